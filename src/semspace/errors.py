@@ -1,0 +1,64 @@
+"""The errors and warnings that users can act on. Each message names the place and the remedy."""
+
+import importlib
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from types import ModuleType
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class SemspaceError(ValueError):
+    """Bad input or an impossible request. The command line prints it as one line."""
+
+
+class UnknownWordError(SemspaceError, KeyError):
+    """A single query named a word that the space lacks."""
+
+    def __init__(self, word: str, suggestions: Sequence[str] = (), reason: str = "is not in this space"):
+        super().__init__(word, tuple(suggestions), reason)
+        self.word, self.suggestions, self.reason = word, list(suggestions), reason
+
+    def __str__(self) -> str:
+        hint = f"; close spellings: {', '.join(self.suggestions)}" if self.suggestions else ""
+        return f"{self.word!r} {self.reason}{hint}"
+
+
+class SemspaceWarning(UserWarning):
+    """Something that the user should know about a result that is still right."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, SemspaceWarning, stacklevel=3)
+
+
+def require(module: str, extra: str, purpose: str) -> ModuleType:
+    """Import an optional dependency, or say how to install it."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise SemspaceError(
+            f"{purpose} needs the '{extra}' extra: in the semspace folder, run pip install \".[{extra}]\""
+        ) from error
+
+
+def choose(what: str, name: str, options: Mapping[str, T]) -> T:
+    """The option of that name, or an error that lists them all."""
+    if name not in options:
+        raise SemspaceError(f"unknown {what} {name!r}; choose from {', '.join(options)}")
+    return options[name]
+
+
+def at_least(minimum: float, **settings: float) -> None:
+    """Refuse any of the named settings that is below `minimum`."""
+    for name, value in settings.items():
+        if not value >= minimum:
+            raise SemspaceError(f"{name.replace('_', '-')} must be at least {minimum}, not {value}")
+
+
+def some(names: Iterable[object], limit: int = 8) -> str:
+    """The first few names for a message, with a count of the rest."""
+    listed = [str(name) for name in names]
+    rest = f" and {len(listed) - limit:,} more" if len(listed) > limit else ""
+    return ", ".join(listed[:limit]) + rest

@@ -1,0 +1,22 @@
+"""The one Numba decorator. Importing this module costs 0.4 s, so single queries avoid it."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Reordering sums lets loops vectorise; NaN and infinity keep their meaning.
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract"}}
+
+
+def kernel(function: F) -> F:
+    """Compile a serial kernel that releases the GIL, so that `Workers` can run it on threads.
+
+    Kernels have no bounds checks. Numba's cache misses edits to a kernel called from another file.
+    """
+    try:
+        return cast(F, numba.njit(cache=True, **_OPTIONS)(function))
+    except RuntimeError:  # no folder is writable
+        return cast(F, numba.njit(**_OPTIONS)(function))
