@@ -1,0 +1,102 @@
+"""Where a command's results go: a table or JSON on stdout, or a file. All else goes to stderr."""
+
+import io
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from ..progress import Progress, silent
+
+if TYPE_CHECKING:
+    from ..table import Table
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Output:
+    """The options that every command with a table for its result shares.
+
+    Parameters
+    ----------
+    json
+        Print one JSON object, with the table as its "rows".
+    output
+        Write the table to this .csv, .tsv, .xlsx, .parquet, .json or .jsonl file.
+    """
+
+    json: Annotated[bool, Parameter(negative=(), show_default=False)] = False
+    output: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None
+
+    def check(self, *inputs: object) -> None:
+        """Call before long work: refuse a `-o` that cannot be written, or that is one of the inputs."""
+        if self.output is not None:
+            from ..writing import check_target, table_writer
+
+            check_target(self.output, inputs)
+            table_writer(self.output)
+
+    def show(self, table: "Table", *, inputs: Iterable[object] = ()) -> None:
+        """Print the table or write it. `inputs` are the command's files, which are never overwritten."""
+        if self.output is not None:
+            self.check(*([inputs] if isinstance(inputs, str | Path) else inputs))
+            table.save(self.output)
+            say(f"Wrote {len(table):,} row{'' if len(table) == 1 else 's'} to {self.output}")
+        if self.json:
+            _print(table.to_json().decode())
+        elif self.output is None:
+            _print(table.to_text(width=shutil.get_terminal_size().columns if sys.stdout.isatty() else None))
+        elif table.extras:
+            _print(type(table)({}, **table.extras).to_text())
+
+
+def say(text: str) -> None:
+    """Tell the user something on stderr, with any control codes in it spelled out."""
+    from ..display import harmless
+
+    print(harmless(text), file=sys.stderr, flush=True)
+
+
+def _print(text: str) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    print(text, flush=True)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A progress callback that draws on stderr if that is a terminal, and leaves nothing behind."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    from rich import progress as bars
+    from rich.console import Console
+
+    from ..display import cell
+
+    display = bars.Progress(
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.TaskProgressColumn(),
+        bars.TimeElapsedColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        refresh_per_second=5,
+    )
+    current: dict[str, bars.TaskID] = {}
+
+    def report(stage: str, done: float, total: float | None) -> None:
+        if stage not in current:
+            if current:
+                display.remove_task(current.popitem()[1])
+            current[stage] = display.add_task(cell(stage), total=total)
+        display.update(current[stage], completed=done, total=total)
+
+    with display:
+        yield report

@@ -1,0 +1,253 @@
+"""The rows of a table in any format, streamed, and the search for its header."""
+
+import io
+import itertools
+import re
+import unicodedata
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..errors import SemspaceError, require, warn
+from . import files
+from .delimited import Row, delimited_rows
+from .files import File
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_MAX_WORKBOOK = 2 << 30  # bytes of XML in a workbook
+_HEAD = 30  # rows among which the header is looked for
+_DIGITS = re.compile(r"[-+−]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?")
+
+
+@dataclass
+class Rows:
+    """A table that is being read. Each row has a cell for every name in `header`."""
+
+    name: str
+    header: list[str]
+    rows: Iterator[Row]
+    unit: str = "line"  # what the rows' numbers count
+    has_header: bool = True
+    notes: list[str] = field(default_factory=list)
+
+
+def fold(name: str) -> str:
+    """A column's name without what people vary: case, width, spaces, hyphens and underscores."""
+    return re.sub(r"[\s_\-\u200b\ufeff]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def cell_text(value: Any) -> str:
+    """A cell as a spreadsheet shows it: 7 and not 7.0, TRUE, a list as its items, missing as empty."""
+    if isinstance(value, str):
+        return value
+    if value is None or value != value:
+        return ""
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, list | tuple):
+        return " ".join(map(cell_text, value))
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def is_frame(source: object) -> bool:
+    """Whether this is a pandas DataFrame, without importing pandas."""
+    return hasattr(source, "iloc") and hasattr(source, "columns")
+
+
+def frame_rows(frame: Any) -> Rows:
+    """The rows of a DataFrame. A named index is a column too."""
+    if any(name is not None and name not in frame.columns for name in frame.index.names):
+        frame = frame.reset_index()
+    series = [frame.iloc[:, column] for column in range(frame.shape[1])]
+    columns = [values.astype(object).where(values.notna(), None).tolist() for values in series]
+    columns = [[_listed(value) for value in column] for column in columns]
+    rows = enumerate(map(list, zip(*columns, strict=True)), 1)
+    return Rows("the DataFrame", [str(name) for name in frame.columns], rows, "row")
+
+
+def _listed(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def record_rows(records: Iterable[tuple[int, dict[str, Any]]], name: str, unit: str = "line") -> Rows:
+    """Objects as rows, with a column for every key that any of them has."""
+    records = list(records)
+    header = list(dict.fromkeys(key for _, record in records for key in record))
+    rows = ((number, [record.get(key) for key in header]) for number, record in records)
+    return Rows(name, header, rows, unit)
+
+
+def file_rows(
+    file: File,
+    *,
+    header: bool | None = True,
+    columns: Sequence[str] = (),
+    encoding: str | None = None,
+    spaces: bool = False,
+    blocks: Iterator[bytes] | None = None,
+) -> Rows:
+    """The rows of a file, whose first bytes tell its format. See `read_sheet` for the options."""
+    name, wanted = files.name_of(file), {fold(column) for column in columns}
+    blocks = blocks or files.byte_blocks(file)
+    first = next(blocks, b"")
+    blocks = itertools.chain([first] if first else [], blocks)
+    if first.startswith(b"PAR1") and b"\0" in first:
+        return _parquet_rows(file, blocks)
+    if first.startswith(_WORKBOOK_MARKS):
+        rows, notes = _workbook_rows(b"".join(files.limited(blocks, name)), name, wanted)
+        return _headed(Rows(name, [], rows, "row", notes=notes), header, wanted)
+    text = files.decoded(blocks, name, encoding)
+    if files.suffix_of(file) in (".jsonl", ".ndjson", ".json") or re.match(rb'\s*\[?\s*\{\s*"', first):
+        return record_rows(files.parse_records(files.limited(text, name), name), name)
+    rows = delimited_rows(text, name, spaces=spaces, is_name=lambda line: fold(line) in wanted)
+    return _headed(Rows(name, [], rows), header, wanted)
+
+
+def _parquet_rows(file: File, blocks: Iterator[bytes]) -> Rows:
+    arrow, name = require("pyarrow", "tables", "reading Parquet"), files.name_of(file)
+    from pyarrow.parquet import ParquetFile
+
+    def damaged(error: Exception) -> SemspaceError:
+        return SemspaceError(f"{name} is not a whole Parquet file ({str(error).strip()}); copy it again")
+
+    def rows() -> Iterator[list[Any]]:
+        try:
+            for batch in parquet.iter_batches(batch_size=512, use_threads=False):
+                yield from map(list, zip(*(column.to_pylist() for column in batch.columns), strict=True))
+        except (arrow.ArrowException, OSError) as error:
+            raise damaged(error) from None
+
+    in_place = not isinstance(file, files.Upload) and name.lower().endswith(".parquet")
+    try:
+        source = file if in_place else io.BytesIO(b"".join(files.limited(blocks, name)))
+        parquet = ParquetFile(source, buffer_size=files.BLOCK, pre_buffer=False)
+    except (arrow.ArrowException, OSError) as error:
+        raise damaged(error) from None
+    return Rows(name, parquet.schema_arrow.names, enumerate(rows(), 1), "row")
+
+
+def _workbook_rows(data: bytes, name: str, wanted: set[str]) -> tuple[Iterator[Row], list[str]]:
+    """The first visible sheet that names the most wanted columns, and is wider than one column if any is."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    def merit(sheet: Any) -> tuple[int, int]:
+        named = max((_matches(row, wanted) for row in sheet.to_python(nrows=_HEAD)), default=0)
+        return named, min(sheet.width, 2)
+
+    try:
+        if data.startswith(b"PK"):
+            unpacked = sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist())
+            if unpacked > _MAX_WORKBOOK:
+                raise SemspaceError(f"{name} unpacks to over {_MAX_WORKBOOK >> 30} GB; save it as CSV")
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = [
+            book.get_sheet_by_name(sheet.name)
+            for sheet in book.sheets_metadata
+            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+        ]
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise SemspaceError(
+            f"{name} cannot be read as a workbook ({error}); save it as .xlsx or CSV"
+        ) from None
+    sheets = [sheet for sheet in sheets if sheet.height]
+    if not sheets:
+        return iter(()), []
+    chosen = max(sheets, key=merit)
+    notes = [f"{name}: read the sheet {chosen.name!r}, one of {len(sheets)}."] if len(sheets) > 1 else []
+    if sum(merit(sheet) == merit(chosen) for sheet in sheets) > 1:
+        warn(
+            f"{name} has several sheets and only {chosen.name!r} was read; move another to the front to read it"
+        )
+    first_row = chosen.start[0] + 1 if chosen.start else 1
+    rows = ([_workbook_cell(value) for value in row] for row in chosen.to_python())
+    return enumerate(rows, first_row), notes
+
+
+def _workbook_cell(value: Any) -> Any:
+    """Workbooks store every number as a float, and an empty cell comes as ""."""
+    if isinstance(value, float):
+        return int(value) if value.is_integer() and abs(value) < 1e15 else value
+    return None if value == "" else value
+
+
+def _filled(cells: list[Any]) -> list[int]:
+    return [place for place, value in enumerate(cells) if cell_text(value).strip()]
+
+
+def _matches(cells: list[Any], wanted: set[str]) -> int:
+    return len(wanted.intersection(fold(cell) for cell in cells if isinstance(cell, str)))
+
+
+def _is_empty(cells: list[Any]) -> bool:
+    if cells == [""]:  # written as "": the one cell of a row that is there
+        return False
+    for value in cells:
+        if value is not None and (not isinstance(value, str) or value.strip()):
+            return False
+    return True
+
+
+def _headed(table: Rows, header: bool | None, wanted: set[str]) -> Rows:
+    """Drop empty rows and any title, and take the names of the columns."""
+    rows = (row for row in table.rows if not _is_empty(row[1]))
+    head = list(itertools.islice(rows, _HEAD))
+    if not any(_filled(cells) for _, cells in head):
+        raise SemspaceError(f"{table.name} is empty")
+    start = _first_of_table([cells for _, cells in head])
+    named = [_matches(cells, wanted) for _, cells in head]
+    if header and max(named) > named[start]:
+        start = named.index(max(named))
+    if header is None:
+        header = named[start] > 0 or _heads_numbers([cells for _, cells in head[start:]])
+    if start:
+        table.notes.append(f"{table.name}: passed over the title above {table.unit} {head[start][0]}.")
+    table.has_header = header
+    if header:
+        table.header = [cell_text(value) for value in head[start][1]]
+        table.rows = _even(itertools.chain(head[start + 1 :], rows), len(table.header), table)
+    else:
+        body = head[start:] + list(rows)
+        table.header = [""] * max(len(cells) for _, cells in body)
+        table.rows = _even(body, len(table.header), table)
+    return table
+
+
+def _first_of_table(head: list[list[Any]]) -> int:
+    """The first row that is no title or comment. Those fill few cells and stop short of the last column."""
+    filled = [_filled(cells) for cells in head]
+    shapes = Counter((len(places), places[-1]) for places in filled if places)
+    width, last = max(shapes, key=lambda shape: (shapes[shape], shape))
+    for row, places in enumerate(filled):
+        if not places:
+            continue
+        comment = cell_text(head[row][0]).startswith("# ") and (len(places) < width or width == 1)
+        if not comment and (2 * len(places) > width or places[-1] >= last):
+            return row
+    return 0
+
+
+def _heads_numbers(head: list[list[Any]]) -> bool:
+    """Whether the first row has no number, and stands over a column of them."""
+    numeric = [[bool(_DIGITS.fullmatch(cell_text(value).strip())) for value in cells] for cells in head]
+    below = itertools.zip_longest(*numeric[1:], fillvalue=False)
+    names = set(_filled(head[0]))
+    return not any(numeric[0]) and any(
+        place in names and 2 * sum(column) > len(column) for place, column in enumerate(below)
+    )
+
+
+def _even(rows: Iterable[Row], width: int, table: Rows) -> Iterator[Row]:
+    for number, cells in rows:
+        if len(cells) != width:
+            if _filled(cells[width:]):
+                raise SemspaceError(
+                    f"{table.name}, {table.unit} {number:,} has {len(cells)} cells and the header {width}; "
+                    "put quote marks round any cell that holds the separator"
+                )
+            cells = cells[:width] + [""] * (width - len(cells))
+        yield number, cells

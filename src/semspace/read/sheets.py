@@ -1,0 +1,186 @@
+"""A table as people save it, held in memory: the one way in for sheets, test sets and the like."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..errors import SemspaceError, some, warn
+from ..table import Column, Table
+from . import files
+from .files import Upload
+from .rows import Rows, cell_text, file_rows, fold, frame_rows, is_frame, record_rows
+
+__all__ = ["Sheet", "Upload", "read_sheet"]
+
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "."}
+_EITHER = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")  # a thousand and more, or one and a bit
+_POINT = re.compile(r"[-+]?(?:\d{1,3}(?:,\d{3})+|\d*)(?:\.\d*)?(?:[eE][-+]?\d+)?")
+_COMMA = re.compile(r"[-+]?(?:\d{1,3}(?:\.\d{3})+|\d*)(?:,\d*)?(?:[eE][-+]?\d+)?")
+
+
+@dataclass
+class Sheet:
+    """A table's cells as they were saved, by column. A column is named by its header or its place from 0."""
+
+    name: str
+    header: list[str]
+    cells: list[list[Any]]
+    lines: list[int]  # where each row stands in the file
+    unit: str
+    has_header: bool
+    notes: list[str]
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def find(self, *names: str) -> int | None:
+        """The place of the first of these columns that is there, whatever its case and spacing."""
+        return find_column(self.header, names, self.name)
+
+    def index(self, column: str | int) -> int:
+        """The place of a column that must be there."""
+        if isinstance(column, str):
+            return need_column(self.header, column, self.name)
+        if column >= len(self.header):
+            raise SemspaceError(f"{self.name} needs {column + 1} columns and has {len(self.header)}")
+        return column
+
+    def column(self, column: str | int) -> list[str]:
+        """The cells as text without stray spaces. `null`, `NA` and `007` are words; missing is ""."""
+        values = self.cells[self.index(column)]
+        return [(value if type(value) is str else cell_text(value)).strip() for value in values]
+
+    def numbers(self, column: str | int) -> np.ndarray:
+        """The cells as float64, with a decimal point or a decimal comma. Empty and `NA` are NaN."""
+        texts = [_bare(text) for text in self.column(column)]
+        commas = [row for row, text in enumerate(texts) if "," in text]
+        telling = [texts[row] for row in commas if not _EITHER.fullmatch(texts[row])]
+        if commas and not telling and not any("." in text for text in texts):
+            raise SemspaceError(
+                f"{self.where(commas[0])}: the comma in {texts[commas[0]]!r} may mark decimals or thousands; "
+                "write the column with a decimal point and no other marks"
+            )
+        decimal_comma = any(not _POINT.fullmatch(text) for text in telling)
+        numbers = np.full(len(texts), np.nan)
+        for row, text in enumerate(texts):
+            if text.lower() not in _MISSING:
+                numbers[row] = _number(text, decimal_comma)
+                if not math.isfinite(numbers[row]):
+                    raise SemspaceError(
+                        f"{self.where(row)}: {self.column(column)[row]!r} in the column "
+                        f"{self.header[self.index(column)]!r} is not a number; mend it or empty the cell"
+                    )
+        return numbers
+
+    def where(self, row: int) -> str:
+        """The file and line of a row (from 0), to start a message with."""
+        return f"{self.name}, {self.unit} {self.lines[row]:,}"
+
+    def table(self, added: Mapping[str, Column] | None = None, **extras: Any) -> Table:
+        """The sheet cell for cell, then the added columns. One whose name is taken becomes `name_2`."""
+        columns: dict[str, Column] = {}
+        for name, values in zip(self.header, self.cells, strict=True):
+            columns[_free(name, columns, exact=True)] = values
+        for name, column in (added or {}).items():
+            free = _free(name, columns, exact=False)
+            if free != name:
+                warn(f"{self.name} has a column {name!r} of its own, so the new one is {free!r}")
+            columns[free] = column
+        return Table(columns, **extras)
+
+
+def read_sheet(
+    source: Any,
+    *,
+    header: bool | None = True,
+    columns: Sequence[str | None] = (),
+    encoding: str | None = None,
+    spaces: bool = False,
+) -> Sheet:
+    """Read CSV, TSV, a workbook, Parquet or JSON Lines, without its title and its empty rows.
+
+    `source` is a path, "-", an `Upload`, a DataFrame, a `Table`, a dict of columns, or a list of dicts or
+    of tuples. `columns` are names that the caller will look for: they help to find the header and the
+    worksheet. With `header=None` the first row is a header if it holds one of them or stands over numbers.
+    Without a header the columns are "column 1" and so on. `spaces` lets white space separate the cells.
+    """
+    if isinstance(source, Sheet):
+        return source
+    wanted = [name for name in columns if name]
+    if isinstance(source, str | Upload) or hasattr(source, "__fspath__"):
+        blocks = files.limited(files.byte_blocks(source), files.name_of(source))
+        table = file_rows(
+            source, header=header, columns=wanted, encoding=encoding, spaces=spaces, blocks=blocks
+        )
+    else:
+        table = frame_rows(source) if is_frame(source) else _listed_rows(source)
+    rows = list(table.rows)
+    cells = [list(column) for column in zip(*(cells for _, cells in rows), strict=True)]
+    named = zip(table.header, cells or [[] for _ in table.header], strict=True)
+    kept = [(name, values) for name, values in named if name.strip() or any(map(cell_text, values))]
+    names = [name if table.has_header else f"column {place}" for place, (name, _) in enumerate(kept, 1)]
+    lines = [number for number, _ in rows]
+    return Sheet(table.name, names, [v for _, v in kept], lines, table.unit, table.has_header, table.notes)
+
+
+def _listed_rows(source: Any) -> Rows:
+    source = Table(source) if isinstance(source, Mapping) else source
+    items = source.rows if isinstance(source, Table) else list(source)
+    if all(isinstance(item, Mapping) for item in items):
+        return record_rows(enumerate(items, 1), "the table", "row")
+    rows = [[item] if isinstance(item, str) else list(item) for item in items]
+    width = max(map(len, rows))
+    padded = (row + [None] * (width - len(row)) for row in rows)
+    return Rows("the table", [""] * width, enumerate(padded, 1), "row", has_header=False)
+
+
+def find_column(header: Sequence[str], names: Iterable[str], source: str) -> int | None:
+    """The place of the first of the names that the header has. An exact match goes before a loose one."""
+    for name in names:
+        places = [place for place, known in enumerate(header) if known == name]
+        places = places or [place for place, known in enumerate(header) if fold(known) == fold(name)]
+        if len(places) > 1:
+            raise SemspaceError(f"{source} has {len(places)} columns named {name!r}; rename all but one")
+        if places:
+            return places[0]
+    return None
+
+
+def need_column(header: Sequence[str], name: str, source: str) -> int:
+    """The place of the column, or an error that lists the columns."""
+    place = find_column(header, [name], source)
+    if place is None:
+        listed = some((repr(known[:40]) for known in header), limit=40)
+        raise SemspaceError(f"{source} has no column {name!r}; its columns are {listed}")
+    return place
+
+
+def _bare(text: str) -> str:
+    """A number with plain digits and minus, and without the spaces that group thousands."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).replace("−", "-")
+    return re.sub(r"(?<=\d) (?=\d{3}\b)", "", text) if " " in text else text
+
+
+def _number(text: str, decimal_comma: bool) -> float:
+    """NaN for what is not a number."""
+    if not (_COMMA if decimal_comma else _POINT).fullmatch(text):
+        return math.nan
+    try:
+        return float(text.replace(".", "").replace(",", ".") if decimal_comma else text.replace(",", ""))
+    except ValueError:
+        return math.nan
+
+
+def _free(name: str, taken: Iterable[str], *, exact: bool) -> str:
+    known = taken if exact else {other.strip().casefold() for other in taken}
+    candidate, count = name, 1
+    while (candidate if exact else candidate.casefold()) in known:
+        count += 1
+        candidate = f"{name}_{count}"
+    return candidate

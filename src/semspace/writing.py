@@ -1,0 +1,196 @@
+"""Writing tables to files. Any file is written beside its target and renamed, so none is left half made."""
+
+import csv
+import datetime
+import io
+import math
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .errors import SemspaceError, require
+
+if TYPE_CHECKING:
+    from .table import Table
+
+PathLike = str | os.PathLike[str]
+
+# What a spreadsheet would run: a leading = + - or @, other than in a signed number or a bare dash
+FORMULA = re.compile(r"\s*(?:[=@]|[-+](?![-+]*\s*\Z|[\d.,\s]+(?:[eE][-+]?\d+)?%?\s*\Z))")
+_NUMBER = re.compile(r"-?[0-9.]{1,20}")
+_XLSX_ROWS, _XLSX_COLUMNS, _XLSX_CHARACTERS = 1_048_575, 16_384, 32_767
+
+
+def check_target(path: PathLike, inputs: Iterable[object] = ()) -> None:
+    """Refuse a path that cannot be written, or that is one of the `inputs` (those that are paths)."""
+    target = Path(path)
+    if target.is_dir():
+        raise SemspaceError(f"{path} is a folder; give the name of a file to write")
+    if not target.parent.is_dir():
+        raise SemspaceError(f"cannot write {path}: there is no folder {target.parent}")
+    if not os.access(target.parent, os.W_OK):
+        raise SemspaceError(f"cannot write {path}: the folder is read-only; choose another")
+    if not target.exists():
+        return
+    if not target.is_file():
+        raise SemspaceError(f"{path} is not an ordinary file; give the name of a file to write")
+    for source in inputs:
+        if not isinstance(source, str | os.PathLike) or not os.path.exists(source):
+            continue
+        if target.samefile(source) or Path(source).resolve() in target.resolve().parents:
+            raise SemspaceError(f"{path} is an input, and is never overwritten; choose another name")
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """A temporary path with the same ending, which takes the place of `path` if the block succeeds."""
+    check_target(path)
+    target = Path(path).resolve()
+    draft = target.with_name(f".{os.urandom(4).hex()}-{target.name[-60:]}")
+    try:
+        yield draft
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    except OSError as error:
+        raise SemspaceError(f"cannot write {path}: {error.strerror or error}; nothing was changed") from error
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_table(table: "Table", path: PathLike) -> None:
+    """Write the table in the format that the path's extension names."""
+    write = table_writer(path)
+    with replacing(path) as draft:
+        write(table, draft)
+
+
+def table_writer(path: PathLike) -> Callable[["Table", Path], None]:
+    """The writer for that extension, or an error that lists the extensions."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in WRITERS:
+        raise SemspaceError(f"cannot tell what to write to {path}; end its name in {', '.join(WRITERS)}")
+    if suffix == ".parquet":
+        require("pyarrow", "tables", "writing Parquet")
+    return WRITERS[suffix]
+
+
+def _flat(values: list[Any]) -> list[Any]:
+    """A column in which each list or mapping has become text."""
+    from .table import json_bytes
+
+    def text(value: Any) -> str:
+        if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
+            return " ".join(value)
+        return json_bytes(value).decode()
+
+    if set(map(type, values)).isdisjoint({list, tuple, dict}):
+        return values
+    return [text(value) if isinstance(value, list | tuple | dict) else value for value in values]
+
+
+def _guarded(values: list[Any]) -> list[Any]:
+    """An apostrophe before each would-be formula: the mark by which spreadsheets know text."""
+    return ["'" + value if isinstance(value, str) and FORMULA.match(value) else value for value in values]
+
+
+def _write_delimited(table: "Table", path: Path, delimiter: str) -> None:
+    buffer = io.StringIO()
+    writer = csv.writer(buffer, delimiter=delimiter)
+    writer.writerow(_guarded(list(table.columns)))
+    writer.writerows(zip(*(_guarded(_flat(values)) for values in table.to_dict().values()), strict=True))
+    text = buffer.getvalue()
+    # Excel takes a file for UTF-8 only if it has a byte-order mark.
+    path.write_bytes(text.encode("ascii" if text.isascii() else "utf-8-sig", "backslashreplace"))
+
+
+def _as_numbers(values: list[Any]) -> list[Any]:
+    """A column of text as numbers, if every cell would still be spelled the same: not `007` or `2.50`."""
+    texts = [value for value in values if value not in (None, "")]
+    if all(isinstance(text, str) and _NUMBER.fullmatch(text) and _spelled_back(text) for text in texts):
+        return [float(value) if value else None for value in values]
+    return values
+
+
+def _spelled_back(text: str) -> bool:
+    return text.count(".") < 2 and text[-1] != "." and f"{float(text):.15g}" == text
+
+
+def _write_xlsx(table: "Table", path: Path) -> None:
+    import xlsxwriter
+
+    if len(table) > _XLSX_ROWS or len(table.columns) > _XLSX_COLUMNS:
+        raise SemspaceError(
+            f"an Excel sheet holds {_XLSX_ROWS:,} rows and {_XLSX_COLUMNS:,} columns, and this table has "
+            f"{len(table):,} and {len(table.columns):,}; write .csv or .parquet"
+        )
+    columns = [[name, *_as_numbers(_flat(values))] for name, values in table.to_dict().items()]
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer, {"in_memory": True, "remove_timezone": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.freeze_panes(1, 0)
+        clocks = {
+            datetime.date: book.add_format({"num_format": "yyyy-mm-dd"}),
+            datetime.datetime: book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"}),
+            datetime.time: book.add_format({"num_format": "hh:mm:ss"}),
+        }
+        for column, values in enumerate(columns):
+            for row, value in enumerate(values):
+                _write_cell(sheet, row, column, value, clocks)
+    path.write_bytes(buffer.getbuffer())
+
+
+def _write_cell(sheet: Any, row: int, column: int, value: Any, clocks: dict[type, Any]) -> None:
+    kind = type(value)
+    if (kind is float and math.isfinite(value)) or (kind is int and abs(value) < 10**15):
+        sheet.write_number(row, column, value)
+    elif kind is bool:
+        sheet.write_boolean(row, column, value)
+    elif kind in clocks:
+        sheet.write_datetime(row, column, value, clocks[kind])
+    elif value is not None and value != "":
+        text = str(value)
+        if len(text) > _XLSX_CHARACTERS:
+            raise SemspaceError(
+                f"row {row}, column {column + 1} has {len(text):,} characters and an Excel cell holds "
+                f"{_XLSX_CHARACTERS:,}; write .csv or .parquet"
+            )
+        sheet.write_string(row, column, text)
+
+
+def _write_parquet(table: "Table", path: Path) -> None:
+    import pyarrow
+    import pyarrow.parquet
+
+    def one_type(values: list[Any]) -> list[Any]:
+        kinds = set(map(type, values)) - {type(None)}
+        if len(kinds) < 2 or kinds == {int, float}:
+            return values
+        return [None if value is None else str(value) for value in values]
+
+    columns = {name: one_type(values) for name, values in table.to_dict().items()}
+    pyarrow.parquet.write_table(pyarrow.table(columns), path)
+
+
+def _write_json(table: "Table", path: Path) -> None:
+    path.write_bytes(table.to_json() + b"\n")
+
+
+def _write_json_lines(table: "Table", path: Path) -> None:
+    from .table import json_bytes
+
+    path.write_bytes(b"".join(json_bytes(row) + b"\n" for row in table.rows))
+
+
+WRITERS: dict[str, Callable[["Table", Path], None]] = {
+    ".csv": partial(_write_delimited, delimiter=","),
+    ".tsv": partial(_write_delimited, delimiter="\t"),
+    ".xlsx": _write_xlsx,
+    ".parquet": _write_parquet,
+    ".json": _write_json,
+    ".jsonl": _write_json_lines,
+}
