@@ -3,10 +3,11 @@
 import codecs
 import io
 import itertools
+import json
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from typing import IO, Any
 
@@ -88,18 +89,29 @@ def _unpack(stream: IO[bytes], file: File) -> bytes:
         raise SemspaceError(f"{name_of(file)} is damaged or cut short ({error}); copy it again") from error
 
 
+def peek(blocks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
+    """The first block, and all the blocks still to be read."""
+    first = next(blocks, b"")
+    return first, itertools.chain([first], blocks) if first else blocks
+
+
 def text_blocks(file: File, encoding: str | None = None) -> Iterator[bytes]:
     """The file as blocks of whole UTF-8 characters, with "\\n" line ends and no byte-order mark."""
     return decoded(byte_blocks(file), name_of(file), encoding)
 
 
-def decoded(blocks: Iterable[bytes], name: str, encoding: str | None = None) -> Iterator[bytes]:
-    """`text_blocks` for bytes that are already being read."""
+def decoded(
+    blocks: Iterable[bytes], name: str, encoding: str | None = None, *, check: bool = True
+) -> Iterator[bytes]:
+    """`text_blocks` for bytes that are already being read.
+
+    Without `check`, a file that has shown itself to be UTF-8 is left for its parser to check.
+    """
     first, after_return = True, False
-    for block in _as_utf8(blocks, name, encoding):
+    for block in _as_utf8(blocks, name, encoding, check):
         if first and block:
             first, block = False, block.removeprefix(codecs.BOM_UTF8)
-            if encoding is None and b"\0" in block[:8192]:
+            if encoding is None and (b"\0" in block[:8192] or block.startswith(b"%PDF-")):
                 raise _not_text(name)
         if after_return and block.startswith(b"\n"):
             after_return, block = False, block[1:]
@@ -113,7 +125,7 @@ def unix_lines(text: bytes) -> bytes:
     return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
 
 
-def _as_utf8(blocks: Iterable[bytes], name: str, encoding: str | None) -> Iterator[bytes]:
+def _as_utf8(blocks: Iterable[bytes], name: str, encoding: str | None, check: bool) -> Iterator[bytes]:
     """UTF-8 is passed on as it is. If the first byte past ASCII is not UTF-8, the encoding is looked for."""
     blocks = iter(blocks)
     if encoding is not None:
@@ -132,6 +144,9 @@ def _as_utf8(blocks: Iterable[bytes], name: str, encoding: str | None) -> Iterat
                 yield from _recoded(itertools.chain([data], blocks), name, _encoding_of(sample, name), offset)
                 return
             all_ascii = all_ascii and data[:used].isascii()
+        if not (check or all_ascii):
+            yield from itertools.chain([data], blocks)
+            return
         held, offset = data[used:], offset + used
         yield data[:used]
 
@@ -226,9 +241,7 @@ def records(file: File, encoding: str | None = None) -> Iterator[tuple[int, dict
 
 def parse_records(blocks: Iterable[bytes], name: str) -> Iterator[tuple[int, dict[str, Any]]]:
     """`records` for text that is already being read."""
-    blocks = iter(blocks)
-    head = next(blocks, b"")
-    blocks = itertools.chain([head] if head else [], blocks)
+    head, blocks = peek(iter(blocks))
     start = head[:1024].lstrip()
     if start.startswith((b"[", b"{\n", b'{"rows":[')):  # one value: a list, or what --json prints
         whole = _parse_json(b"".join(limited(blocks, name)), name, 1)
@@ -249,5 +262,8 @@ def _parse_json(data: bytes, name: str, line: int) -> Any:
     try:
         return orjson.loads(data)
     except orjson.JSONDecodeError as error:
+        if b"NaN" in data:  # which is how Python's own json module writes a missing number
+            with suppress(ValueError, TypeError, RecursionError):
+                return orjson.loads(orjson.dumps(json.loads(data)))
         place = f"line {line + min(error.lineno, data.rstrip().count(10) + 1) - 1:,}"
         raise SemspaceError(f"{name}, {place}: broken JSON ({error.msg}); mend or remove that line") from None

@@ -16,7 +16,8 @@ from .delimited import Row, delimited_rows
 from .files import File
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+PARQUET_MARK = b"PAR1\x15"
 _MAX_WORKBOOK = 2 << 30  # bytes of XML in a workbook
 _HEAD = 30  # rows among which the header is looked for
 _DIGITS = re.compile(r"[-+−]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?")
@@ -93,12 +94,10 @@ def file_rows(
 ) -> Rows:
     """The rows of a file, whose first bytes tell its format. See `read_sheet` for the options."""
     name, wanted = files.name_of(file), {fold(column) for column in columns}
-    blocks = blocks or files.byte_blocks(file)
-    first = next(blocks, b"")
-    blocks = itertools.chain([first] if first else [], blocks)
-    if first.startswith(b"PAR1") and b"\0" in first:
+    first, blocks = files.peek(blocks or files.byte_blocks(file))
+    if first.startswith(PARQUET_MARK) or files.suffix_of(file) == ".parquet":
         return _parquet_rows(file, blocks)
-    if first.startswith(_WORKBOOK_MARKS):
+    if first.startswith(WORKBOOK_MARKS):
         rows, notes = _workbook_rows(b"".join(files.limited(blocks, name)), name, wanted)
         return _headed(Rows(name, [], rows, "row", notes=notes), header, wanted)
     text = files.decoded(blocks, name, encoding)
@@ -160,9 +159,7 @@ def _workbook_rows(data: bytes, name: str, wanted: set[str]) -> tuple[Iterator[R
     chosen = max(sheets, key=merit)
     notes = [f"{name}: read the sheet {chosen.name!r}, one of {len(sheets)}."] if len(sheets) > 1 else []
     if sum(merit(sheet) == merit(chosen) for sheet in sheets) > 1:
-        warn(
-            f"{name} has several sheets and only {chosen.name!r} was read; move another to the front to read it"
-        )
+        warn(f"only the sheet {chosen.name!r} of {name} was read; to read another, move it to the front")
     first_row = chosen.start[0] + 1 if chosen.start else 1
     rows = ([_workbook_cell(value) for value in row] for row in chosen.to_python())
     return enumerate(rows, first_row), notes
@@ -186,10 +183,9 @@ def _matches(cells: list[Any], wanted: set[str]) -> int:
 def _is_empty(cells: list[Any]) -> bool:
     if cells == [""]:  # written as "": the one cell of a row that is there
         return False
-    for value in cells:
-        if value is not None and (not isinstance(value, str) or value.strip()):
-            return False
-    return True
+    if cells and type(cells[0]) is str and cells[0].strip():  # most rows, found quickly
+        return False
+    return not _filled(cells)
 
 
 def _headed(table: Rows, header: bool | None, wanted: set[str]) -> Rows:

@@ -1,0 +1,66 @@
+"""CHAT transcripts (MacWhinney 2000), the format of CHILDES and TalkBank."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ..errors import SemspaceError, require, some
+from .files import File, name_of, read_text
+
+_UNTRANSCRIBED = {"xxx", "yyy", "www"}
+
+
+class Utterance(NamedTuple):
+    """What one speaker said, without CHAT's codes."""
+
+    speaker: str
+    words: list[str]
+    end: str  # . ? or !
+    tiers: dict[str, str]  # the dependent tiers, such as "%mor" or "%sit"
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.words) + self.end if self.words else ""
+
+
+def read_chat(
+    file: File, *, speakers: Iterable[str] | str | None = None, encoding: str | None = None
+) -> list[Utterance]:
+    """The utterances in order: all, or those of the `speakers` (codes such as MOT), who must be there."""
+    utterances = parse_chat(read_text(file, encoding), name_of(file))
+    wanted = speaker_codes(speakers)
+    check_speakers(wanted, {utterance.speaker for utterance in utterances}, name_of(file))
+    return [utterance for utterance in utterances if not wanted or utterance.speaker in wanted]
+
+
+def parse_chat(text: str, name: str) -> list[Utterance]:
+    """The utterances of a transcript's text."""
+    pylangacq = require("pylangacq", "chat", "reading CHAT")
+    try:
+        chat = pylangacq.CHAT.from_strs([text], parallel=False, strict=False, mor_tier=None, gra_tier=None)
+    except ValueError as error:
+        raise SemspaceError(f"{name} is not valid CHAT ({error}); mend that line") from None
+    utterances = []
+    for said in chat.utterances():
+        if said.participant is None:  # a header such as @Comment
+            continue
+        tokens = [token.word.replace(":", "") for token in said.tokens]  # mi:lk is a drawn-out milk
+        words = [word for word in tokens if word not in _UNTRANSCRIBED and any(map(str.isalnum, word))]
+        end = tokens[-1][-1] if tokens and tokens[-1].endswith(("?", "!")) else "."
+        tiers = {tier: line for tier, line in said.tiers.items() if tier.startswith("%")}
+        utterances.append(Utterance(said.participant.upper(), words, end, tiers))
+    if not utterances and text.strip() and "@Begin" not in text:
+        raise SemspaceError(f"{name} is not a CHAT transcript: no line starts with a speaker, as in *MOT:")
+    return utterances
+
+
+def speaker_codes(speakers: Iterable[str] | str | None) -> set[str]:
+    """Codes from a list or from "MOT,FAT", in capitals. None gives no codes."""
+    listed = speakers if isinstance(speakers, str) else ",".join(speakers or ())
+    return {code.strip("*:").upper() for code in listed.replace(",", " ").split()}
+
+
+def check_speakers(wanted: set[str], heard: set[str], name: str) -> None:
+    """Refuse a code that nobody has."""
+    if wanted - heard:
+        known = f"the speakers are {some(sorted(heard), 20)}" if heard else "only CHAT files have speakers"
+        raise SemspaceError(f"{name} has no speaker {some(sorted(wanted - heard))}; {known}")

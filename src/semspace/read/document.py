@@ -1,0 +1,55 @@
+"""What each format's reader yields, and the cutting of a long text into pieces."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ..errors import SemspaceError
+from .files import MAX_LINE
+
+_TO_LAST_BLANK_LINE = re.compile(rb".*\n[ \t]*\n", re.DOTALL)
+_SPACES = (b" ", b"\t", "\u3000".encode(), "。".encode())  # the last two serve scripts without spaces
+
+
+class Document(NamedTuple):
+    """A text, whole or as blocks that must be read before the next document is asked for."""
+
+    id: str
+    text: bytes | Iterable[bytes]
+    metadata: dict[str, str | None]
+
+
+def pieces(blocks: Iterable[bytes], size: int, name: str) -> Iterator[bytes]:
+    """The text in one or more pieces of at most `size` bytes, longer only where a word is."""
+    held: list[bytes] = []
+    length, enough = 0, size
+    for block in blocks:
+        held.append(block)
+        length += len(block)
+        if length <= enough:
+            continue
+        text, start = b"".join(held), 0
+        while len(text) - start > size and (end := _cut(text, start, size)):
+            yield text[start:end]
+            start = end
+        held, length = [text[start:]], len(text) - start
+        if length > max(MAX_LINE, size):
+            raise SemspaceError(
+                f"{name} runs for over {MAX_LINE >> 20} MB without white space, which is the limit; "
+                "check that it is text"
+            )
+        enough = size if length <= size else min(2 * length, MAX_LINE)
+    yield b"".join(held)
+
+
+def _cut(text: bytes, start: int, size: int) -> int:
+    """After the last blank line in reach, else line end, else space; else the next of them; else 0."""
+    stop = start + size
+    if (line_end := text.rfind(b"\n", start, stop)) >= 0:
+        blank = _TO_LAST_BLANK_LINE.match(text, start, line_end + 1)
+        return blank.end() if blank else line_end + 1
+    for space in _SPACES:
+        if (place := text.rfind(space, start, stop)) >= 0:
+            return place + len(space)
+    ends = [place + len(space) for space in (b"\n", *_SPACES) if (place := text.find(space, start, -1)) >= 0]
+    return min(ends, default=0)

@@ -1,0 +1,106 @@
+"""Which files a corpus's paths stand for, and what each is called."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..errors import SemspaceError, some
+from ..store import is_space
+from .files import suffix_of
+from .rows import WORKBOOKS
+
+TEXTS = (".txt", ".text", ".md", ".markdown")
+RECORDS = (".jsonl", ".ndjson", ".json")
+TABLES = (".csv", ".tsv", ".tab", ".parquet", *WORKBOOKS)
+KNOWN = frozenset((*TEXTS, *RECORDS, *TABLES, ".cha", ".conllu"))
+_WIKI_FILE = re.compile(r"wiki_\d+")
+
+
+@dataclass
+class Listing:
+    """The files to read, each with its label: its path from the folder that holds all the inputs."""
+
+    labels: dict[str, str] = field(default_factory=dict)
+    passed_over: list[str] = field(default_factory=list)
+
+
+def list_files(paths: Sequence[Any]) -> Listing:
+    """Each named file, and in each folder the files of known kinds, in order of name. None comes twice."""
+    names = [os.fspath(path) for path in paths]
+    if names == ["-"]:
+        return Listing({"-": "stdin"})
+    for name in names:
+        if name != "-" and not os.path.exists(name):
+            raise SemspaceError(
+                f"{name[:200]!r}: no such file or folder; check the name"
+                + (", or give texts as a list" if " " in name else "")
+            )
+    full = {name: os.path.abspath(name) for name in names if name != "-"}
+    root = os.path.commonpath(
+        [path if os.path.isdir(path) else os.path.dirname(path) for path in full.values()]
+    )
+    listing, labels = Listing(), set()
+    for name in dict.fromkeys(names):
+        label = full[name][len(root) :].lstrip(os.sep).replace(os.sep, "/") if name != "-" else "stdin"
+        found = _in_folder(name, label, listing.passed_over) if os.path.isdir(name) else [(name, label)]
+        for path, label in found:
+            if label not in labels:
+                labels.add(label)
+                listing.labels[path] = label.encode(errors="backslashreplace").decode()
+    return listing
+
+
+def looks_like_paths(items: Sequence[Any]) -> bool:
+    """Whether strings name files and are not texts: half look so and one exists, or all look so."""
+    if not items or not all(isinstance(item, str | os.PathLike) for item in items):
+        return False
+    if any(isinstance(item, os.PathLike) for item in items):
+        return True
+    short = [item for item in items if len(item) < 1024 and "\n" not in item and item.strip(". /")]
+    there = [item for item in short if item == "-" or os.path.exists(item)]
+    shaped = [item for item in short if suffix_of(item) in KNOWN or ("/" in item and " " not in item)]
+    likely = len({*there, *shaped})
+    return likely == len(set(items)) or (bool(there) and 2 * likely >= len(set(items)))
+
+
+def _in_folder(folder: str, label: str, passed_over: list[str]) -> list[tuple[str, str]]:
+    """Files without an extension count as text only where there is nothing else to read."""
+    if is_space(Path(folder)):
+        raise SemspaceError(f"{folder} is a saved space, not a corpus; name the texts to read")
+    found = list(_walk(folder, label and label + "/", passed_over, set()))
+    suffixes = [".txt" if _WIKI_FILE.match(os.path.basename(path)) else suffix_of(path) for path, _ in found]
+    wanted = KNOWN if KNOWN.intersection(suffixes) else {""}
+    chosen = [file for file, suffix in zip(found, suffixes, strict=True) if suffix in wanted]
+    others = [label for (_, label), suffix in zip(found, suffixes, strict=True) if suffix not in wanted]
+    if not chosen:
+        held = f"only {some(others, 4)}" if others else "no files to read"
+        raise SemspaceError(f"{folder} holds {held}; save the texts as .txt, .md, .csv, .xlsx or .jsonl")
+    passed_over += others
+    return chosen
+
+
+def _walk(folder: str, prefix: str, passed_over: list[str], seen: set[str]) -> Iterator[tuple[str, str]]:
+    real = os.path.realpath(folder)
+    if real in seen:  # links may lead in a circle
+        return
+    seen.add(real)
+    try:
+        with os.scandir(folder) as scan:
+            entries = sorted(scan, key=lambda entry: entry.name)
+    except OSError as error:
+        raise SemspaceError(f"cannot read {folder}: {error.strerror}") from error
+    if is_space(Path(folder)):
+        passed_over.append(f"{prefix} (a saved space)")
+        return
+    for entry in entries:
+        if entry.name.startswith((".", "~$", "__MACOSX")):
+            passed_over.append(f"{prefix}{entry.name} (hidden)")
+        elif entry.is_dir():
+            yield from _walk(entry.path, f"{prefix}{entry.name}/", passed_over, seen)
+        elif entry.is_file():
+            yield entry.path, prefix + entry.name
+        else:
+            passed_over.append(prefix + entry.name)
