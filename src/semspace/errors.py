@@ -2,7 +2,7 @@
 
 import importlib
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import ModuleType
 from typing import TypeVar
 
@@ -33,14 +33,16 @@ def warn(message: str) -> None:
     warnings.warn(message, SemspaceWarning, stacklevel=3)
 
 
+def missing_extra(extra: str, purpose: str) -> str:
+    return f"{purpose} needs the '{extra}' extra: in the semspace folder, run pip install \".[{extra}]\""
+
+
 def require(module: str, extra: str, purpose: str) -> ModuleType:
     """Import an optional dependency, or say how to install it."""
     try:
         return importlib.import_module(module)
     except ImportError as error:
-        raise SemspaceError(
-            f"{purpose} needs the '{extra}' extra: in the semspace folder, run pip install \".[{extra}]\""
-        ) from error
+        raise SemspaceError(missing_extra(extra, purpose)) from error
 
 
 def choose(what: str, name: str, options: Mapping[str, T]) -> T:
@@ -48,6 +50,17 @@ def choose(what: str, name: str, options: Mapping[str, T]) -> T:
     if name not in options:
         raise SemspaceError(f"unknown {what} {name!r}; choose from {', '.join(options)}")
     return options[name]
+
+
+def check_options(function: Callable[..., object], options: Iterable[str], owner: str) -> None:
+    """Refuse options that `function` does not take, rather than ignore them."""
+    from inspect import Parameter, signature
+
+    taken = signature(function).parameters
+    if not any(parameter.kind is Parameter.VAR_KEYWORD for parameter in taken.values()):
+        for name in options:
+            if name not in taken:
+                raise SemspaceError(f"the option --{name.replace('_', '-')} does not apply to {owner}")
 
 
 def at_least(minimum: float, **settings: float) -> None:

@@ -50,7 +50,7 @@ class Workers:
             try:
                 for block in blocks:
                     pending.append(pool.submit(function, block))
-                    if len(pending) > self.threads:
+                    if len(pending) >= 2 * self.threads:
                         yield pending.popleft().result()
                 while pending:
                     yield pending.popleft().result()
@@ -62,7 +62,9 @@ class Workers:
         """`map` for a function that writes its own results."""
         deque(self.map(function, blocks), maxlen=0)
 
-    def sum(self, function: Callable[[Sequence[T]], np.ndarray], blocks: Sequence[T], groups: int) -> np.ndarray:
+    def sum(
+        self, function: Callable[[Sequence[T]], np.ndarray], blocks: Sequence[T], groups: int
+    ) -> np.ndarray:
         """Add up `function(group)` over at most that many groups of blocks, in order."""
         groups = max(1, min(groups, len(blocks)))
         parts = self.map(function, [blocks[first::groups] for first in range(groups)])

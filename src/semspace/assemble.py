@@ -1,0 +1,86 @@
+"""Vectors and their corpus to a `Space`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from . import store
+from .compare.measures import lengths
+from .corpus import Corpus
+from .count.passages import term_document
+from .disk import Stored, panels
+from .job import Job
+from .matrix import Matrix
+from .products import Operator
+from .reduction.reduce import Reduction
+from .space import Space
+from .sparse import Sparse
+from .version import __version__
+from .weighting import entropy_weights, matrix_margins, reweigh
+
+NOISE = 1e-6  # a vector this much shorter than the longest is rounding error, with no direction of its own
+
+
+def row_lengths(vectors: Stored | Sparse, job: Job) -> np.ndarray:
+    if isinstance(vectors, Sparse):
+        return np.concatenate([lengths(block.to_scipy()) for block in vectors.blocks()])
+    return np.concatenate(
+        list(job.workers.local.map(lambda rows: lengths(np.asarray(vectors[rows])), panels(vectors)))
+    )
+
+
+def word_arrays(reduction: Reduction, corpus: Corpus, weights: np.ndarray, job: Job) -> store.Arrays:
+    """The arrays of a space that answers for words and texts, and holds its corpus."""
+    sizes = row_lengths(reduction.vectors, job)
+    if not isinstance(reduction.vectors, Sparse):
+        for row in np.flatnonzero((sizes > 0) & (sizes < NOISE * sizes.max())):
+            reduction.vectors[row : row + 1] = np.zeros((1, reduction.vectors.shape[1]), np.float32)
+            sizes[row] = 0
+    return {
+        **reduction.arrays(),
+        "lengths": sizes,
+        "weights": weights,
+        "frequencies": corpus.frequencies[corpus.words.find_all(reduction.rows.keys)],
+        "analyser": store.pack(corpus.analyser.to_json()),
+        **store.nest("corpus", corpus.arrays()),
+    }
+
+
+def describe(
+    model: str, corpus: Corpus, words: int, settings: Mapping[str, Any] | None = None
+) -> dict[str, Any]:
+    """The manifest of a space with that many words. `build` adds its settings and notes."""
+    counts = {
+        "documents": len(corpus.ids),
+        "passages": corpus.passages,
+        "empty_passages": int(np.count_nonzero(np.diff(corpus.offsets) == 0)),
+        "tokens": len(corpus.tokens),
+        "dropped_words": len(corpus.words) - words,
+    }
+    about = {"fingerprint": corpus.fingerprint, "version": __version__, "notes": []}
+    return {"model": model, "settings": dict(settings or {}), "counts": counts, **about}
+
+
+def make_space(
+    reduction: Reduction,
+    corpus: Corpus,
+    *,
+    model: str = "custom",
+    counts: Matrix | None = None,
+    job: Job | None = None,
+) -> Space:
+    """A space from vectors for some of the corpus's words. Pass their term-document `counts` if at hand."""
+    job = job or Job()
+    if counts is None:
+        counts = term_document(corpus, words=corpus.words.find_all(reduction.rows.keys), job=job)
+    weights = entropy_weights(matrix_margins(counts, job)[0])
+    arrays = word_arrays(reduction, corpus, weights, job)
+    passages = reweigh(counts, lambda f, row, column: np.log1p(f) * weights.take(row), job).cells
+    if isinstance(reduction.vectors, Sparse):
+        arrays["passage_lengths"] = row_lengths(passages, job)
+    else:
+        arrays["passage_lengths"] = Operator(passages, job).lengths(reduction.vectors)
+    return Space(
+        describe(model, corpus, len(reduction.rows)), arrays | store.nest("passages", passages.arrays())
+    )

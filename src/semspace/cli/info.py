@@ -1,0 +1,46 @@
+"""`semspace info`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import semspace
+
+from ..display import harmless
+from .output import Output
+
+if TYPE_CHECKING:
+    from ..space import Space
+    from ..table import Table
+
+
+def summary(space: "Space") -> "Table":
+    """A row for each fact, and the same facts by name beside the rows."""
+    facts = space.info()
+    flat = {name: value for name, value in facts.items() if name not in ("settings", "notes")}
+    flat |= {name: value for name, value in facts["settings"].items() if name not in flat}
+    rows = [*flat.items(), *(("note", note) for note in facts["notes"] or ())]
+    return semspace.Table(
+        {"field": [name for name, _ in rows], "value": [value for _, value in rows]}, **facts
+    )
+
+
+def info(space: Path, /, *, methods: bool = False, out: Output = Output()) -> None:
+    """Say what a space is, how it was made, and whether it holds the corpus text.
+
+    Parameters
+    ----------
+    space
+        A saved space.
+    methods
+        Write a paragraph for a paper's methods section.
+    """
+    opened = semspace.load(space)
+    if methods:
+        paragraph = semspace.methods(opened)
+        if out.json or out.output:
+            out.show(semspace.Table({"methods": [paragraph]}))
+        else:
+            print(harmless(paragraph))
+    else:
+        table = summary(opened)
+        out.show(table if out.json else semspace.Table(table.columns))

@@ -1,0 +1,144 @@
+"""Commands that compare words and texts."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+import semspace
+
+from ..errors import SemspaceError
+from .output import Output
+
+Space = Annotated[Path, Parameter(help="A saved space.")]
+Count = Annotated[int, Parameter(name="-n", help="How many to list.")]
+Measure = Annotated[
+    Literal["cosine", "dot", "euclidean", "jaccard", "jensen-shannon"],
+    Parameter(help="The last two need vectors with no negative values."),
+]
+MOST_PAIRS = 20_000_000
+
+
+def neighbors(
+    space: Space,
+    /,
+    *words: str,
+    n: Count = 10,
+    measure: Measure = "cosine",
+    approximate: bool = False,
+    out: Output = Output(),
+) -> None:
+    """The words nearest to a word or a text.
+
+    Parameters
+    ----------
+    words
+        A word, or a text in quotes. Several give a table for all of them.
+    approximate
+        Use the index that 'semspace index' adds, for millions of words.
+    """
+    if not words:
+        raise SemspaceError("name a word: semspace neighbors SPACE WORD")
+    query = words[0] if len(words) == 1 else words
+    out.show(semspace.load(space).neighbors(query, n, measure=measure, approximate=approximate))
+
+
+def similarity(
+    space: Space, a: str, b: str, /, *, ids: bool = False, measure: Measure = "cosine", out: Output = Output()
+) -> None:
+    """How alike two words, texts or documents are.
+
+    Parameters
+    ----------
+    a
+        A word, or a text in quotes.
+    b
+        Another.
+    ids
+        A and B are the ids of documents in the space.
+    """
+    from ..compare.measures import find_measure
+
+    opened = semspace.load(space)
+    items = map(opened.document_vector, (a, b)) if ids else (a, b)
+    value = opened.similarity(*items, measure=measure)
+    out.show(semspace.Table({"a": [a], "b": [b], find_measure(measure).column: [value]}))
+
+
+def analogy(
+    space: Space,
+    a: str,
+    b: str,
+    c: str,
+    /,
+    *,
+    n: Count = 10,
+    method: Literal["add", "mul"] = "add",
+    out: Output = Output(),
+) -> None:
+    """A is to B as C is to what? For example: man king woman.
+
+    Parameters
+    ----------
+    method
+        3CosAdd or 3CosMul.
+    """
+    out.show(semspace.load(space).analogy(a, b, c, n, method=method))
+
+
+def odd(space: Space, /, *words: str, out: Output = Output()) -> None:
+    """Order three or more words by how well each fits the rest, the odd one first."""
+    out.show(semspace.load(space).odd_one_out(words))
+
+
+def clusters(
+    space: Space,
+    /,
+    *words: str,
+    k: Annotated[int, Parameter(name="-k")],
+    seed: int = 0,
+    out: Output = Output(),
+) -> None:
+    """Group words by k-means.
+
+    Parameters
+    ----------
+    words
+        Default: every word of the space.
+    k
+        How many clusters.
+    """
+    out.check()
+    out.show(semspace.load(space).clusters(k, words or None, seed=seed))
+
+
+def pairs(
+    space: Space,
+    /,
+    *,
+    threshold: float | None = None,
+    n: Count = 10,
+    measure: Measure = "cosine",
+    out: Output = Output(),
+) -> None:
+    """Every word's n nearest, or all pairs of words above a similarity.
+
+    Parameters
+    ----------
+    threshold
+        List each pair that is at least this similar, or at most this distant.
+    """
+    out.check()
+    opened = semspace.load(space)
+    if threshold is None:
+        out.show(opened.neighbors(opened.words.names, n, measure=measure))
+        return
+    columns: dict[str, list[object]] = {}
+    for batch in opened.pairs_above(threshold, measure=measure):
+        for name, cells in batch.to_dict().items():
+            columns.setdefault(name, []).extend(cells)
+        if len(columns["a"]) > MOST_PAIRS:
+            raise SemspaceError(
+                f"over {MOST_PAIRS:,} pairs pass; use a stricter --threshold, or pairs_above in Python"
+            )
+    out.show(semspace.Table(columns))

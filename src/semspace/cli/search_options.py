@@ -1,0 +1,11 @@
+"""The options of `semspace build --model search`."""
+
+from dataclasses import dataclass
+
+from cyclopts import Parameter
+
+
+@Parameter(name="*", group="--model search")
+@dataclass(frozen=True, kw_only=True)
+class SearchOptions:
+    """Each is passed to `semspace.build` under its own name, unless it is None."""

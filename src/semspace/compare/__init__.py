@@ -1,0 +1,1 @@
+"""Measures between vectors, and the nearest rows under them."""

@@ -1,0 +1,1 @@
+"""A `Corpus` to a `Matrix` of integer counts."""

@@ -1,0 +1,73 @@
+"""A row of `WIDTH` floats as one value inside a kernel.
+
+Numba keeps a small accumulator array in memory. As an LLVM vector it stays in SIMD registers, on any
+processor. The arrays given to these functions must be C-contiguous, `WIDTH` wide.
+"""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic, models, register_model
+
+WIDTH = 32
+
+
+class Lanes(types.Type):
+    def __init__(self, dtype: types.Float) -> None:
+        self.dtype = dtype
+        super().__init__(f"Lanes({dtype})")
+
+
+@register_model(Lanes)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, lanes: Lanes) -> None:
+        super().__init__(manager, lanes, ir.VectorType(manager.lookup(lanes.dtype).get_value_type(), WIDTH))
+
+
+def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """A pointer to row `arguments[1]` of the array `arguments[0]`."""
+    array = context.make_array(signature.args[0])(context, builder, arguments[0])
+    row = context.cast(builder, arguments[1], signature.args[1], types.intp)
+    vector = context.get_value_type(Lanes(signature.args[0].dtype))
+    return builder.gep(builder.bitcast(array.data, vector.as_pointer()), [row], source_etype=vector)
+
+
+@intrinsic
+def zeros(_: Any, like: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return ir.Constant(context.get_value_type(signature.return_type), None)
+
+    return Lanes(like.dtype)(like), generate
+
+
+@intrinsic
+def load(_: Any, array: Any, row: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        vector = context.get_value_type(signature.return_type)
+        return builder.load(_address(context, builder, signature, arguments), align=4, typ=vector)
+
+    return Lanes(array.dtype)(array, row), generate
+
+
+@intrinsic
+def save(_: Any, array: Any, row: Any, lanes: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        builder.store(arguments[2], _address(context, builder, signature, arguments), align=4)
+
+    return types.void(array, row, lanes), generate
+
+
+@intrinsic
+def add_scaled(_: Any, total: Any, scale: Any, lanes: Any) -> Any:
+    """total + scale * lanes"""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        vector = arguments[0].type
+        scalar = context.cast(builder, arguments[1], scale, lanes.dtype)
+        first = builder.insert_element(ir.Constant(vector, None), scalar, ir.IntType(32)(0))
+        scales = builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(ir.IntType(32), WIDTH), None))
+        product = builder.fmul(scales, arguments[2], flags=["contract"])
+        return builder.fadd(arguments[0], product, flags=["contract"])
+
+    return total(total, scale, lanes), generate

@@ -1,0 +1,1 @@
+"""Each model as a few lines over the public steps."""

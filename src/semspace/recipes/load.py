@@ -1,0 +1,22 @@
+"""Opening a saved space as the class of its model."""
+
+import os
+from pathlib import Path
+from pkgutil import resolve_name
+
+from .. import store
+from ..space import Space
+
+_CLASSES = {
+    "search": "semspace.search.space:SearchSpace",
+    "relations": "semspace.relations.space:RelationSpace",
+}
+
+
+def load(path: str | os.PathLike[str]) -> Space:
+    """Open a saved space. Its arrays are memory-mapped, so this is quick at any size."""
+    manifest, arrays = store.read(Path(path))
+    if not {"model", "settings"} <= manifest.keys():
+        raise store.Damage(f"{store.MANIFEST} names no model", path)
+    kind: type[Space] = resolve_name(_CLASSES[manifest["model"]]) if manifest["model"] in _CLASSES else Space
+    return kind(manifest, arrays, Path(path))

@@ -1,0 +1,20 @@
+"""Latent Semantic Analysis (Landauer & Dumais 1997): term-document counts, log-entropy, SVD."""
+
+from ..assemble import make_space
+from ..corpus import Corpus
+from ..count.passages import term_document
+from ..job import Job
+from ..matrix import Matrix
+from ..reduction.reduce import Reduction
+from ..space import Space
+from .smoothing import Smoothing
+
+Settings = Smoothing
+
+
+def build(corpus: Corpus, settings: Settings, job: Job) -> Space:
+    counts = job.stage(
+        "counting", Matrix, lambda: term_document(corpus, min_count=settings.min_count, job=job)
+    )
+    reduction = job.stage("factoring", Reduction, lambda: settings.smooth(counts, job))
+    return make_space(reduction, corpus, model="lsa", counts=counts, job=job)

@@ -1,0 +1,66 @@
+"""The settings and steps that every model shares: counts to weights to vectors."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ..errors import SemspaceError, at_least, check_options, choose
+from ..job import Job
+from ..matrix import Matrix
+from ..reduction.reduce import REDUCTIONS, Reduction, reduce
+from ..weighting import WEIGHTINGS, Weighting, weight
+
+
+@dataclass(frozen=True, kw_only=True)
+class Smoothing:
+    """A model's `Settings` extend these. An option left as None takes its step's own default."""
+
+    dims: int | Literal["auto"] = 300
+    min_count: int = 2
+    weighting: str | Weighting = "log-entropy"
+    normalise: bool | None = None
+    min_weight: float = 0
+    smoothing: float | None = None
+    shift: float | None = None
+    discount: bool | None = None
+    k1: float | None = None
+    b: float | None = None
+    reduction: str = "svd"
+    exponent: float | None = None
+    tolerance: float | None = None
+    seed: int = 0
+
+    EXPONENT = 0.5  # the model's own, where there is an SVD and none is given
+
+    def __post_init__(self) -> None:
+        """Refuse bad settings before any text is read."""
+        if isinstance(self.dims, float | str) and self.dims != "auto":
+            raise SemspaceError(f"dims must be a whole number or 'auto', not {self.dims!r}")
+        at_least(1, dims=1 if self.dims == "auto" else self.dims, min_count=self.min_count)
+        at_least(0, seed=self.seed)
+        if isinstance(self.weighting, str):
+            function = choose("weighting", self.weighting, WEIGHTINGS)
+            check_options(function, self.weighting_options(), f"the weighting {self.weighting}")
+        reduction = choose("reduction", self.reduction, REDUCTIONS)
+        check_options(reduction, self._given("exponent", "tolerance"), f"the reduction {self.reduction}")
+        if self.reduction == "svd" and self.exponent is None:
+            object.__setattr__(self, "exponent", self.EXPONENT)
+
+    def _given(self, *names: str) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in names if getattr(self, name) is not None}
+
+    def weighting_options(self) -> dict[str, Any]:
+        return self._given("smoothing", "shift", "discount", "k1", "b")
+
+    def weigh(self, counts: Matrix, job: Job) -> Matrix:
+        options = self.weighting_options()
+        return weight(
+            counts, self.weighting, normalise=self.normalise, min_weight=self.min_weight, job=job, **options
+        )
+
+    def smooth(self, counts: Matrix, job: Job) -> Reduction:
+        """Weigh and reduce."""
+        assert self.dims != "auto"
+        options = self._given("exponent", "tolerance")
+        return reduce(
+            self.weigh(counts, job), self.reduction, dims=self.dims, seed=self.seed, job=job, **options
+        )

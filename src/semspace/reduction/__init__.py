@@ -1,0 +1,1 @@
+"""A weighted `Matrix` to dense vectors."""

@@ -1,0 +1,73 @@
+"""Documents to passages: the columns of a term-document matrix, and the reach of a window."""
+
+import numpy as np
+
+from ..jit import kernel
+
+UNITS = ("paragraph", "line", "sentence", "document")
+LONG_PARAGRAPH = 10_000  # bytes; with no unit named, a longer paragraph is taken as one passage a line
+
+
+@kernel
+def _find_blank(text: np.ndarray, lines: np.ndarray, blank: np.ndarray) -> None:
+    for line in range(len(lines)):
+        at, end = lines[line, 0], lines[line, 1]
+        while at < end and (
+            text[at] <= 32 or text[at] == 0xA0 or (text[at] == 0xC2 and text[at + 1] == 0xA0)
+        ):
+            at += 1
+        blank[line] = at == end
+
+
+def split_passages(
+    text: np.ndarray, ends: np.ndarray, unit: str | None, language: str | None = None
+) -> tuple[np.ndarray, np.ndarray, int]:
+    """Each passage's (start, end) and document, and how many long paragraphs were split at lines.
+
+    Document i ends with the newline at `ends[i]`. An empty document keeps its place with one empty passage.
+    """
+    documents = _between(ends)
+    if unit == "document":
+        return documents, np.arange(len(ends)), 0
+    lines = line_spans(text)
+    owners = np.searchsorted(ends, lines[:, 1])
+    blank = np.empty(len(lines), bool)
+    _find_blank(text, lines, blank)
+    opens = np.concatenate([[True], blank[:-1] | (owners[1:] != owners[:-1])])[~blank] | (unit == "line")
+    lines, owners = lines[~blank], owners[~blank]
+    long = 0
+    if unit is None:
+        paragraph = np.cumsum(opens) - 1
+        too_long = np.bincount(paragraph, lines[:, 1] - lines[:, 0]) > LONG_PARAGRAPH
+        long = int((too_long & (np.bincount(paragraph) > 1)).sum())
+        opens |= too_long[paragraph]
+    spans, owners = np.column_stack([lines[opens, 0], lines[np.roll(opens, -1), 1]]), owners[opens]
+    if unit == "sentence":
+        spans, owners = _sentences(text, spans, owners, language)
+    empty = np.flatnonzero(np.bincount(owners, minlength=len(ends)) == 0)
+    places = np.searchsorted(owners, empty)
+    return np.insert(spans, places, documents[empty], axis=0), np.insert(owners, places, empty), long
+
+
+def line_spans(text: np.ndarray) -> np.ndarray:
+    """(start, end) of each line that a newline ends."""
+    return _between(np.flatnonzero(text == ord("\n")))
+
+
+def _between(ends: np.ndarray) -> np.ndarray:
+    return np.column_stack([np.concatenate([[0], ends + 1])[:-1], ends])
+
+
+def _sentences(
+    text: np.ndarray, paragraphs: np.ndarray, owners: np.ndarray, language: str | None
+) -> tuple[np.ndarray, np.ndarray]:
+    from .sentences import sentences
+
+    found = []
+    for (start, end), owner in zip(paragraphs.tolist(), owners.tolist(), strict=True):
+        paragraph, at = text[start:end].tobytes().replace(b"\n", b" "), 0
+        for sentence in map(str.encode, sentences(paragraph.decode(), language)):
+            at = paragraph.index(sentence, at) + len(sentence)
+            found.append((start + at - len(sentence), start + at, owner))
+    table = np.array(found, np.int64).reshape(-1, 3)
+    return np.ascontiguousarray(table[:, :2]), table[:, 2]

@@ -1,0 +1,13 @@
+"""Sentence boundaries."""
+
+import re
+
+import sentencex
+
+_WRAP = re.compile(r"(?<!\n)\n(?!\s*\n)")
+
+
+def sentences(text: str, language: str | None = None) -> list[str]:
+    """The sentences of `text`, stripped. A single line end is taken as wrapping and read as a space."""
+    found = sentencex.segment(language or "en", _WRAP.sub(" ", text))
+    return [stripped for sentence in found if (stripped := sentence.strip())]
