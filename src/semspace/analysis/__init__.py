@@ -1,0 +1,1 @@
+"""The bench for experiments: scoring sheets, choosing stimuli, coherence and sweeps."""

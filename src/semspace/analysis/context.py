@@ -1,0 +1,33 @@
+"""A word's meaning in its context."""
+
+from typing import Any
+
+import numpy as np
+
+from ..compare.measures import paired
+from ..space import Space
+from .cells import Cells, units
+
+
+def in_context(space: Space, word: str, context: str) -> Any:
+    """The vector of a word as a sentence or a passage colours it, for `similarity` and `neighbors`.
+
+    It is the word's direction plus that of its context, in which each word counts by its usual weight times
+    its cosine with the word, so that those that select a sense outweigh the rest (after Kintsch 2001).
+    """
+    space.query(word)
+    space.query(context)
+    return contextual(Cells(space, [word]), Cells(space, [context]))[0]
+
+
+def contextual(words: Cells, contexts: Cells, rows: slice = slice(None)) -> Any:
+    """`in_context` for some rows of two columns. A context that says nothing leaves its word as it is."""
+    space, own = words.space, words.vectors(rows)
+    weights = contexts.weights[contexts.places[rows]]
+    weights = (weights - weights.multiply(words.weights[words.places[rows]] != 0)).tocsr()
+    owners = np.repeat(np.arange(weights.shape[0]), np.diff(weights.indptr))
+    for start in range(0, len(owners), 1 << 14):
+        part = slice(start, start + (1 << 14))
+        cosines = paired(own[owners[part]], space.vectors[weights.indices[part]])
+        weights.data[part] *= np.fmax(cosines, 0)
+    return units(own) + units(weights @ space.vectors)

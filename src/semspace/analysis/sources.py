@@ -1,0 +1,37 @@
+"""Whole texts from whatever `build` reads, as a sheet."""
+
+from typing import Any
+
+from ..errors import SemspaceError, warn
+from ..read.documents import Reader
+from ..read.folders import looks_like_paths
+from ..read.sheets import Sheet
+
+
+def texts_sheet(source: Any, **options: Any) -> Sheet:
+    """A row for each document: its id, its metadata, and last its text. `options` are the `Reader`'s.
+
+    A string is one text, unless it names a file or looks as if it should.
+    """
+    if isinstance(source, str) and not looks_like_paths([source]):
+        source = {"1": source}
+    reader = Reader(source, **options)
+    ids: list[str] = []
+    texts: list[bytes] = []
+    metadata: dict[str, list[str | None]] = {}
+    for batch in reader:
+        known, skip = len(ids), int(batch.continues)
+        if skip:
+            texts[-1] += batch.texts[0]
+        ids += batch.ids[skip:]
+        texts += batch.texts[skip:]
+        for name in metadata | batch.metadata:
+            cells = batch.metadata.get(name, [None] * len(batch.ids))
+            metadata.setdefault(name, [None] * known).extend(cells[skip:])
+    for note in reader.notes:
+        warn(note)
+    if not ids:
+        raise SemspaceError("the input holds no texts; check its path and --text")
+    columns: list[list[Any]] = [ids, *metadata.values(), [text.decode(errors="replace") for text in texts]]
+    rows = list(range(1, len(ids) + 1))
+    return Sheet("the input", ["id", *metadata, "text"], columns, rows, "text", True, [])

@@ -1,0 +1,163 @@
+"""Commands for experiments: `score`, `select`, `coherence` and `sweep`."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+import semspace
+
+from ..errors import SemspaceError
+from .output import Output, progress_bar
+from .questions import Measure, Space
+
+Encoding = Annotated[str | None, Parameter(help="The input's encoding, if not UTF-8, UTF-16 or cp1252.")]
+
+
+def score(
+    space: Space,
+    sheet: str,
+    /,
+    *,
+    a: str | None = None,
+    b: str | None = None,
+    against: str | None = None,
+    matrix: bool = False,
+    context_a: str | None = None,
+    context_b: str | None = None,
+    measure: Measure = "cosine",
+    no_header: bool = False,
+    encoding: Encoding = None,
+    seed: int = 0,
+    out: Output = Output(),
+) -> None:
+    """Give a sheet back with the similarity of two of its columns, whose cells are words or whole texts.
+
+    Parameters
+    ----------
+    sheet
+        A CSV, TSV, Excel, Parquet or JSON Lines file, or a folder of texts; - for stdin.
+    a
+        A column, by its name or its number from 1.
+    b
+        The column to compare it with.
+    against
+        Compare every cell of --a with this text, or with the text in this file.
+    matrix
+        Compare every cell of --a with every other, or with every cell of --b.
+    context_a
+        The column of the sentences or passages that colour the words of --a.
+    context_b
+        The same for --b.
+    no_header
+        The first row is data.
+    seed
+        For the random pairs behind the percentile.
+    """
+    out.check(space, sheet, against)
+    with progress_bar() as progress:
+        table = semspace.score(
+            semspace.load(space),
+            sheet,
+            a=a,
+            b=b,
+            against=_text_or_file(against, encoding),
+            matrix=matrix,
+            context_a=context_a,
+            context_b=context_b,
+            measure=measure,
+            header=not no_header,
+            encoding=encoding,
+            seed=seed,
+            progress=progress,
+        )
+    out.show(table)
+
+
+def coherence(
+    space: Space,
+    /,
+    *inputs: str,
+    unit: Literal["sentence", "line", "paragraph"] | int = "sentence",
+    lags: str = "2",
+    prompt: str | None = None,
+    transitions: bool = False,
+    plot: Path | None = None,
+    text: str | None = None,
+    id: str | None = None,
+    speakers: list[str] | None = None,
+    language: str | None = None,
+    encoding: Encoding = None,
+    out: Output = Output(),
+) -> None:
+    """How well each sentence of a text follows from the last, with a row for each text.
+
+    Parameters
+    ----------
+    inputs
+        Text files, folders, sheets with a text in each row, or CHAT transcripts; - for stdin.
+    unit
+        The parts to compare. A number means runs of that many words, for speech without punctuation.
+    lags
+        Also compare parts this far apart, such as 2,3,5.
+    prompt
+        Also compare each part with this text, or with the text in this file.
+    transitions
+        A row for each step from one part to the next.
+    plot
+        Draw each text's profile in this .png, .svg or .pdf file.
+    text
+        The column of a sheet that holds the text.
+    id
+        The column of a sheet that names each text.
+    speakers
+        The speakers to keep from CHAT transcripts, such as CHI. Each speaker has a row.
+    language
+        For finding sentences, such as de. Default: the space's.
+    """
+    from ..plots.bench import coherence_plot
+    from ..plots.figure import check_plot, save_figure
+
+    if not inputs:
+        raise SemspaceError("name the texts: semspace coherence SPACE FILE...")
+    out.check(space, prompt, *inputs)
+    check_plot(plot, space, *inputs)
+    with progress_bar() as progress:
+        table = semspace.coherence(
+            semspace.load(space),
+            [Path(name) for name in inputs],
+            unit=unit,
+            lags=_numbers(lags, "--lags"),
+            prompt=_text_or_file(prompt, encoding),
+            transitions=transitions or plot is not None,
+            text=text,
+            id=id,
+            speakers=speakers,
+            language=language,
+            encoding=encoding,
+            progress=progress,
+        )
+    steps = table.extras.pop("transitions", None)
+    out.show(steps if transitions else table)
+    if plot is not None:
+        save_figure(coherence_plot(steps), plot)
+
+
+def _text_or_file(given: str | None, encoding: str | None) -> str | None:
+    """What looks like a file's name must be one: a slip of the keys is never scored as a text."""
+    from ..read.files import read_text, suffix_of
+    from ..read.folders import KNOWN, TEXTS
+
+    if given is None or not (os.path.isfile(given) or suffix_of(given) in {*KNOWN, ".doc", ".docx", ".pdf"}):
+        return given
+    if suffix_of(given) not in (*TEXTS, ""):
+        raise SemspaceError(f"{given} is not plain text; save the text as .txt, or give it in quotes")
+    return read_text(given, encoding)
+
+
+def _numbers(listed: str, option: str) -> list[int]:
+    parts = listed.replace(",", " ").split()
+    if not all(map(str.isdecimal, parts)):
+        raise SemspaceError(f"{option} takes whole numbers with commas between them, not {listed!r}")
+    return list(map(int, parts))
