@@ -12,6 +12,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from .errors import SemspaceError, require
 
 if TYPE_CHECKING:
@@ -93,7 +95,7 @@ def _flat(values: list[Any]) -> list[Any]:
     return [text(value) if isinstance(value, list | tuple | dict) else value for value in values]
 
 
-def _guarded(values: list[Any]) -> list[Any]:
+def guarded(values: list[Any]) -> list[Any]:
     """An apostrophe before each would-be formula: the mark by which spreadsheets know text."""
     return ["'" + value if isinstance(value, str) and FORMULA.match(value) else value for value in values]
 
@@ -101,8 +103,8 @@ def _guarded(values: list[Any]) -> list[Any]:
 def _write_delimited(table: "Table", path: Path, delimiter: str) -> None:
     buffer = io.StringIO()
     writer = csv.writer(buffer, delimiter=delimiter)
-    writer.writerow(_guarded(list(table.columns)))
-    writer.writerows(zip(*(_guarded(_flat(values)) for values in table.to_dict().values()), strict=True))
+    writer.writerow(guarded(list(table.columns)))
+    writer.writerows(zip(*(guarded(_flat(values)) for values in table.to_dict().values()), strict=True))
     text = buffer.getvalue()
     # Excel takes a file for UTF-8 only if it has a byte-order mark.
     path.write_bytes(text.encode("ascii" if text.isascii() else "utf-8-sig", "backslashreplace"))
@@ -172,7 +174,12 @@ def _write_parquet(table: "Table", path: Path) -> None:
             return values
         return [None if value is None else str(value) for value in values]
 
-    columns = {name: one_type(values) for name, values in table.to_dict().items()}
+    def array(name: str, column: Any) -> Any:
+        if isinstance(column, np.ndarray) and column.ndim == 1 and column.dtype.kind in "biuf":
+            return pyarrow.array(column, from_pandas=True)  # NaN becomes null
+        return one_type(type(table)({name: column}).to_dict()[name])
+
+    columns = {name: array(name, column) for name, column in table.columns.items()}
     pyarrow.parquet.write_table(pyarrow.table(columns), path)
 
 

@@ -21,8 +21,8 @@ _HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 
 def delimited_rows(
     blocks: Iterable[bytes], name: str, *, spaces: bool = False, is_name: Callable[[str], bool] | None = None
-) -> Iterator[Row]:
-    """Every row, empty ones too.
+) -> tuple[str, Iterator[Row]]:
+    """The separator, and every row, empty ones too.
 
     A file without a separator has one column, or with `spaces` is split at white space. So has one whose
     whole first line `is_name` of a wanted column.
@@ -38,10 +38,10 @@ def delimited_rows(
         separator = max(SEPARATORS + _NO_SEPARATOR, key=lambda candidate: _fit(sample, candidate))
     lines = itertools.chain(sample, lines)
     if separator == _NO_SEPARATOR and spaces:
-        return ((number, line.split()) for number, line in enumerate(lines, 1))
+        return " ", ((number, line.split()) for number, line in enumerate(lines, 1))
     if separator in ("\t", "|", _NO_SEPARATOR):
-        return _loosely_quoted(lines, separator, _usual_width(sample, separator)[0])
-    return _quoted(lines, separator, name)
+        return separator, _loosely_quoted(lines, separator, _usual_width(sample, separator)[0])
+    return separator, _quoted(lines, separator, name)
 
 
 def _sample(lines: Iterator[str]) -> list[str]:

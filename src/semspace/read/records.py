@@ -1,6 +1,7 @@
 """Documents from the rows of a table or the records of JSON Lines: which column is the text, which the id."""
 
 import itertools
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -65,7 +66,7 @@ class Columns:
         is_beir = self.text is None and "_id" in sample[0] and "title" in sample[0] and text == "text"
         ids = f"the id from {id!r}" if id else "the row's number as the id"
         texts = "'title' with 'text'" if is_beir else repr(text)
-        self.taken.setdefault(f"took the text from {texts} and {ids}", []).append(name)
+        self.taken.setdefault(f"took the text from {texts} and {ids}", []).append(os.path.basename(name))
         for number, record in enumerate(itertools.chain(sample, records), 1):
             metadata = {key: _detail(value) for key, value in record.items() if key != text and key != id}
             content = utf8(record[text] if text in record else _loosely(record, text))

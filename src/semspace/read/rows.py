@@ -8,6 +8,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from os.path import basename
 from typing import Any
 
 from ..errors import SemspaceError, require, warn
@@ -33,6 +34,8 @@ class Rows:
     unit: str = "line"  # what the rows' numbers count
     has_header: bool = True
     notes: list[str] = field(default_factory=list)
+    separator: str | None = None
+    title: str = ""  # the last row above the table
 
 
 def fold(name: str) -> str:
@@ -103,8 +106,8 @@ def file_rows(
     text = files.decoded(blocks, name, encoding)
     if files.suffix_of(file) in (".jsonl", ".ndjson", ".json") or re.match(rb'\s*\[?\s*\{\s*"', first):
         return record_rows(files.parse_records(files.limited(text, name), name), name)
-    rows = delimited_rows(text, name, spaces=spaces, is_name=lambda line: fold(line) in wanted)
-    return _headed(Rows(name, [], rows), header, wanted)
+    separator, rows = delimited_rows(text, name, spaces=spaces, is_name=lambda line: fold(line) in wanted)
+    return _headed(Rows(name, [], rows, separator=separator), header, wanted)
 
 
 def _parquet_rows(file: File, blocks: Iterator[bytes]) -> Rows:
@@ -157,7 +160,11 @@ def _workbook_rows(data: bytes, name: str, wanted: set[str]) -> tuple[Iterator[R
     if not sheets:
         return iter(()), []
     chosen = max(sheets, key=merit)
-    notes = [f"{name}: read the sheet {chosen.name!r}, one of {len(sheets)}."] if len(sheets) > 1 else []
+    notes = (
+        [f"{basename(name)}: read the sheet {chosen.name!r}, one of {len(sheets)}."]
+        if len(sheets) > 1
+        else []
+    )
     if sum(merit(sheet) == merit(chosen) for sheet in sheets) > 1:
         warn(f"only the sheet {chosen.name!r} of {name} was read; to read another, move it to the front")
     first_row = chosen.start[0] + 1 if chosen.start else 1
@@ -199,9 +206,12 @@ def _headed(table: Rows, header: bool | None, wanted: set[str]) -> Rows:
     if header and max(named) > named[start]:
         start = named.index(max(named))
     if header is None:
-        header = named[start] > 0 or _heads_numbers([cells for _, cells in head[start:]])
+        header = _is_header([cells for _, cells in head[start:]], wanted)
     if start:
-        table.notes.append(f"{table.name}: passed over the title above {table.unit} {head[start][0]}.")
+        table.title = " ".join(map(cell_text, head[start - 1][1])).strip()
+        table.notes.append(
+            f"{basename(table.name)}: passed over the title above {table.unit} {head[start][0]}."
+        )
     table.has_header = header
     if header:
         table.header = [cell_text(value) for value in head[start][1]]
@@ -227,14 +237,21 @@ def _first_of_table(head: list[list[Any]]) -> int:
     return 0
 
 
-def _heads_numbers(head: list[list[Any]]) -> bool:
-    """Whether the first row has no number, and stands over a column of them."""
-    numeric = [[bool(_DIGITS.fullmatch(cell_text(value).strip())) for value in cells] for cells in head]
+def is_number(value: Any) -> bool:
+    """Whether a cell is a number in any usual spelling."""
+    return bool(_DIGITS.fullmatch(cell_text(value).strip()))
+
+
+def _is_header(head: list[list[Any]], wanted: set[str]) -> bool:
+    """Whether the first row holds wanted names, or holds no number and stands over a column of them."""
+    numeric = [list(map(is_number, cells)) for cells in head]
+    if any(numeric[0]):
+        return _matches(head[0], wanted) > 2
+    if _matches(head[0], wanted) > 1 or _matches(head[0], {name for name in wanted if len(name) > 1}):
+        return True  # a lone "a" is just a word
     below = itertools.zip_longest(*numeric[1:], fillvalue=False)
     names = set(_filled(head[0]))
-    return not any(numeric[0]) and any(
-        place in names and 2 * sum(column) > len(column) for place, column in enumerate(below)
-    )
+    return any(place in names and 2 * sum(column) > len(column) for place, column in enumerate(below))
 
 
 def _even(rows: Iterable[Row], width: int, table: Rows) -> Iterator[Row]:

@@ -34,6 +34,8 @@ class Sheet:
     unit: str
     has_header: bool
     notes: list[str]
+    separator: str | None = None
+    title: str = ""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -125,7 +127,8 @@ def read_sheet(
     kept = [(name, values) for name, values in named if name.strip() or any(map(cell_text, values))]
     names = [name if table.has_header else f"column {place}" for place, (name, _) in enumerate(kept, 1)]
     lines = [number for number, _ in rows]
-    return Sheet(table.name, names, [v for _, v in kept], lines, table.unit, table.has_header, table.notes)
+    layout = table.unit, table.has_header, table.notes, table.separator, table.title
+    return Sheet(table.name, names, [values for _, values in kept], lines, *layout)
 
 
 def _listed_rows(source: Any) -> Rows:

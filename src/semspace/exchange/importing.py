@@ -1,0 +1,144 @@
+"""Vectors made elsewhere, as a space."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from .. import store
+from ..compare.measures import lengths
+from ..errors import SemspaceError, at_least, choose, some, warn
+from ..labels import Labels
+from ..progress import Progress, silent
+from ..read import files, rows
+from ..read.folders import TABLES
+from ..space import Space
+from ..text.analyser import Analyser
+from ..version import __version__
+from .matrices import r_parts, table_parts
+from .word2vec import HEADER, Part, binary_parts, numbers_in, text_parts
+
+_FASTTEXT_MODEL, _PICKLE = b"\xba\x16\x4f\x2f", b"\x80"
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+
+
+def import_vectors(
+    source: Any,
+    *,
+    format: str | None = None,
+    limit: int | None = None,
+    encoding: str | None = None,
+    progress: Progress = silent,
+) -> Space:
+    """A space from a file of vectors, a DataFrame, a dict of word to vector, or gensim's `KeyedVectors`.
+
+    `format` is "word2vec", "binary", "glove", "fasttext", "rda" or "table"; by default the file tells it.
+    `limit` keeps only that many words, from the first. The space has no documents and no frequencies.
+    """
+    if limit is not None:
+        at_least(1, limit=limit)
+    if isinstance(source, str | os.PathLike | files.Upload):
+        name, parts = files.name_of(source), _file_parts(source, format, encoding)
+    else:
+        name, parts = f"the {type(source).__name__}", _memory_parts(source)
+    words: list[str] = []
+    cells = bytearray()  # grows in place, where joining the parts would hold everything twice
+    for keys, part in parts:
+        room = None if limit is None else limit - len(words)
+        words += keys[:room]
+        cells += np.ascontiguousarray(part[:room], np.float32).data
+        progress("Reading vectors", len(words), limit)
+        if len(words) == limit:
+            break
+    if not cells:
+        raise SemspaceError(f"{name} holds no vectors")
+    return _space(words, np.frombuffer(cells, np.float32).reshape(len(words), -1), name)
+
+
+def _file_parts(file: files.File, format: str | None, encoding: str | None) -> Iterator[Part]:
+    name = files.name_of(file)
+    first, blocks = files.peek(files.byte_blocks(file))
+
+    def text() -> Iterator[Part]:
+        return text_parts(files.decoded(blocks, name, encoding), name)
+
+    readers = {
+        **dict.fromkeys(("word2vec", "glove", "fasttext"), text),
+        "binary": lambda: binary_parts(blocks, name, encoding),
+        "rda": lambda: r_parts(b"".join(blocks), name, encoding),
+        "table": lambda: table_parts(rows.file_rows(file, encoding=encoding, blocks=blocks)),
+    }
+    return choose("format", format or _format_of(first, files.suffix_of(file), name), readers)()
+
+
+def _format_of(first: bytes, suffix: str, name: str) -> str:
+    if first.startswith(_FASTTEXT_MODEL):
+        raise SemspaceError(f"{name} is a whole fastText model; import the .vec file that comes with it")
+    if first.startswith(_PICKLE):
+        raise SemspaceError(f"{name} is a pickle, which is never opened; use gensim's save_word2vec_format")
+    if suffix in (".rda", ".rdata", ".rds"):
+        return "rda"
+    if header := HEADER.match(first):
+        body = first[header.end() : header.end() + 65536]
+        is_text = numbers_in(body.partition(b"\n")[0]) >= int(header[2])
+        return "binary" if not is_text and (suffix == ".bin" or _CONTROL.search(body)) else "word2vec"
+    return "table" if suffix in TABLES else "glove"
+
+
+def _memory_parts(source: Any) -> Iterator[Part]:
+    if hasattr(source, "index_to_key"):
+        yield [str(key) for key in source.index_to_key], source.vectors
+    elif rows.is_frame(source):
+        yield from table_parts(
+            rows.frame_rows(source if source.index.dtype.kind in "iu" else source.reset_index())
+        )
+    elif isinstance(source, Mapping) and len({np.shape(vector) for vector in source.values()}) < 2:
+        yield [str(key) for key in source], np.array(list(source.values()), np.float32)
+    else:
+        raise SemspaceError(
+            "give a path, a DataFrame, gensim's KeyedVectors, or a dict of vectors of one length"
+        )
+
+
+def _space(words: list[str], vectors: np.ndarray, name: str) -> Space:
+    """A repeated word keeps its first vector. One with a missing number is left out."""
+    sizes = lengths(vectors)
+    if broken := np.flatnonzero(~np.isfinite(sizes)).tolist():
+        warn(f"{name}: left out words with missing or infinite numbers: {some(words[row] for row in broken)}")
+    first: dict[str, int] = {}
+    repeated = [
+        words[row]
+        for row in np.flatnonzero(np.isfinite(sizes)).tolist()
+        if first.setdefault(words[row], row) != row
+    ]
+    if repeated:
+        warn(f"{name}: kept the first vector of words that come again: {some(dict.fromkeys(repeated))}")
+    if not first:
+        raise SemspaceError(f"{name} holds no complete vector")
+    if len(first) < len(words):
+        vectors, sizes = vectors[list(first.values())], sizes[list(first.values())]
+    labels = Labels(first).packed()
+    digest = hashlib.sha256(labels.data)
+    digest.update(vectors.data)
+    manifest = {
+        "model": "imported",
+        "settings": {
+            "source": os.path.basename(name).encode(errors="replace").decode(),
+            "dims": vectors.shape[1],
+        },
+        "counts": {},
+        "fingerprint": digest.hexdigest()[:16],
+        "version": __version__,
+        "notes": [],
+    }
+    arrays = {
+        "words": labels,
+        "vectors": vectors,
+        "lengths": sizes,
+        "weights": np.ones(len(first), np.float32),
+        "analyser": store.pack(Analyser(tokens="given").to_json()),
+    }
+    return Space(manifest, arrays)
