@@ -82,7 +82,8 @@ class SpaceTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         cells = self._counts(X, reset=True)
         counts = Matrix(Sparse.from_scipy(cells), Labels(map(str, range(cells.shape[1]))), by_column=True)
         vectors = Settings(**settings).smooth(counts, Job()).vectors
-        self.space_, self.weights_ = None, entropy_weights(matrix_margins(counts, Job())[0])
+        power = 1 if isinstance(vectors, Sparse) else 2  # as in `make_space`
+        self.space_, self.weights_ = None, entropy_weights(matrix_margins(counts, Job())[0]) ** power
         self.components_ = (vectors.to_scipy() if isinstance(vectors, Sparse) else np.asarray(vectors)).T
         return self
 

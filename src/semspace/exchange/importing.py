@@ -14,7 +14,7 @@ from ..errors import SemspaceError, at_least, choose, some, warn
 from ..labels import Labels
 from ..progress import Progress, silent
 from ..read import files, rows
-from ..read.folders import TABLES
+from ..read.folders import RECORDS, TABLES
 from ..space import Space
 from ..text.analyser import Analyser
 from ..version import __version__
@@ -85,7 +85,7 @@ def _format_of(first: bytes, suffix: str, name: str) -> str:
         body = first[header.end() : header.end() + 65536]
         is_text = numbers_in(body.partition(b"\n")[0]) >= int(header[2])
         return "binary" if not is_text and (suffix == ".bin" or _CONTROL.search(body)) else "word2vec"
-    return "table" if suffix in TABLES else "glove"
+    return "table" if suffix in TABLES + RECORDS else "glove"
 
 
 def _memory_parts(source: Any) -> Iterator[Part]:

@@ -38,7 +38,7 @@ def _numbers(cells: list[Any], where: str) -> list[float]:
     except (TypeError, ValueError):
         bad = next((cell for cell in cells if not is_number(cell)), cells[0])
         raise SemspaceError(
-            f"{where}: {cell_text(bad)[:40]!r} is not a number; give each word one number in every other column"
+            f"{where}: {cell_text(bad)[:40]!r} is not a number; give each word a number in every column"
         ) from None
 
 

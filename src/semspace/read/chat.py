@@ -19,7 +19,8 @@ class Utterance(NamedTuple):
 
     @property
     def text(self) -> str:
-        return " ".join(self.words) + self.end if self.words else ""
+        """Running text, in which a compound such as how_about or choo+choo is its separate words."""
+        return " ".join(self.words).replace("_", " ").replace("+", " ") + self.end if self.words else ""
 
 
 def read_chat(

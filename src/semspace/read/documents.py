@@ -67,6 +67,13 @@ class Reader:
         skipped = [f"Passed over {some(passed)}."] if passed else []
         return [*skipped, *self._columns.notes, *self._notes]
 
+    @property
+    def numbered(self) -> bool:
+        """Whether the ids are only the numbers of rows or texts. It is known once all has been read."""
+        if self._columns.taken:
+            return not self._columns.has_ids
+        return self._listing is None and not isinstance(self._source, Mapping)
+
     @cached_property
     def files(self) -> list[Path] | None:
         """The files that will be read. None for stdin, a pipe or a source in memory."""

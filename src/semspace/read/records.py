@@ -26,6 +26,7 @@ class Columns:
     id: str | None = None
     taken: dict[str, list[str]] = field(default_factory=dict)  # a choice in words -> the files
     textless: int = 0
+    has_ids: bool = False
 
     @property
     def names(self) -> list[str]:
@@ -62,6 +63,7 @@ class Columns:
         if not sample:
             return
         text, id = self._choose(sample, name)
+        self.has_ids |= id is not None
         is_wiki = text == "text" and wiki.is_article(sample[0])
         is_beir = self.text is None and "_id" in sample[0] and "title" in sample[0] and text == "text"
         ids = f"the id from {id!r}" if id else "the row's number as the id"

@@ -148,7 +148,7 @@ def _workbook_rows(data: bytes, name: str, wanted: set[str]) -> tuple[Iterator[R
                 raise SemspaceError(f"{name} unpacks to over {_MAX_WORKBOOK >> 30} GB; save it as CSV")
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [
-            book.get_sheet_by_name(sheet.name)
+            book.get_sheet_by_name(sheet.name, load_merged_cells=False)
             for sheet in book.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]

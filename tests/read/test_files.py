@@ -1,0 +1,106 @@
+import bz2
+import gzip
+import io
+import lzma
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from xopen import xopen
+
+from semspace import SemspaceError
+from semspace.read import files
+from semspace.read.files import Upload
+
+TEXT = "Le café est près de l’église.\nIl coûte 3 € à Noël.\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_usual_encodings_and_line_ends_give_the_same_text(encoding, ending):
+    assert files.read_text(Upload("a.txt", TEXT.replace("\n", ending).encode(encoding))) == TEXT
+
+
+def test_cp1252_is_found_after_a_long_run_of_ascii():
+    text = "plain words\n" * 60_000 + TEXT
+    assert files.read_text(Upload("a.txt", text.encode("cp1252"))) == text
+
+
+def test_another_encoding_is_refused_until_it_is_named():
+    text = "Врач и медсестра работают в больнице каждый день.\n"
+    upload = Upload("ru.txt", text.encode("cp1251"))
+    with pytest.raises(SemspaceError, match=r"ru\.txt .*--encoding"):
+        files.read_text(upload)
+    assert files.read_text(upload, "cp1251") == text
+    with pytest.raises(SemspaceError, match="unknown encoding 'rot13'"):
+        files.read_text(upload, "rot13")
+
+
+def test_damaged_utf8_is_not_taken_for_cp1252():
+    with pytest.raises(SemspaceError, match="not valid UTF-8 at byte 10, after 'café and '"):
+        files.read_text(Upload("a.txt", "café and ".encode() + b"\xe9 more"))
+
+
+@pytest.mark.parametrize(
+    "data", [b"\x7fELF\x02\x01\0\0\0", b"%PDF-1.7\n1 0 obj", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"]
+)
+def test_binary_files_are_refused(data):
+    with pytest.raises(SemspaceError, match="binary file"):
+        files.read_text(Upload("a.txt", data))
+
+
+@given(st.text(st.sampled_from("aé漢😀\r\n "), max_size=30), st.integers(1, 7))
+def test_block_boundaries_change_nothing(text, size):
+    data = ("x" + text).encode()
+    blocks = list(files.decoded([data[at : at + size] for at in range(0, len(data), size)], "a"))
+    expected = "x" + text.replace("\r\n", "\n").replace("\r", "\n")
+    assert "".join(block.decode() for block in blocks) == expected
+    assert list(files.split_lines(blocks, "a")) == expected.encode().splitlines(keepends=True)
+
+
+@pytest.mark.parametrize("suffix", files.COMPRESSED)
+def test_compressed_files_whole_and_cut_short(tmp_path, suffix):
+    path = tmp_path / f"a.txt{suffix}"
+    with xopen(path, "wb", threads=0) as file:
+        file.write(TEXT.encode())
+    assert files.read_text(path) == TEXT
+    path.write_bytes(path.read_bytes()[:-12])
+    with pytest.raises(SemspaceError, match="damaged or cut short"):
+        files.read_text(path)
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, bz2.compress, lzma.compress])
+def test_stdin(monkeypatch, pack):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(pack(TEXT.encode()))))
+    assert list(files.lines("-")) == list(enumerate(TEXT.splitlines(), 1))
+
+
+def test_limits(monkeypatch):
+    bomb = Upload("a.gz", gzip.compress(b"a" * 3_000_000))
+    monkeypatch.setattr(files, "MAX_LINE", 1 << 20)
+    with pytest.raises(SemspaceError, match="line 1 is longer than the limit of 1 MB"):
+        list(files.lines(bomb))
+    monkeypatch.setattr(files, "MAX_WHOLE", 2 << 20)
+    with pytest.raises(SemspaceError, match="larger than the limit of 2 MB"):
+        files.read_text(bomb)
+    monkeypatch.setattr(files, "FREE_EXPANSION", 1 << 20)
+    with pytest.raises(SemspaceError, match="over 200 times its size"):
+        files.read_text(bomb)
+
+
+def test_records_have_their_line_numbers():
+    data = b'{"a": 1}\n\n{"a": NaN}\n'
+    assert list(files.records(Upload("a.jsonl", data))) == [(1, {"a": 1}), (3, {"a": None})]
+    assert list(files.records(Upload("a.json", b'[\n {"a": 1}\n]'))) == [(1, {"a": 1})]
+    with pytest.raises(SemspaceError, match=r"a\.jsonl, line 4: broken JSON"):
+        list(files.records(Upload("a.jsonl", data + b'{"a": \n')))
+    with pytest.raises(SemspaceError, match="line 4: expected a JSON object"):
+        list(files.records(Upload("a.jsonl", data + b"7\n")))
+
+
+def test_a_missing_file_and_a_folder(tmp_path):
+    with pytest.raises(SemspaceError, match="no such file"):
+        files.read_text(tmp_path / "absent.txt")
+    with pytest.raises(SemspaceError, match="is a folder"):
+        files.read_text(tmp_path)

@@ -1,0 +1,148 @@
+import csv
+import io
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from semspace import SemspaceError, SemspaceWarning
+from semspace.read.sheets import Upload, read_sheet
+
+CLEAN = "prime,target,rt\nnull,NA,512.5\nTRUE,café,-3\n007,b,1200.25\n"
+SAVED = {
+    "clean": CLEAN,
+    "semicolons": CLEAN.replace(",", ";"),
+    "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "thousands points": CLEAN.replace(",", ";").replace(".", ",").replace("1200", "1.200"),
+    "thousands commas": CLEAN.replace("1200.25", '"1,200.25"'),
+    "thousands spaces": CLEAN.replace("1200", "1\u00a0200").replace("-3", "−3"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", " | "),
+    "separator line": "sep=;\n" + CLEAN.replace(",", ";"),
+    "title": "Experiment 2,,\n,,\n" + CLEAN,
+    "bare title": "Experiment 2, second run\n\n" + CLEAN,
+    "comments": "# Exported: May 2, 2020\n# Source: lab\n" + CLEAN,
+    "group names": "Words,,Times\n" + CLEAN,
+    "empty rows": CLEAN.replace("\n", "\n\n,,\n"),
+    "empty columns": "".join(f",{line},\n" for line in CLEAN.splitlines()),
+    "stray spaces": CLEAN.replace(",", " , "),
+    "spaces before quotes": "".join('"' + line.replace(",", '", "') + '"\n' for line in CLEAN.splitlines()),
+    "capitals": CLEAN.replace("prime,target,rt", "PRIME,Target,RT"),
+}
+
+
+def sheet_of(text, name="a.csv", **options):
+    return read_sheet(Upload(name, text.encode()), **options)
+
+
+def workbook(*sheets):
+    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(buffer)
+    return Upload("a.xlsx", buffer.getvalue())
+
+
+def assert_clean(sheet):
+    assert sheet.column("prime") == ["null", "TRUE", "007"]
+    assert sheet.column("target") == ["NA", "café", "b"]
+    assert sheet.numbers("rt").tolist() == [512.5, -3, 1200.25]
+    assert len(sheet.header) == 3
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_a_sheet_as_people_save_it(way):
+    assert_clean(sheet_of(SAVED[way], columns=["prime", "target"]))
+
+
+def test_workbooks_frames_and_records(tmp_path):
+    rows = [["prime", "target", "rt"], ["null", "NA", 512.5], [True, "café", -3], ["007", "b", 1200.25]]
+    book = read_sheet(workbook([["Notes"]], [["Title"], [], *rows]), columns=["prime"])
+    assert_clean(book)
+    assert book.where(0) == "a.xlsx, row 4"
+    assert book.cells[2] == [512.5, -3, 1200.25]
+    frame = pd.read_csv(io.StringIO(CLEAN), keep_default_na=False)
+    frame.to_parquet(tmp_path / "a.parquet")
+    frame.to_json(tmp_path / "a.jsonl", orient="records", lines=True)
+    for source in (
+        frame,
+        frame.set_index("prime"),
+        frame.to_dict("list"),
+        frame.to_dict("records"),
+        *tmp_path.iterdir(),
+    ):
+        assert_clean(read_sheet(source))
+
+
+def test_a_second_sheet_that_fits_as_well_is_named():
+    with pytest.warns(SemspaceWarning, match="only the sheet 'Sheet1'"):
+        assert read_sheet(workbook([["a", "b"], [1, 2]], [["a", "b"], [3, 4]])).column("a") == ["1"]
+
+
+def test_a_quote_mark_never_joins_rows_of_tsv():
+    sheet = sheet_of('a\tb\n"open\tx\nclose"\ty\nz\t"so" he said\nw\t"last\nv\tend"\n')
+    assert sheet.cells == [['"open', 'close"', "z", "w", "v"], ["x", "y", '"so" he said', '"last', 'end"']]
+
+
+def test_an_open_quote_in_csv_is_refused():
+    for rest in ("3,4\n", '3,"x" y\n'):
+        with pytest.raises(SemspaceError, match="line 2: a quote mark opens a cell"):
+            sheet_of('a,b\n1,"open\n' + rest)
+
+
+CELL = st.text(st.sampled_from('ab ,;"\né'), max_size=6).map(lambda text: f"x{text}")
+
+
+@given(st.lists(st.tuples(CELL, CELL, CELL), min_size=1, max_size=5), st.sampled_from(",;\t"))
+def test_what_the_csv_module_writes_comes_back(rows, separator):
+    buffer = io.StringIO()
+    csv.writer(buffer, delimiter=separator).writerows([("one", "two", "three"), *rows])
+    assert list(zip(*sheet_of(buffer.getvalue(), columns=["one", "two"]).cells, strict=True)) == rows
+
+
+def test_a_long_cell_and_one_column_with_commas():
+    assert len(sheet_of(f'id,text\n1,"{"word " * 50_000}"\n').column("text")[0]) == 249_999
+    assert sheet_of("text\nYes, it is\nNo, never\n", columns=["text"]).column(0) == [
+        "Yes, it is",
+        "No, never",
+    ]
+
+
+def test_finding_out_whether_there_is_a_header():
+    assert not sheet_of("cat\tdog\t1.5\nsun\tmoon\t2\n", header=None).has_header
+    assert not sheet_of("a\tthe\nsun\tmoon\n", header=None, columns=["a", "b"]).has_header
+    assert sheet_of("x\ty\tz\nsun\tmoon\t2\n", header=None).header == ["x", "y", "z"]
+    assert sheet_of("Word,Object\nsun,moon\n", header=None, columns=["word"]).has_header
+    assert sheet_of("1 0  13 1\n2 0 14 1\n", header=False, spaces=True).column(2) == ["13", "14"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a,b\n1,2\n", "no column 'n'; its columns are 'a', 'b'"),
+        ("n,N \n1,2\n".replace("n,", " n,"), "2 columns named 'n'"),
+        ("w,n\nx,1\n\ny,fast\n", "line 4: 'fast' in the column 'n' is not a number"),
+        ("w;n\nx;1,234\n", "line 2: the comma in '1,234' may mark decimals or thousands"),
+        ("w;n\nx;1,5\ny;2.5\n", "line 3: '2.5'"),
+        ("w,n\nx,1\nx,1\ny,2,5\n", "line 4 has 3 cells and the header 2"),
+        ("\n,,\n", "is empty"),
+    ],
+)
+def test_messages_name_the_place_and_the_cause(text, message):
+    with pytest.raises(SemspaceError, match=message):
+        sheet_of(text).numbers("n")
+
+
+def test_missing_numbers_are_nan():
+    np.testing.assert_equal(sheet_of("w,n\na,\nb,NA\nc,0\n").numbers("n"), [np.nan, np.nan, 0])
+
+
+def test_the_users_cells_and_columns_are_kept():
+    with pytest.warns(SemspaceWarning, match="'similarity_2'"):
+        table = sheet_of("word,Similarity\n cat ,0.50\n").table({"similarity": [0.1]})
+    assert table.rows == [{"word": " cat ", "Similarity": "0.50", "similarity_2": 0.1}]
