@@ -14,6 +14,7 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\u
 _BREAKS = re.compile(r"[\t\r\n]+")
 _NARROWEST = 24  # characters that a column keeps when a table is cut to fit
 _GAP = "  "
+_FLOATS = (float, np.floating)
 
 
 def harmless(text: str) -> str:
@@ -25,8 +26,10 @@ def cell(value: Any) -> str:
     """A value on one line, rounded for reading. Missing is empty."""
     if isinstance(value, str):
         return value if value.isprintable() else harmless(_BREAKS.sub(" ", value))
-    if isinstance(value, float | np.floating):
-        return "" if value != value else f"{value:.1e}" if 0 < abs(value) < 1e-4 else f"{value:.4f}"
+    if isinstance(value, _FLOATS):
+        return "" if value != value else f"{value:.1e}" if 0 < abs(float(value)) < 1e-4 else f"{value:.4f}"
+    if isinstance(value, int):
+        return str(value)
     if isinstance(value, Mapping):
         return ", ".join(f"{cell(key)} {cell(item)}" for key, item in value.items())
     if isinstance(value, list | tuple | np.ndarray):
@@ -36,7 +39,7 @@ def cell(value: Any) -> str:
 
 def aligned(columns: Mapping[str, list[Any]], width: int | None = None) -> list[str]:
     """The lines of a table, numbers to the right. With `width`, the widest columns are cut to fit."""
-    texts = [[cell(name), *map(cell, values)] for name, values in columns.items()]
+    texts = [[cell(name), *_cells(values)] for name, values in columns.items()]
     lengths = [_lengths(column) for column in texts]
     widths = [max(column) for column in lengths]
     if width is not None:
@@ -63,6 +66,13 @@ def html_table(columns: Mapping[str, list[Any]], notes: Iterable[str] = ()) -> s
     # Notebooks would otherwise typeset whatever stands between two dollar signs.
     table = f"<table><thead>{row('th', columns)}</thead><tbody>{body}</tbody></table>"
     return f'<div class="tex2jax_ignore mathjax_ignore">{table}{below}</div>'
+
+
+def _cells(values: list[Any]) -> Iterable[str]:
+    """`cell` of each value. Most columns of text need no change, and that is found at once."""
+    if set(map(type, values)) == {str} and "".join(values).isprintable():
+        return values
+    return map(cell, values)
 
 
 def _numeric(values: list[Any]) -> bool:

@@ -12,6 +12,7 @@ from .matrix import Matrix
 from .read.rows import cell_text
 from .recipes.build import build
 from .recipes.lsa import Settings
+from .space import Space
 from .sparse import Sparse
 from .weighting import entropy_weights, matrix_margins
 
@@ -47,6 +48,8 @@ class SpaceTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         dims x words: the word vectors.
     """
 
+    space_: Space | None
+
     def __init__(
         self,
         dims: int = 300,
@@ -74,8 +77,9 @@ class SpaceTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         settings = {name: getattr(self, name) for name in names if getattr(self, name) is not None}
         settings |= self.options or {}
         if (texts := _texts(X)) is not None:
-            self.space_ = build(dict(enumerate(texts)), model=self.model, **{"unit": "document"} | settings)
-            self.components_, self.weights_ = self.space_.vectors.T, self.space_.weights
+            settings.setdefault("unit", "document")
+            space = build(dict(enumerate(texts)), model=self.model, **settings)
+            self.space_, self.components_, self.weights_ = space, space.vectors.T, space.weights
             return self
         if self.model != "lsa":
             raise SemspaceError(f"the {self.model} model needs the words in order; give it texts, not counts")
@@ -95,7 +99,7 @@ class SpaceTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
             raise SemspaceError(
                 f"this transformer was fitted on {'texts' if self.space_ else 'counts'}; give it the same"
             )
-        if self.space_ is not None:
+        if self.space_ is not None and texts is not None:
             vectors = self.space_.embed(texts)
         else:
             cells = self._counts(X, reset=False)

@@ -70,7 +70,7 @@ class Table:
 
     def to_dict(self) -> dict[str, list[Any]]:
         """The columns as lists of plain Python values."""
-        return {name: _plain(column) for name, column in self.columns.items()}
+        return {name: plain(column) for name, column in self.columns.items()}
 
     def to_json(self) -> bytes:
         """One object: `rows`, and the extras beside it. Missing values are null."""
@@ -128,7 +128,8 @@ def _for_json(value: Any) -> Any:
     return sorted(value) if isinstance(value, set | frozenset) else str(value)
 
 
-def _plain(column: Column) -> list[Any]:
+def plain(column: Column) -> list[Any]:
+    """The column as Python values, with None for missing."""
     if isinstance(column, np.ndarray):
         if column.dtype == np.float32 and not np.isinf(column).any():
             return orjson.loads(json_bytes(np.array(column, order="C")))  # 0.3, not 0.30000001192092896

@@ -10,19 +10,18 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from .errors import SemspaceError, require
-
-if TYPE_CHECKING:
-    from .table import Table
+from .table import Column, Table, json_bytes, plain
 
 PathLike = str | os.PathLike[str]
 
 # What a spreadsheet would run: a leading = + - or @, other than in a signed number or a bare dash
 FORMULA = re.compile(r"\s*(?:[=@]|[-+](?![-+]*\s*\Z|[\d.,\s]+(?:[eE][-+]?\d+)?%?\s*\Z))")
+_MAYBE_FORMULA = re.compile(r"\x00\s*(?:[=@]|[-+](?![\d.]+(?:\x00|\Z)))")  # tries a whole column at once
 _NUMBER = re.compile(r"-?[0-9.]{1,20}")
 _XLSX_ROWS, _XLSX_COLUMNS, _XLSX_CHARACTERS = 1_048_575, 16_384, 32_767
 
@@ -64,14 +63,14 @@ def replacing(path: PathLike) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def write_table(table: "Table", path: PathLike) -> None:
+def write_table(table: Table, path: PathLike) -> None:
     """Write the table in the format that the path's extension names."""
     write = table_writer(path)
     with replacing(path) as draft:
         write(table, draft)
 
 
-def table_writer(path: PathLike) -> Callable[["Table", Path], None]:
+def table_writer(path: PathLike) -> Callable[[Table, Path], None]:
     """The writer for that extension, or an error that lists the extensions."""
     suffix = Path(path).suffix.lower()
     if suffix not in WRITERS:
@@ -83,7 +82,6 @@ def table_writer(path: PathLike) -> Callable[["Table", Path], None]:
 
 def _flat(values: list[Any]) -> list[Any]:
     """A column in which each list or mapping has become text."""
-    from .table import json_bytes
 
     def text(value: Any) -> str:
         if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
@@ -97,14 +95,26 @@ def _flat(values: list[Any]) -> list[Any]:
 
 def guarded(values: list[Any]) -> list[Any]:
     """An apostrophe before each would-be formula: the mark by which spreadsheets know text."""
+    texts = (
+        values if set(map(type, values)) == {str} else [value for value in values if isinstance(value, str)]
+    )
+    if not _MAYBE_FORMULA.search("\0" + "\0".join(texts)):
+        return values
     return ["'" + value if isinstance(value, str) and FORMULA.match(value) else value for value in values]
 
 
-def _write_delimited(table: "Table", path: Path, delimiter: str) -> None:
+def _for_csv(column: Column) -> list[Any]:
+    is_floats = isinstance(column, np.ndarray) and column.ndim == 1 and column.dtype.kind == "f"
+    if is_floats and len(column) and not np.isinf(column).any():  # orjson spells them far faster than Python
+        return json_bytes(np.array(column)).decode()[1:-1].replace("null", "").split(",")
+    return guarded(_flat(plain(column)))
+
+
+def _write_delimited(table: Table, path: Path, delimiter: str) -> None:
     buffer = io.StringIO()
     writer = csv.writer(buffer, delimiter=delimiter)
     writer.writerow(guarded(list(table.columns)))
-    writer.writerows(zip(*(guarded(_flat(values)) for values in table.to_dict().values()), strict=True))
+    writer.writerows(zip(*map(_for_csv, table.columns.values()), strict=True))
     text = buffer.getvalue()
     # Excel takes a file for UTF-8 only if it has a byte-order mark.
     path.write_bytes(text.encode("ascii" if text.isascii() else "utf-8-sig", "backslashreplace"))
@@ -122,7 +132,7 @@ def _spelled_back(text: str) -> bool:
     return text.count(".") < 2 and text[-1] != "." and f"{float(text):.15g}" == text
 
 
-def _write_xlsx(table: "Table", path: Path) -> None:
+def _write_xlsx(table: Table, path: Path) -> None:
     import xlsxwriter
 
     if len(table) > _XLSX_ROWS or len(table.columns) > _XLSX_COLUMNS:
@@ -164,7 +174,7 @@ def _write_cell(sheet: Any, row: int, column: int, value: Any, clocks: dict[type
         sheet.write_string(row, column, text)
 
 
-def _write_parquet(table: "Table", path: Path) -> None:
+def _write_parquet(table: Table, path: Path) -> None:
     import pyarrow
     import pyarrow.parquet
 
@@ -174,26 +184,24 @@ def _write_parquet(table: "Table", path: Path) -> None:
             return values
         return [None if value is None else str(value) for value in values]
 
-    def array(name: str, column: Any) -> Any:
+    def array(column: Any) -> Any:
         if isinstance(column, np.ndarray) and column.ndim == 1 and column.dtype.kind in "biuf":
             return pyarrow.array(column, from_pandas=True)  # NaN becomes null
-        return one_type(type(table)({name: column}).to_dict()[name])
+        return one_type(plain(column))
 
-    columns = {name: array(name, column) for name, column in table.columns.items()}
+    columns = {name: array(column) for name, column in table.columns.items()}
     pyarrow.parquet.write_table(pyarrow.table(columns), path)
 
 
-def _write_json(table: "Table", path: Path) -> None:
+def _write_json(table: Table, path: Path) -> None:
     path.write_bytes(table.to_json() + b"\n")
 
 
-def _write_json_lines(table: "Table", path: Path) -> None:
-    from .table import json_bytes
-
+def _write_json_lines(table: Table, path: Path) -> None:
     path.write_bytes(b"".join(json_bytes(row) + b"\n" for row in table.rows))
 
 
-WRITERS: dict[str, Callable[["Table", Path], None]] = {
+WRITERS: dict[str, Callable[[Table, Path], None]] = {
     ".csv": partial(_write_delimited, delimiter=","),
     ".tsv": partial(_write_delimited, delimiter="\t"),
     ".xlsx": _write_xlsx,

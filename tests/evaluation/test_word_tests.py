@@ -98,7 +98,8 @@ def test_distances_items_and_no_coverage(space):
         "word,a,b,c,answer\ncat,car,dog,wolf,B\ncat,hound,dog,car,B\ncat,car,dog,null,A\ncat,dog,zzz,car,A\n",
         "word,choice1,choice2,choice3,answer\ncat,car,dog,wolf,2\n"
         "cat,dog,hound,car,1\ncat,car,dog,null,1\ncat,dog,zzz,car,1\n",
-        "Target;Answer;Foil 1;Foil 2\ncat;dog;car;wolf\ncat;dog;hound;car\ncat;car;dog;null\ncat;dog;zzz;car\n",
+        "Target;Answer;Foil 1;Foil 2\ncat;dog;car;wolf\n"
+        "cat;dog;hound;car\ncat;car;dog;null\ncat;dog;zzz;car\n",
     ],
 )
 def test_choices_share_a_tie_and_guess_at_the_unknown(space, text):

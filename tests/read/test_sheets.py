@@ -113,6 +113,12 @@ def test_a_long_cell_and_one_column_with_commas():
     ]
 
 
+def test_a_wanted_name_among_the_data_is_not_the_header():
+    for text in ("kind,body\nphoto,a\ntext,b\n", ",kind\n0,photo\n1,text\n"):
+        assert sheet_of(text, columns=["text", "id"]).column("kind") == ["photo", "text"]
+    assert sheet_of("Essays\n\ntext\na\n", columns=["text"]).column("text") == ["a"]
+
+
 def test_finding_out_whether_there_is_a_header():
     assert not sheet_of("cat\tdog\t1.5\nsun\tmoon\t2\n", header=None).has_header
     assert not sheet_of("a\tthe\nsun\tmoon\n", header=None, columns=["a", "b"]).has_header

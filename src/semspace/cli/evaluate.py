@@ -25,6 +25,7 @@ def evaluate(
     train: Path | None = None,
     qrels: Path | None = None,
     run: Path | None = None,
+    depth: int | None = None,
     seed: int | None = None,
     encoding: str | None = None,
     out: Output = Output(),
@@ -55,6 +56,8 @@ def evaluate(
         Queries: TREC or BEIR relevance judgments.
     run
         Queries: write the ranking to this TREC run file.
+    depth
+        Queries: how many documents to rank for each (default 1000).
     seed
         For the bootstrap.
     encoding
@@ -72,6 +75,7 @@ def evaluate(
         "run": run,
         "seed": seed,
     }
+    given |= {"depth": depth}
     options = {name: value for name, value in given.items() if value is not None}
     loaded = semspace.load(space)
     tables = [semspace.evaluate(loaded, file, kind=kind, encoding=encoding, **options) for file in files]

@@ -1,6 +1,7 @@
 """Scoring a space on published tests. Every result says how much of the test the space covers."""
 
 import os
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from ..errors import at_least, check_options, choose, warn
@@ -13,7 +14,8 @@ if TYPE_CHECKING:
 
 __all__ = ["WordTest", "evaluate", "read_test"]
 
-KINDS = ("ratings", "choices", "analogies", "relations", "retrieval")
+_OWN_MODULES = ("relations", "retrieval")  # imported only when asked for
+KINDS = ("ratings", "choices", "analogies", *_OWN_MODULES)
 
 
 def evaluate(
@@ -31,14 +33,8 @@ def evaluate(
         kind = "ratings" if options.get("rating") else kind_of(test)
     if kind is not None:
         choose("kind of test", kind, dict.fromkeys(KINDS))
-    function: Any = evaluate_words
-    if kind == "retrieval":
-        from .retrieval import evaluate_retrieval as function
-
-        options.setdefault("qrels", None)
-    elif kind == "relations":
-        from .relations import evaluate_relations as function
-    else:
+    function = resolve_name(f"{__name__}.{kind}:evaluate_{kind}") if kind in _OWN_MODULES else evaluate_words
+    if function is evaluate_words:
         options["kind"] = kind
     check_options(function, options, f"a test of {kind or 'words'}")
     return function(space, test, encoding=encoding, **options)

@@ -1,6 +1,7 @@
 """Reading a test file, and telling its kind from its layout."""
 
 import os
+from collections.abc import Callable
 from typing import Any
 
 from ..errors import SemspaceError, choose
@@ -65,12 +66,12 @@ def read_test(
     """A test of word meaning, read once to be scored on many spaces. See `evaluate` for the options."""
     sheet = read_test_sheet(source, encoding, a, b, rating)
     name = os.path.basename(sheet.name)
-    readers = {
+    readers: dict[str, Callable[[], WordTest]] = {
         "ratings": lambda: Ratings.from_sheet(sheet, name, a, b, rating),
         "choices": lambda: Choices.from_sheet(sheet, name),
         "analogies": lambda: Analogies.from_sheet(sheet, name, method, candidates),
     }
-    test: WordTest = choose("kind of test", kind or ("ratings" if rating else kind_of(sheet)), readers)()
+    test = choose("kind of test", kind or ("ratings" if rating else kind_of(sheet)), readers)()
     if not len(test):
         raise SemspaceError(f"{sheet.name} has no complete item; fill its empty cells")
     return test

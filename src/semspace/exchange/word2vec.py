@@ -63,7 +63,7 @@ def _parse(batch: list[tuple[int, bytes]], dims: int, name: str) -> Part:
         lines[-1] += b"\n"
     lengths = np.array([len(line) for line in lines], np.int64)
     if len(short := np.flatnonzero(lengths <= 2 * dims)):  # before a false header can claim memory
-        raise _bad_line(name, *batch[short[0]], dims)
+        raise _bad_line(name, *batch[int(short[0])], dims)
     text, ends = bytearray().join(lines), np.cumsum(lengths) - 1
     vectors, key_ends = np.empty((len(lines), dims), np.float32), np.empty(len(lines), np.int64)
     if (bad := parse_rows(np.frombuffer(text, np.uint8), ends, vectors, key_ends)) >= 0:

@@ -5,6 +5,7 @@ import itertools
 import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 
 from ..errors import SemspaceError
 from ..writing import FORMULA
@@ -39,9 +40,7 @@ def delimited_rows(
     lines = itertools.chain(sample, lines)
     if separator == _NO_SEPARATOR and spaces:
         return " ", ((number, line.split()) for number, line in enumerate(lines, 1))
-    if separator in ("\t", "|", _NO_SEPARATOR):
-        return separator, _loosely_quoted(lines, separator, _usual_width(sample, separator)[0])
-    return separator, _quoted(lines, separator, name)
+    return separator, iter(_Splitter(lines, separator, _usual_width(sample, separator)[0], name))
 
 
 def _sample(lines: Iterator[str]) -> list[str]:
@@ -74,64 +73,61 @@ def _unguarded(cells: list[str]) -> list[str]:
     return [cell[1:] if cell[:1] == "'" and FORMULA.match(cell, 1) else cell for cell in cells]
 
 
-def _quoted(lines: Iterable[str], separator: str, name: str) -> Iterator[Row]:
-    """CSV. A stray quote mark within a line is kept or dropped as Excel would, but may not swallow rows."""
-    taken: list[str] = []
+class _Splitter:
+    """Lines to rows. Only a line with a quote mark needs the csv module, which may ask for more lines."""
 
-    def recorded() -> Iterator[str]:
-        for line in lines:
-            taken.append(line)
-            yield line
+    def __init__(self, lines: Iterator[str], separator: str, width: int, name: str) -> None:
+        self.lines, self.separator, self.width, self.name = lines, separator, width, name
+        self.ahead: deque[str] = deque()  # lines that were looked at and given back
+        self.taken: list[str] = []  # the later lines of the row at hand
 
-    number = 1
-    try:
-        for cells in csv.reader(recorded(), delimiter=separator, skipinitialspace=True):
-            if len(taken) > 1:
-                next(csv.reader(taken, delimiter=separator, skipinitialspace=True, strict=True))
-            elif '"' in taken[0] or f"{separator} " in taken[0] or taken[0][0] == " ":
-                cells = _as_written(taken[0], separator, cells)
-            yield number, _unguarded(cells) if "'" in taken[0] or len(taken) > 1 else cells
-            number += len(taken)
+    def __iter__(self) -> Iterator[Row]:
+        lines, separator, ahead, taken, number = self.lines, self.separator, self.ahead, self.taken, 1
+        unquoted = self._csv if separator in ",;" else self._tsv
+        while line := ahead.popleft() if ahead else next(lines, ""):
+            cells = unquoted(line, number) if '"' in line else self._split(line)
+            yield number, _unguarded(cells) if taken or "'" in line else cells
+            number += 1 + len(taken)
             taken.clear()
-    except csv.Error:
-        raise SemspaceError(
-            f"{name}, line {number:,}: a quote mark opens a cell and is not closed; "
-            'put the cell in quote marks and double those inside it, as in "say ""hi"""'
-        ) from None
 
+    def _split(self, line: str) -> list[str]:
+        return line.removesuffix("\n").split(self.separator) if line != "\n" else []
 
-def _as_written(line: str, separator: str, cells: list[str]) -> list[str]:
-    """The cells with their leading spaces, which are skipped only to reach an opening quote mark."""
-    if f'{separator} "' in line or line.startswith(' "'):
-        return cells
-    exact = next(csv.reader([line], delimiter=separator))
-    return exact if len(exact) == len(cells) else cells
+    def _parse(self, lines: Iterable[str], line: str, strict: bool) -> list[str]:
+        padded = self.separator in ",;" and (f'{self.separator} "' in line or line.startswith(' "'))
+        return next(csv.reader(lines, delimiter=self.separator, skipinitialspace=padded, strict=strict))
 
-
-def _loosely_quoted(lines: Iterable[str], separator: str, width: int) -> Iterator[Row]:
-    """TSV, where quote marks may be Excel's quoting or mere text. They never join complete rows."""
-    source, ahead, number = iter(lines), deque[str](), 1
-
-    def following(first: str, taken: list[str]) -> Iterator[str]:
+    def _onward(self, first: str, whole_rows_stay: bool) -> Iterator[str]:
         yield first
-        while line := ahead.popleft() if ahead else next(source, ""):
-            taken.append(line)
-            if width > 1 and first.count(separator) == line.count(separator) == width - 1:
+        while line := self.ahead.popleft() if self.ahead else next(self.lines, ""):
+            self.taken.append(line)
+            if (
+                whole_rows_stay
+                and first.count(self.separator) == line.count(self.separator) == self.width - 1
+            ):
                 return
             yield line
 
-    while line := ahead.popleft() if ahead else next(source, ""):
-        cells = line.removesuffix("\n").split(separator) if line != "\n" else []
-        taken: list[str] = []
-        if line[0] == '"' or f'{separator}"' in line:
-            try:
-                quoted = next(csv.reader(following(line, taken), delimiter=separator, strict=True))
-                if len(quoted) == width or (not taken and len(cells) != width):
-                    cells = quoted
-                else:
-                    raise csv.Error
-            except csv.Error:
-                ahead.extendleft(reversed(taken))
-                taken.clear()
-        yield number, _unguarded(cells) if "'" in line else cells
-        number += 1 + len(taken)
+    def _csv(self, line: str, number: int) -> list[str]:
+        """A stray quote mark within a line is kept or dropped as Excel would, but may not swallow rows."""
+        with suppress(csv.Error):
+            return self._parse(self._onward(line, False), line, strict=True)
+        cells = self._parse([line.removesuffix("\n") + "\n"], line, strict=False)
+        if self.taken or cells[-1].endswith("\n"):
+            raise SemspaceError(
+                f"{self.name}, line {number:,}: a quote mark opens a cell and is not closed; "
+                'put the cell in quote marks and double those inside it, as in "say ""hi"""'
+            )
+        return cells
+
+    def _tsv(self, line: str, number: int) -> list[str]:
+        """Quote marks may be Excel's quoting or mere text. They never join complete rows."""
+        cells = self._split(line)
+        if line[0] == '"' or f'{self.separator}"' in line:
+            with suppress(csv.Error):
+                quoted = self._parse(self._onward(line, self.width > 1), line, strict=True)
+                if len(quoted) == self.width or (not self.taken and len(cells) != self.width):
+                    return quoted
+            self.ahead.extendleft(reversed(self.taken))
+            self.taken.clear()
+        return cells

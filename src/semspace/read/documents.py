@@ -4,7 +4,7 @@ import itertools
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -85,14 +85,17 @@ class Reader:
         if self._sizes is not None:
             ratios = (_UNPACKED.get(os.path.splitext(path)[1].lower(), 1) for path in self._sizes)
             return int(sum(size * ratio for size, ratio in zip(self._sizes.values(), ratios, strict=True)))
-        if self._listing or not isinstance(self._source, Sized):
+        source = self._source
+        if not hasattr(source, "__len__"):
             return None
-        if rows.is_frame(self._source):
-            sample = self._source[:: len(self._source) // _PEEK + 1].to_numpy().tolist()  # type: ignore[index]
+        step = len(source) // _PEEK + 1
+        if rows.is_frame(source):
+            sample = source.iloc[::step].select_dtypes(exclude="number").astype(str).to_numpy().tolist()
         else:
-            items = self._source.values() if isinstance(self._source, Mapping) else self._source
-            sample = list(itertools.islice(items, 0, None, len(self._source) // _PEEK + 1))  # type: ignore[arg-type]
-        return sum(len(utf8(item)) for item in sample) * len(self._source) // max(len(sample), 1)
+            sample = list(
+                itertools.islice(source.values() if isinstance(source, Mapping) else source, 0, None, step)
+            )
+        return sum(len(utf8(item)) for item in sample) * len(source) // max(len(sample), 1)
 
     @cached_property
     def _sizes(self) -> dict[str, int] | None:

@@ -67,7 +67,7 @@ def open_raw(file: File) -> Iterator[IO[bytes]]:
 def byte_blocks(file: File) -> Iterator[bytes]:
     """The file's bytes in blocks, unpacked if it is gzip, bzip2, xz or Zstandard."""
     with open_raw(file) as raw:
-        stream = xopen(raw, "rb", threads=0)  # type: ignore[call-overload]
+        stream = xopen(raw, "rb", threads=0)
         if stream is raw:
             yield from iter(lambda: raw.read(BLOCK), b"")
             return
@@ -112,7 +112,10 @@ def decoded(
         if first and block:
             first, block = False, block.removeprefix(codecs.BOM_UTF8)
             if encoding is None and (b"\0" in block[:8192] or block.startswith(b"%PDF-")):
-                raise _not_text(name)
+                raise SemspaceError(
+                    f"{name} is a binary file (a PDF, or one with NUL bytes); save it as plain text, "
+                    "or if it is text name its encoding with --encoding"
+                )
         if after_return and block.startswith(b"\n"):
             after_return, block = False, block[1:]
         if block:
@@ -156,7 +159,10 @@ def _encoding_of(sample: bytes, name: str) -> str:
 
     match = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if match is None:
-        raise _not_text(name)
+        raise SemspaceError(
+            f"{name} is a binary file, or text that is not UTF-8, UTF-16 or cp1252; "
+            "save it as UTF-8 text, or name its encoding with --encoding"
+        )
     return match.encoding
 
 
@@ -172,13 +178,6 @@ def _recoded(blocks: Iterable[bytes], name: str, encoding: str, offset: int = 0)
         except UnicodeError as error:
             raise _undecodable(name, encoding, offset, error) from None
         offset += len(block)
-
-
-def _not_text(name: str) -> SemspaceError:
-    return SemspaceError(
-        f"{name} is a binary file, or text that is not UTF-8, UTF-16 or cp1252; "
-        "save it as UTF-8 text, or name its encoding with --encoding"
-    )
 
 
 def _undecodable(name: str, encoding: str, offset: int, error: UnicodeError) -> SemspaceError:

@@ -47,7 +47,8 @@ def cell_text(value: Any) -> str:
     """A cell as a spreadsheet shows it: 7 and not 7.0, TRUE, a list as its items, missing as empty."""
     if isinstance(value, str):
         return value
-    if value is None or value != value:
+    value = _listed(value)
+    if value is None or type(value).__name__ == "NAType" or value != value:
         return ""
     if isinstance(value, bool):
         return str(value).upper()
@@ -191,7 +192,7 @@ def _is_empty(cells: list[Any]) -> bool:
     if cells == [""]:  # written as "": the one cell of a row that is there
         return False
     if cells and type(cells[0]) is str and cells[0].strip():  # most rows, found quickly
-        return False
+        return len(cells) == 1 and cells[0].startswith("```")  # the fence round a pasted table
     return not _filled(cells)
 
 
@@ -203,7 +204,7 @@ def _headed(table: Rows, header: bool | None, wanted: set[str]) -> Rows:
         raise SemspaceError(f"{table.name} is empty")
     start = _first_of_table([cells for _, cells in head])
     named = [_matches(cells, wanted) for _, cells in head]
-    if header and max(named) > named[start]:
+    if header and max(named) > named[start] and _outranks(head, named.index(max(named)), start, max(named)):
         start = named.index(max(named))
     if header is None:
         header = _is_header([cells for _, cells in head[start:]], wanted)
@@ -235,6 +236,14 @@ def _first_of_table(head: list[list[Any]]) -> int:
         if not comment and (2 * len(places) > width or places[-1] >= last):
             return row
     return 0
+
+
+def _outranks(head: list[Row], row: int, start: int, matches: int) -> bool:
+    """Whether a later row with wanted names is the header, and not data that happens to hold one of them."""
+    line, cells = head[row]
+    set_apart = head[row - 1][0] < line - 1 and not any("\n" in cell_text(cell) for cell in head[row - 1][1])
+    fuller = len(_filled(cells)) > len(_filled(head[start][1]))
+    return matches > 1 or ((set_apart or fuller) and not any(map(is_number, cells)))
 
 
 def is_number(value: Any) -> bool:

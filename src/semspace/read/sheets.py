@@ -1,5 +1,6 @@
 """A table as people save it, held in memory: the one way in for sheets, test sets and the like."""
 
+import itertools
 import math
 import re
 import unicodedata
@@ -121,14 +122,24 @@ def read_sheet(
         )
     else:
         table = frame_rows(source) if is_frame(source) else _listed_rows(source)
-    rows = list(table.rows)
-    cells = [list(column) for column in zip(*(cells for _, cells in rows), strict=True)]
-    named = zip(table.header, cells or [[] for _ in table.header], strict=True)
+    lines, cells = _by_column(table)
+    named = zip(table.header, cells, strict=True)
     kept = [(name, values) for name, values in named if name.strip() or any(map(cell_text, values))]
     names = [name if table.has_header else f"column {place}" for place, (name, _) in enumerate(kept, 1)]
-    lines = [number for number, _ in rows]
     layout = table.unit, table.has_header, table.notes, table.separator, table.title
     return Sheet(table.name, names, [values for _, values in kept], lines, *layout)
+
+
+def _by_column(table: Rows) -> tuple[list[int], list[list[Any]]]:
+    """A few rows at a time, since the garbage collector is slowed by many live lists."""
+    lines: list[int] = []
+    columns: list[list[Any]] = [[] for _ in table.header]
+    while batch := list(itertools.islice(table.rows, 256)):
+        numbers, rows = zip(*batch, strict=True)
+        lines += numbers
+        for column, cells in zip(columns, zip(*rows, strict=True), strict=True):
+            column += cells
+    return lines, columns
 
 
 def _listed_rows(source: Any) -> Rows:
