@@ -1,6 +1,6 @@
 """Vectors and their corpus to a `Space`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from .corpus import Corpus
 from .count.passages import term_document
 from .disk import Stored, panels
 from .job import Job
+from .margins import Margins
 from .matrix import Matrix
 from .products import Operator
 from .reduction.reduce import Reduction
@@ -68,15 +69,23 @@ def make_space(
     *,
     model: str = "custom",
     counts: Matrix | None = None,
+    weights: Callable[[Margins], np.ndarray] | None = None,
     job: Job | None = None,
 ) -> Space:
-    """A space from vectors for some of the corpus's words. Pass their term-document `counts` if at hand."""
+    """A space from vectors for some of the corpus's words. Pass their term-document `counts` if at hand.
+
+    `weights` gives each word's weight in a text from its margins there. The default is the entropy weight,
+    squared for dense vectors so that the many common words of a text do not drown its topic.
+    """
     job = job or Job()
     if counts is None:
         counts = term_document(corpus, words=corpus.words.find_all(reduction.rows.keys), job=job)
-    weights = entropy_weights(matrix_margins(counts, job)[0])
-    arrays = word_arrays(reduction, corpus, weights, job)
-    passages = reweigh(counts, lambda f, row, column: np.log1p(f) * weights.take(row), job).cells
+    margins, sparse = matrix_margins(counts, job)[0], isinstance(reduction.vectors, Sparse)
+    in_text = (
+        weights(margins).astype(np.float32) if weights else entropy_weights(margins) ** (1 if sparse else 2)
+    )
+    arrays = word_arrays(reduction, corpus, in_text, job)
+    passages = reweigh(counts, lambda f, row, column: np.log1p(f) * in_text.take(row), job).cells
     if isinstance(reduction.vectors, Sparse):
         arrays["passage_lengths"] = row_lengths(passages, job)
     else:

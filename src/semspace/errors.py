@@ -29,8 +29,12 @@ class SemspaceWarning(UserWarning):
     """Something that the user should know about a result that is still right."""
 
 
-def warn(message: str) -> None:
-    warnings.warn(message, SemspaceWarning, stacklevel=3)
+class Note(SemspaceWarning):
+    """A warning that the space also keeps among its notes."""
+
+
+def warn(message: str, kind: type[SemspaceWarning] = SemspaceWarning) -> None:
+    warnings.warn(message, kind, stacklevel=3)
 
 
 def missing_extra(extra: str, purpose: str) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from . import store
 from .disk import Stored
-from .errors import warn
+from .errors import Note, warn
 from .progress import Progress, silent, tracked
 from .scratch import Scratch
 from .workers import Workers
@@ -52,7 +52,7 @@ class Job:
     def tell(self, note: str) -> None:
         """A note that must not wait for someone to read the summary."""
         self.notes.append(note)
-        warn(note)
+        warn(note, Note)
 
     def share(self, array: np.ndarray) -> Stored:
         """An array that every task reads: itself for threads, a file for a cluster."""

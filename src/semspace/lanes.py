@@ -11,6 +11,7 @@ from numba import types
 from numba.extending import intrinsic, models, register_model
 
 WIDTH = 32
+CACHE_LINE = 64
 
 
 class Lanes(types.Type):
@@ -48,6 +49,22 @@ def load(_: Any, array: Any, row: Any) -> Any:
         return builder.load(_address(context, builder, signature, arguments), align=4, typ=vector)
 
     return Lanes(array.dtype)(array, row), generate
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, row: Any) -> Any:
+    """Start a row on its way into the cache."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        byte, flag = ir.IntType(8), ir.IntType(32)
+        start = builder.bitcast(_address(context, builder, signature, arguments), byte.as_pointer())
+        kind = ir.FunctionType(ir.VoidType(), [start.type, flag, flag, flag])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [start.type], kind)
+        for offset in range(0, WIDTH * array.dtype.bitwidth // 8, CACHE_LINE):
+            line = builder.gep(start, [flag(offset)], source_etype=byte)
+            builder.call(function, [line, flag(0), flag(3), flag(1)])  # to read, to keep, and data
+
+    return types.void(array, row), generate
 
 
 @intrinsic

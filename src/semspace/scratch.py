@@ -83,6 +83,10 @@ class Scratch:
             return self._charge(np.empty(shape, dtype))
         return self.file(shape, dtype)
 
+    def result(self, shape: tuple[int, ...], dtype: DTypeLike) -> Stored:
+        """`empty` for an array that will be saved: written straight to a file, where there is a folder."""
+        return self.file(shape, dtype) if self.folder else self.empty(shape, dtype)
+
     def keep(self, array: np.ndarray) -> Stored:
         """The array itself if there is room, else a copy on disk."""
         return self._charge(array) if self.fits(array.nbytes) else self.spill(array)

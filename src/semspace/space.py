@@ -11,6 +11,8 @@ from .compare.analogies import analogy_scores
 from .compare.measures import best, lengths, paired
 from .compare.rows import Rows
 from .errors import SemspaceError, at_least, require, some, warn
+from .progress import Progress, silent
+from .reduction.scales import dimension_scales
 from .sparse import Sparse
 from .table import Table
 from .vectors import WordVectors
@@ -77,6 +79,19 @@ class Space(WordVectors):
                 **self._scores(scores[shown], measure),
             }
         )
+
+    def add_index(self, *, progress: Progress = silent) -> float:
+        """Build the index for `approximate` neighbours, which `save` then keeps. Returns its recall: the
+        share of the exact top 10 that it finds, for up to 500 words spread over the vocabulary."""
+        from .compare.approximate import build_index
+
+        self.arrays["index"] = build_index(self.rows(), progress)
+        vars(self).pop("_index", None)
+        sample = np.arange(0, len(self), len(self) // 500 + 1)
+        exact, found = (
+            rows.nearest(self.vectors[sample], 10, skip=sample)[0] for rows in (self.rows(), self._index)
+        )
+        return float((exact[:, :, None] == found[:, None]).any(axis=2)[exact >= 0].mean())
 
     @cached_property
     def _index(self) -> Any:
@@ -155,12 +170,21 @@ class Space(WordVectors):
         cosines = self.passages @ through_words / np.where(sizes > 0, sizes * lengths(vector)[0], np.nan)
         return np.asarray(np.clip(cosines, -1, 1), np.float32)
 
-    def search(self, query: str, n: int = 10) -> Table:
-        """The documents nearest to a text, each by its best passage."""
-        from .hits import best_hits
+    @cached_property
+    def finder(self) -> Any:
+        """The `hits.finder.Finder` behind `search`."""
+        from .hits.cosine import CosineFinder
 
-        at_least(1, n=n)
-        return best_hits(self.corpus, self.passage_scores(query), n)
+        return CosineFinder(self)
+
+    def search(self, query: Any = None, n: int = 10, **options: Any) -> Table:
+        """The n best documents, each by its best passage, for a text, a list of texts or a dict of them by id.
+
+        `where` filters on metadata ("year>=1950"), `like` takes a document's id for a query, and `mode` is
+        "fused", "keyword" or "latent". docs/search.md has these and `phrases`, `snippets`, `exact`, `progress`.
+        """
+        hits: Table = self.finder.search(query, n, **options)
+        return hits
 
     def truncated(self, dims: int | None = None, *, exponent: float | None = None) -> "Space":
         """The same words with fewer dimensions or another exponent, from the same SVD and without documents."""
@@ -174,15 +198,21 @@ class Space(WordVectors):
             raise SemspaceError(
                 f"this space has {self.dims} dimensions, so choose from 1 to that, not {dims}"
             )
-        vectors = self.vectors[:, :dims] * (s[:dims] ** (exponent - now)).astype(np.float32)
-        kept = {name: self.arrays[name] for name in ("words", "analyser", "weights", "frequencies")}
+        old, new = (
+            dimension_scales(s, now, self.is_damped),
+            dimension_scales(s[:dims], exponent, self.is_damped),
+        )
+        vectors = self.vectors[:, :dims] * (new / old[:dims]).astype(np.float32)
+        names = self.arrays.keys() & {"words", "analyser", "weights", "frequencies", "damp"}
+        kept = {name: self.arrays[name] for name in names}
         changed = {"singular_values": s[:dims], "exponent": np.array([exponent], float)}
         manifest = {**self.manifest, "settings": {**self.settings, "dims": dims, "exponent": exponent}}
         return Space(manifest, {**kept, **changed, "vectors": vectors, "lengths": lengths(vectors)})
 
     def info(self) -> dict[str, Any]:
         """What the space is, what it was made from and how."""
-        convention = "" if self.exponent is None else f"words are U·S^{self.exponent:g}; "
+        damped = ", the first singular value lowered to the last" * self.is_damped
+        convention = "" if self.exponent is None else f"words are U·S^{self.exponent:g}{damped}; "
         return {
             "model": self.model,
             "words": len(self),

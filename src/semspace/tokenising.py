@@ -137,7 +137,10 @@ def read_corpus(reader: Reader, unit: str | None, language: str | None, job: Job
     corpus = tokenise_batches(reader, analyser, unit, job, reader.size)
     job.notes[:0] = reader.notes
     if not len(corpus.tokens):
-        raise SemspaceError(" ".join(["the input holds no words; check its path and --text.", *reader.notes]))
+        where = some((file.name for file in reader.files), 3) if reader.files else "the input"
+        raise SemspaceError(
+            " ".join([f"no words were found in {where}; check the path and --text.", *reader.notes])
+        )
     if unit is None and corpus.passages == 1 and "\n" in (whole := corpus.document_text(0)).strip():
         job.notes.append("The text has no blank lines, so each line is a passage; --unit chooses otherwise.")
         metadata = {name: cells[:1] for name, cells in corpus.metadata.items()}

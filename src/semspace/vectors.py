@@ -101,6 +101,11 @@ class WordVectors:
         return float(self.array("exponent", 1)[0]) if "exponent" in self.arrays else None
 
     @property
+    def is_damped(self) -> bool:
+        """Whether the first singular value counts only as much as the last."""
+        return "damp" in self.arrays and bool(self.array("damp", 1)[0])
+
+    @property
     def has_corpus(self) -> bool:
         return "corpus.tokens" in self.arrays
 

@@ -3,13 +3,17 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager
+from functools import cache, reduce
+from operator import iadd
 from typing import Any, TypeVar
 
 import numpy as np
 import psutil
 from threadpoolctl import ThreadpoolController
+
+from .errors import at_least
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -26,6 +30,10 @@ def _blas() -> ThreadpoolController:
     return ThreadpoolController()
 
 
+def one_blas_thread() -> AbstractContextManager[Any]:
+    return _blas().limit(limits=1, user_api="blas")
+
+
 class Workers:
     """Runs a function over blocks and returns the results in order.
 
@@ -36,42 +44,46 @@ class Workers:
     remote = False
 
     def __init__(self, threads: int | None = None) -> None:
-        self.threads = threads or cores()
+        self.threads = cores() if threads is None else threads
+        at_least(1, threads=self.threads)
+        self._pool = ThreadPoolExecutor(self.threads)  # its threads start on first use, and end with it
 
     @property
     def local(self) -> "Workers":
         """The threads of this process, for work on arrays that it alone holds."""
-        return Workers(self.threads)
+        return self
 
     def map(self, function: Callable[[T], R], blocks: Iterable[T]) -> Iterator[R]:
-        """Lazily, with few blocks in flight, and with BLAS held to one thread inside each."""
+        """Lazily, with few blocks in flight, and with BLAS held to one thread inside each.
+
+        `function` must not use these same workers.
+        """
         pending: deque[Future[R]] = deque()
-        with _blas().limit(limits=1, user_api="blas"), ThreadPoolExecutor(self.threads) as pool:
+        with one_blas_thread():
             try:
                 for block in blocks:
-                    pending.append(pool.submit(function, block))
+                    pending.append(self._pool.submit(function, block))
                     if len(pending) >= 2 * self.threads:
                         yield pending.popleft().result()
                 while pending:
                     yield pending.popleft().result()
             finally:
-                for future in pending:
-                    future.cancel()
+                wait([future for future in pending if not future.cancel()])
 
     def each(self, function: Callable[[T], Any], blocks: Iterable[T]) -> None:
         """`map` for a function that writes its own results."""
         deque(self.map(function, blocks), maxlen=0)
 
+    def groups(self, blocks: Sequence[T], most: int) -> list[Sequence[T]]:
+        """The blocks dealt into groups, each of which adds up its own results."""
+        count = max(1, min(most, len(blocks)))
+        return [blocks[first::count] for first in range(count)]
+
     def sum(
         self, function: Callable[[Sequence[T]], np.ndarray], blocks: Sequence[T], groups: int
     ) -> np.ndarray:
         """Add up `function(group)` over at most that many groups of blocks, in order."""
-        groups = max(1, min(groups, len(blocks)))
-        parts = self.map(function, [blocks[first::groups] for first in range(groups)])
-        total = next(parts)
-        for part in parts:
-            total += part
-        return total
+        return reduce(iadd, self.map(function, self.groups(blocks, groups)))
 
 
 def spans(length: int, step: int) -> list[slice]:

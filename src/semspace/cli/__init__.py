@@ -16,6 +16,7 @@ COMMANDS = {
         "demo": ("demo:demo", "Build a space from the State of the Union addresses and question it."),
         "build": ("build:build", "Build a space from your own text."),
         "info": ("info:info", "Say what a space is and how it was made."),
+        "index": ("index:index", "Add an index for approximate neighbours among millions of words."),
         "import": ("exchange:import_", "Make a space from word2vec, GloVe, fastText or LSAfun vectors."),
         "export": ("exchange:export", "Write a space's word vectors, without its text."),
     },

@@ -1,6 +1,7 @@
 """`semspace build`."""
 
 import time
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -9,6 +10,7 @@ from cyclopts import Parameter
 
 import semspace
 
+from ..errors import Note
 from .info import summary
 from .output import Output, progress_bar, say
 from .relation_options import RelationOptions
@@ -76,6 +78,8 @@ class SmoothingOptions:
         svd, random (projection), nmf or none.
     exponent
         Word vectors are U times S to this power.
+    damp
+        Lower the first singular value to the last, as lsa does unless --exponent is given.
     tolerance
         The relative residual at which the SVD stops.
     seed
@@ -94,6 +98,7 @@ class SmoothingOptions:
     b: float | None = None
     reduction: str | None = None
     exponent: float | None = None
+    damp: Annotated[bool | None, Parameter(negative="--no-damp")] = None
     tolerance: float | None = None
     seed: int | None = None
 
@@ -149,7 +154,8 @@ def build(
     started = time.perf_counter()
     groups = reading, steps, smoothing, words, search, relations, resources
     options = {name: value for group in groups for name, value in vars(group).items() if value is not None}
-    with progress_bar() as progress:
+    with progress_bar() as progress, warnings.catch_warnings():
+        warnings.simplefilter("ignore", Note)  # the summary gives these
         space = semspace.build(
             [Path(name) for name in inputs], model=model, output=output, progress=progress, **options
         )

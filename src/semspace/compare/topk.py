@@ -24,8 +24,8 @@ def _push(found: np.ndarray, scores: np.ndarray, row: int, score: float) -> None
     if not (score > scores[0] or (score == scores[0] and row < found[0])):
         return
     at = 0
-    while (child := 2 * at + 1) < len(scores):
-        other = child + 1
+    while 2 * at + 1 < len(scores):
+        child, other = 2 * at + 1, 2 * at + 2
         if other < len(scores) and (scores[other], -found[other]) < (scores[child], -found[child]):
             child = other
         if scores[child] > score or (scores[child] == score and found[child] < row):

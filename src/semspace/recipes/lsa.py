@@ -1,5 +1,7 @@
 """Latent Semantic Analysis (Landauer & Dumais 1997): term-document counts, log-entropy, SVD."""
 
+from dataclasses import dataclass
+
 from ..assemble import make_space
 from ..corpus import Corpus
 from ..count.passages import term_document
@@ -9,7 +11,17 @@ from ..reduction.reduce import Reduction
 from ..space import Space
 from .smoothing import Smoothing
 
-Settings = Smoothing
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(Smoothing):
+    """A named exponent gives the literature's plain U·S^p; the default also damps the first dimension."""
+
+    EXPONENT = 0.75
+
+    def __post_init__(self) -> None:
+        if self.reduction == "svd" and self.damp is None:
+            object.__setattr__(self, "damp", self.exponent is None)
+        super().__post_init__()
 
 
 def build(corpus: Corpus, settings: Settings, job: Job) -> Space:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from ..errors import SemspaceError, at_least, check_options, choose
 from ..job import Job
 from ..matrix import Matrix
+from ..reduction.dimensions import choose_dims
 from ..reduction.reduce import REDUCTIONS, Reduction, reduce
 from ..weighting import WEIGHTINGS, Weighting, weight
 
@@ -26,6 +27,7 @@ class Smoothing:
     b: float | None = None
     reduction: str = "svd"
     exponent: float | None = None
+    damp: bool | None = None
     tolerance: float | None = None
     seed: int = 0
 
@@ -36,12 +38,14 @@ class Smoothing:
         if isinstance(self.dims, float | str) and self.dims != "auto":
             raise SemspaceError(f"dims must be a whole number or 'auto', not {self.dims!r}")
         at_least(1, dims=1 if self.dims == "auto" else self.dims, min_count=self.min_count)
+        if self.dims == "auto" and self.reduction in ("none", "random"):
+            raise SemspaceError(f"--dims auto does not apply to --reduction {self.reduction}; leave one out")
         at_least(0, seed=self.seed)
         if isinstance(self.weighting, str):
             function = choose("weighting", self.weighting, WEIGHTINGS)
             check_options(function, self.weighting_options(), f"the weighting {self.weighting}")
         reduction = choose("reduction", self.reduction, REDUCTIONS)
-        check_options(reduction, self._given("exponent", "tolerance"), f"the reduction {self.reduction}")
+        check_options(reduction, self._given("exponent", "damp", "tolerance"), f"the reduction {self.reduction}")
         if self.reduction == "svd" and self.exponent is None:
             object.__setattr__(self, "exponent", self.EXPONENT)
 
@@ -59,8 +63,9 @@ class Smoothing:
 
     def smooth(self, counts: Matrix, job: Job) -> Reduction:
         """Weigh and reduce."""
-        assert self.dims != "auto"
-        options = self._given("exponent", "tolerance")
-        return reduce(
-            self.weigh(counts, job), self.reduction, dims=self.dims, seed=self.seed, job=job, **options
-        )
+        weighted, options = self.weigh(counts, job), self._given("exponent", "damp", "tolerance")
+        return reduce(weighted, self.reduction, dims=self.size(weighted, job), seed=self.seed, job=job, **options)
+
+    def size(self, weighted: Matrix, job: Job) -> int:
+        """The number of dimensions: the one given, or the one that this matrix calls for."""
+        return choose_dims(weighted.cells, self.seed, job) if self.dims == "auto" else self.dims

@@ -4,11 +4,46 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from ..disk import Stored
+from ..jit import kernel
 from ..job import Job
-from ..lanes import WIDTH
+from ..lanes import WIDTH, add_scaled, load, save
 from ..workers import spans
 
 PANEL = 4096  # coordinates
+STRIP = 1024  # of a slab's rows, few enough to stay in cache while all the vectors pass
+
+
+# BLAS would first copy the vectors into its own layout, which costs more than so narrow a product.
+@kernel
+def _inner_products(vectors: np.ndarray, part: np.ndarray, out: np.ndarray) -> None:
+    """out += vectors @ part, four vectors at a time."""
+    for start in range(0, len(part), STRIP):
+        for i in range(0, len(vectors), 4):
+            a, b, c, d = load(out, i), load(out, i + 1), load(out, i + 2), load(out, i + 3)
+            for row in range(np.uint64(start), np.uint64(min(start + STRIP, len(part)))):
+                x = load(part, row)
+                a, b = add_scaled(a, vectors[i, row], x), add_scaled(b, vectors[i + 1, row], x)
+                c, d = add_scaled(c, vectors[i + 2, row], x), add_scaled(d, vectors[i + 3, row], x)
+            save(out, i, a)
+            save(out, i + 1, b)
+            save(out, i + 2, c)
+            save(out, i + 3, d)
+
+
+@kernel
+def _add_combination(vectors: np.ndarray, coefficients: np.ndarray, part: np.ndarray) -> None:
+    """part += vectors.T @ coefficients, eight vectors at a time."""
+    for start in range(0, len(part), STRIP):
+        for i in range(0, len(vectors), 8):
+            a, b = load(coefficients, i), load(coefficients, i + 1)
+            c, d = load(coefficients, i + 2), load(coefficients, i + 3)
+            e, f = load(coefficients, i + 4), load(coefficients, i + 5)
+            g, h = load(coefficients, i + 6), load(coefficients, i + 7)
+            for row in range(np.uint64(start), np.uint64(min(start + STRIP, len(part)))):
+                x = add_scaled(add_scaled(load(part, row), vectors[i, row], a), vectors[i + 1, row], b)
+                x = add_scaled(add_scaled(x, vectors[i + 2, row], c), vectors[i + 3, row], d)
+                x = add_scaled(add_scaled(x, vectors[i + 4, row], e), vectors[i + 5, row], f)
+                save(part, row, add_scaled(add_scaled(x, vectors[i + 6, row], g), vectors[i + 7, row], h))
 
 
 class Basis:
@@ -26,10 +61,6 @@ class Basis:
 
     def append(self, slab: np.ndarray) -> None:
         def write(panel: int) -> None:
-            if self.size + WIDTH > len(self._panels[panel]):
-                vectors = self._vectors(panel, self.size)
-                self._panels[panel] = self._scratch.empty((2 * self.size, vectors.shape[1]), self.dtype)
-                self._panels[panel][: self.size] = vectors
             self._panels[panel][self.size : self.size + WIDTH] = slab[self._rows[panel]].T
 
         self._workers.each(write, range(len(self._rows)))
@@ -42,8 +73,12 @@ class Basis:
         def step(panel: int) -> np.ndarray:
             part = slab[self._rows[panel]]
             if remove is not None:
-                part -= self._vectors(panel, len(remove)).T @ remove
-            return (self._vectors(panel, measure) if measure else part.T) @ part
+                _add_combination(self._vectors(panel, len(remove)), -remove, part)
+            if not measure:
+                return part.T @ part
+            products = np.zeros((measure, WIDTH), self.dtype)
+            _inner_products(self._vectors(panel, measure), part, products)
+            return products
 
         return sum(part.astype(np.float64) for part in self._workers.map(step, range(len(self._rows))))
 
@@ -70,10 +105,20 @@ class Basis:
 
         self._workers.each(step, self._rows)
 
+    def shrink(self, coefficients: np.ndarray) -> None:
+        """Replace the basis by these combinations of it, one a column."""
+        rows = np.ascontiguousarray(coefficients.T, self.dtype)
+
+        def step(panel: int) -> None:
+            self._panels[panel][: len(rows)] = rows @ self._vectors(panel, self.size)
+
+        self._workers.each(step, range(len(self._rows)))
+        self.size = len(rows)
+
     def combine(self, coefficients: np.ndarray) -> Stored:
         """The combinations as columns, side x k. This uses the basis up, so that memory does not grow."""
         coefficients = np.ascontiguousarray(coefficients, self.dtype)
-        out = self._scratch.empty((self.side, coefficients.shape[1]), self.dtype)
+        out = self._scratch.result((self.side, coefficients.shape[1]), self.dtype)
 
         def step(panel: int) -> None:
             out[self._rows[panel]] = self._vectors(panel, len(coefficients)).T @ coefficients

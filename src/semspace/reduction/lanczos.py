@@ -15,7 +15,7 @@ from ..workers import spans
 from .basis import Basis
 
 Gram = Callable[[np.ndarray], np.ndarray]
-RESOLVED = {np.dtype(np.float32): 1e-4, np.dtype(np.float64): 1e-8}
+RESOLVED = {np.dtype(np.float32): 1e-4, np.dtype(np.float64): 1e-6}
 """The smallest eigenvalue that a precision gives well, as a share of the largest."""
 
 
@@ -28,83 +28,73 @@ class Eigenpairs:
     vectors: Stored
 
 
+def _capacity(k: int) -> int:
+    """How many vectors the basis may hold."""
+    return max(2 * k // WIDTH + 5, 12) * WIDTH
+
+
 def is_small(side: int, k: int) -> bool:
-    """Whether the Gram matrix itself is no larger than Lanczos's basis would be."""
-    return side <= expected_size(k) + 2 * WIDTH
-
-
-def expected_size(k: int) -> int:
-    return 3 * k + 10 * WIDTH
+    """Whether the Gram matrix itself takes no more products than Lanczos would."""
+    return side <= 2 * _capacity(k)
 
 
 def eigenpairs(
     gram: Gram, side: int, k: int, dtype: DTypeLike, tolerance: float, rng: np.random.Generator, job: Job
 ) -> Eigenpairs:
-    """Stops once every wanted pair has ‖G x − λ x‖ ≤ tolerance · λ."""
+    """Stops once every wanted pair has ‖G x − λ x‖ ≤ tolerance · λ.
+
+    With basis Q, G Q = Q T + (the following slab) Eᵀ. A full basis shrinks to its best Ritz vectors and
+    goes on, which bounds memory (thick restart: Wu & Simon 2000).
+    """
     if is_small(side, k):
         return _direct(gram, side, k, dtype)
-    basis = Basis(side, expected_size(k), dtype, job)
+    capacity = _capacity(k)
+    kept = (k + (capacity - k) // 4) // WIDTH * WIDTH + WIDTH
+    basis, projected = Basis(side, capacity, dtype, job), np.zeros((capacity, capacity), dtype)
     current = slab(side, dtype)
     rng.random(out=current, dtype=current.dtype)
     current -= 0.5
     _normalise(current, basis.orthogonalise(current)[1], 0, basis, rng)
-    columns: list[np.ndarray] = []
-    check = _Schedule(k, tolerance)
-    while basis.size + 2 * WIDTH <= side:
+    done, test_at, coupled = 0, capacity, 0
+    while True:
+        done += WIDTH
         basis.append(current)
-        following = gram(current)
-        coefficients, rest = basis.orthogonalise(following, recent=2 * WIDTH)
-        columns.append(coefficients)
-        job.progress("factoring", basis.size, max(check.next, basis.size))
-        if basis.size >= check.next:
-            values, vectors = _ritz_pairs(columns, k, dtype)
-            # G Q = Q T + following · Eᵀ, so a pair's residual is `following` times its last coordinates.
-            last = vectors[-WIDTH:]
-            residuals = np.sqrt(np.maximum(np.einsum("ij,ij->j", last, rest @ last), 0))
-            if check.passes(basis.size, float((residuals / values).max(initial=0))):
-                found = _up_to_repeat(values, dtype)
-                return Eigenpairs(values[:found], basis.combine(vectors[:, :found]))
-        _normalise(following, rest, float(np.abs(coefficients).max()), basis, rng)
-        current = following
-    return _direct(gram, side, k, dtype)
+        current, size = gram(current), basis.size
+        coefficients, rest = basis.orthogonalise(current, recent=coupled + WIDTH)
+        projected[:size, size - WIDTH : size], coupled = coefficients, WIDTH
+        job.progress("factoring", done, max(7 * capacity // 4, done + WIDTH))
+        if size >= min(test_at, capacity):
+            values, vectors = _descending(projected[:size, :size])
+            wanted = _resolved(values, k)
+            last = vectors[-WIDTH:, :wanted]
+            residual = np.sqrt(np.abs(np.einsum("ij,ij->j", last, rest @ last))) / values[:wanted]
+            if (excess := residual.max(initial=0) / tolerance) <= 1:
+                found = _up_to_repeat(values[:wanted])
+                return Eigenpairs(values[:found].astype(np.float64), basis.combine(vectors[:, :found]))
+        _normalise(current, rest, float(np.abs(coefficients).max()), basis, rng)
+        if size == capacity:
+            basis.shrink(vectors[:, :kept])
+            projected[:kept, :kept], coupled = np.diag(values[:kept]), kept
+        if size >= min(test_at, capacity):
+            # A test costs an eigendecomposition. Residuals fall tenfold over about k further vectors.
+            test_at = basis.size + int(np.log10(excess) * (k + 2 * WIDTH))
 
 
-class _Schedule:
-    """When to test the residuals: each test costs an eigendecomposition, so guess where it will pass."""
-
-    def __init__(self, k: int, tolerance: float) -> None:
-        self.next, self._k, self._tolerance = 2 * k + 6 * WIDTH, k, tolerance
-
-    def passes(self, size: int, residual: float) -> bool:
-        if residual > self._tolerance:
-            # Residuals fall about tenfold for each further half of k.
-            self.next = size + max(
-                WIDTH // 2, int(np.log10(residual / self._tolerance) * self._k / 2), size // 32
-            )
-        return residual <= self._tolerance
+def _descending(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """All eigenpairs, from the upper triangle."""
+    values, vectors = eigh(matrix, lower=False, driver="evd", check_finite=False)
+    return values[::-1], vectors[:, ::-1]
 
 
-def _top(matrix: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
-    """The resolved ones of the k largest eigenpairs, from the upper triangle."""
-    values, vectors = eigh(matrix, lower=False, driver="evd", overwrite_a=True, check_finite=False)
-    found = min(k, np.count_nonzero(values > max(values[-1], 0) * RESOLVED[matrix.dtype]))
-    return values[::-1][:found].astype(np.float64), vectors[:, ::-1][:, :found]
+def _resolved(values: np.ndarray, k: int) -> int:
+    return min(k, np.count_nonzero(values > max(values[0], 0) * RESOLVED[values.dtype]))
 
 
-def _ritz_pairs(columns: list[np.ndarray], k: int, dtype: DTypeLike) -> tuple[np.ndarray, np.ndarray]:
-    projected = np.zeros((len(columns) * WIDTH,) * 2, dtype, order="F")
-    for column in columns:
-        projected[: len(column), len(column) - WIDTH : len(column)] = column
-    return _top(projected, k)
-
-
-def _up_to_repeat(values: np.ndarray, dtype: DTypeLike) -> int:
+def _up_to_repeat(values: np.ndarray) -> int:
     """A slab finds only `WIDTH` copies of a repeated value, so what follows that many cannot be trusted."""
-    noise = 100 * np.finfo(dtype).eps * values[:1]
-    repeated = (
-        np.flatnonzero(values[: 1 - WIDTH] - values[WIDTH - 1 :] <= noise) if len(values) >= WIDTH else []
-    )
-    return np.count_nonzero(values >= values[repeated[0]] - noise) if len(repeated) else len(values)
+    noise = 10 * np.finfo(values.dtype).eps * values[:1] + 1e-5 * values
+    repeats = np.flatnonzero(values[: 1 - WIDTH] - values[WIDTH - 1 :] <= noise[: 1 - WIDTH])
+    return np.count_nonzero(values >= (values - noise)[repeats[0]]) if len(repeats) else len(values)
 
 
 def _normalise(
@@ -131,5 +121,6 @@ def _direct(gram: Gram, side: int, k: int, dtype: DTypeLike) -> Eigenpairs:
         unit, used = slab(side, dtype), columns.stop - columns.start
         unit[columns, :used] = np.eye(used)
         whole[:, columns] = gram(unit)[:, :used]
-    values, vectors = _top(whole, k)
-    return Eigenpairs(values, np.ascontiguousarray(vectors))
+    values, vectors = _descending(whole)
+    found = _resolved(values, k)
+    return Eigenpairs(values[:found].astype(np.float64), vectors[:, :found].copy())

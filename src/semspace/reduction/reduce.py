@@ -15,17 +15,19 @@ from ..matrix import Matrix
 from ..products import Operator
 from ..sparse import Sparse
 from ..transpose import transpose
+from .scales import dimension_scales
 from .svd import TOLERANCE, column_signs, factor, scale_columns
 
 
 @dataclass(frozen=True, eq=False)
 class Reduction:
-    """A vector for each of `rows`. After an SVD they are U·S^`exponent`."""
+    """A vector for each of `rows`. After an SVD they are U·S^`exponent`; see `dimension_scales`."""
 
     rows: Labels
     vectors: Stored | Sparse
     singular_values: np.ndarray | None = None
     exponent: float | None = None
+    damp: bool = False
 
     def arrays(self) -> store.Arrays:
         vectors = self.vectors
@@ -34,6 +36,7 @@ class Reduction:
         )
         if self.singular_values is not None:
             arrays |= {"singular_values": self.singular_values, "exponent": np.array([self.exponent], float)}
+            arrays["damp"] = np.array([self.damp])
         return {"words": self.rows.packed(), **arrays}
 
     @classmethod
@@ -44,9 +47,8 @@ class Reduction:
         )
         if "singular_values" not in arrays:
             return cls(rows, vectors)
-        return cls(
-            rows, vectors, np.asarray(arrays["singular_values"]), np.asarray(arrays["exponent"]).item()
-        )
+        exponent, damp = (np.asarray(arrays[name]).item() for name in ("exponent", "damp"))
+        return cls(rows, vectors, np.asarray(arrays["singular_values"]), exponent, damp)
 
 
 def by_row(matrix: Matrix, job: Job) -> Sparse:
@@ -54,7 +56,14 @@ def by_row(matrix: Matrix, job: Job) -> Sparse:
 
 
 def truncated_svd(
-    matrix: Matrix, dims: int, seed: int, job: Job, *, exponent: float = 1, tolerance: float = TOLERANCE
+    matrix: Matrix,
+    dims: int,
+    seed: int,
+    job: Job,
+    *,
+    exponent: float = 1,
+    damp: bool = False,
+    tolerance: float = TOLERANCE,
 ) -> Reduction:
     """U·S^exponent, where the matrix ≈ U S Vᵀ."""
     flipped = matrix.by_column
@@ -67,8 +76,8 @@ def truncated_svd(
         job.tell(
             f"Dimensions were capped at {len(factors.s)}, the rank of the matrix; {dims} were asked for."
         )
-    vectors = scale_columns(u, column_signs(u) * factors.s**exponent, job)
-    return Reduction(matrix.rows, vectors, factors.s, exponent)
+    vectors = scale_columns(u, column_signs(u) * dimension_scales(factors.s, exponent, damp), job)
+    return Reduction(matrix.rows, vectors, factors.s, exponent, damp)
 
 
 def random_projection(matrix: Matrix, dims: int, seed: int, job: Job) -> Reduction:
@@ -121,7 +130,7 @@ def reduce(
     job: Job | None = None,
     **options: Any,
 ) -> Reduction:
-    """Reduce by "svd" (options `exponent`, `tolerance`), "random" projection, "nmf", or "none"."""
+    """Reduce by "svd" (options `exponent`, `damp`, `tolerance`), "random" projection, "nmf", or "none"."""
     function = choose("reduction", method, REDUCTIONS)
     check_options(function, options, f"the reduction {method}")
     at_least(1, dims=dims)

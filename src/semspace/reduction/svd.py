@@ -111,6 +111,9 @@ def factor(
     if left:
         other = operator.times(pairs.vectors) if len(s) else np.empty((len(cells), 0))
         job.workers.local.each(partial(_divide, other, s.astype(other.dtype)), panels(other))
+        if len(s) and s[0] > 1e3 * s[-1]:  # dividing by a tiny s has magnified traces of the first columns
+            other, triangle = np.linalg.qr(other)
+            other *= np.sign(triangle.diagonal())
     return Factors(s, other, pairs.vectors if right else None)
 
 
@@ -128,22 +131,37 @@ def _gram_eigenpairs(
         pairs = eigenpairs(operator.gram, side, k, np.float32, tolerance, rng, job)
         if len(pairs.values) == k:
             return pairs
-    # Rounding the cells, or our own sums, moves a singular value by this much: less is no evidence of rank.
-    norm = np.sqrt(sum(np.square(block.load()[2], dtype=np.float64).sum() for block in cells.blocks()))
-    noise = norm * max(np.finfo(cells.data.dtype).eps, 4 * np.sqrt(len(cells)) * np.finfo(np.float64).eps)
     values, vectors = np.empty(0), np.empty((side, 0))
     while len(values) < k:
         gram = partial(_deflated, operator, vectors)
-        pairs = eigenpairs(gram, side, k - len(values), np.float64, tolerance / 100, rng, job)
-        real = np.count_nonzero(pairs.values > noise**2)
-        values = np.concatenate([values, pairs.values[:real]])
-        vectors = np.hstack([vectors, np.asarray(pairs.vectors)[:, :real]])
+        pairs = eigenpairs(gram, side, k - len(values), np.float64, tolerance / 10, rng, job)
+        new = _without(vectors, np.asarray(pairs.vectors))
+        real = _above_rounding(operator, cells, np.sqrt(pairs.values), new)
+        values, vectors = np.concatenate([values, pairs.values[:real]]), np.hstack([vectors, new[:, :real]])
         if real < max(len(pairs.values), 1):
             break
     order = np.argsort(-values, kind="stable")
     return Eigenpairs(values[order], np.ascontiguousarray(vectors[:, order]))
 
 
+def _without(known: np.ndarray, x: np.ndarray) -> np.ndarray:
+    return np.asarray(x - known @ (known.T @ x))
+
+
 def _deflated(operator: Operator, known: np.ndarray, x: np.ndarray) -> np.ndarray:
-    product = operator.gram(x - known @ (known.T @ x))
-    return product - known @ (known.T @ product)
+    return _without(known, operator.gram(_without(known, x)))
+
+
+def _above_rounding(operator: Operator, cells: Sparse, s: np.ndarray, v: np.ndarray) -> int:
+    """How many of the singular values are evidence of rank, and not of rounding in our sums or in the cells."""
+    norm = np.sqrt(sum(np.square(block.load()[2], dtype=np.float64).sum() for block in cells.blocks()))
+    real = s > norm * np.sqrt(len(cells) + 100) * 10 * np.finfo(np.float64).eps
+    eps = np.finfo(np.result_type(cells.data.dtype, np.float32)).eps
+    # Rounding each cell moves s by up to eps |u|ᵀ|A||v|: for a badly scaled matrix, far less than eps ‖A‖.
+    if len(doubts := np.flatnonzero(real & (s <= eps * norm))):
+        u = np.asarray(operator.times(v[:, doubts])) / s[doubts]
+        sizes = Operator(replace(cells, data=np.abs(cells.data)), operator.job.local).times(
+            np.abs(v[:, doubts])
+        )
+        real[doubts] = s[doubts] > eps * np.einsum("ij,ij->j", np.abs(u), sizes)
+    return int(np.cumprod(real).sum())

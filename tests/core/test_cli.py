@@ -1,0 +1,83 @@
+import subprocess
+import sys
+
+import pytest
+
+from semspace.cli import COMMANDS
+
+
+def test_build_reports_what_it_read_and_kept(cli, corpus_file, tmp_path):
+    result = cli("build", corpus_file, "-o", tmp_path / "space", "--dims", 500, "--json")
+    assert (result.json["documents"], result.json["words"], result.json["dims"]) == (240, 46, 46)
+    for told in ("'text'", "240 documents", "capped at 46", "holds the corpus text"):
+        assert result.err.count(told) == 1
+
+
+def test_the_fixed_columns(cli, lsa):
+    assert list(cli("neighbors", lsa.path, "ship", "--json").rows[0]) == ["word", "similarity"]
+    assert len(cli("neighbors", lsa.path, "ship", "-n", 3, "--json").rows) == 3
+    expected = {"a": "Ship", "b": "a storm", "similarity": pytest.approx(lsa.similarity("ship", "a storm"))}
+    assert cli("similarity", lsa.path, "Ship", "a storm", "--json").rows == [expected]
+    assert list(cli("search", lsa.path, "ship", "--json").rows[0])[:5] == [
+        "query_id",
+        "rank",
+        "id",
+        "score",
+        "snippet",
+    ]
+    assert "U·S^0.75" in cli("info", lsa.path).out
+
+
+def test_other_questions(cli, lsa, topics):
+    assert cli("similarity", lsa.path, "d0", "d4", "--ids", "--json").rows[0]["similarity"] > 0.9
+    assert cli("analogy", lsa.path, "doctor", "nurse", "ship", "--json").rows[0]["word"] in topics["sailing"]
+    assert cli("odd", lsa.path, "ship", "piano", "sail", "--json").rows[0]["word"] == "piano"
+    rows = cli("clusters", lsa.path, "ship", "piano", "sail", "-k", 2, "--json").rows
+    assert {row["word"]: row["cluster"] for row in rows} == {"ship": 1, "sail": 1, "piano": 2}
+    assert len(cli("pairs", lsa.path, "-n", 2, "--json").rows) == 2 * len(lsa)
+    assert min(row["similarity"] for row in cli("pairs", lsa.path, "--threshold", 0.9, "--json").rows) >= 0.9
+
+
+@pytest.mark.parametrize(
+    "content, options, named",
+    [
+        (b"", [], "corpus.jsonl"),
+        (b'{"text": "..."}\n', [], "no words"),
+        (b'{"text": "one"}\n', [], "--unit"),
+        (b'{"text": "fine"}\n{"text": broken\n', [], "line 2"),
+        (b'{"text": "fine"}\n', ["--text", "body"], "body"),
+        (b'{"id": 1, "text": "a b"}\n{"id": 1, "text": "a b"}\n', [], "--id"),
+        (b"\x00\x01\x02\xff" * 50, [], "corpus.jsonl"),
+        (b'{"text": "a"}\n', ["--dims", "0"], "dims"),
+        (b'{"text": "a"}\n', ["--weighting", "magic"], "log-entropy"),
+        (b'{"text": "a"}\n', ["--shift", "5"], "--shift"),
+        (b'{"text": "a"}\n', ["--colour"], "--colour"),
+    ],
+)
+def test_bad_input_gets_one_line(cli, tmp_path, content, options, named):
+    (path := tmp_path / "corpus.jsonl").write_bytes(content)
+    assert named in cli("build", path, "-o", tmp_path / "space", *options).error
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_bad_questions(cli, lsa, tmp_path):
+    assert "doctor" in cli("neighbors", lsa.path, "docter").error
+    assert "at least 1" in cli("neighbors", lsa.path, "ship", "-n", 0).error
+    assert "negative" in cli("neighbors", lsa.path, "ship", "--measure", "jensen-shannon").error
+    assert "does not exist" in cli("info", tmp_path / "nowhere").error
+
+
+@pytest.mark.parametrize("name", [name for group in COMMANDS.values() for name in group])
+def test_every_command_has_help(cli, name):
+    assert f"semspace {name}" in cli(name, "--help").out
+
+
+def test_a_single_query_loads_no_heavy_library(lsa):
+    script = (
+        "import sys; from semspace.cli import main; main(['neighbors', sys.argv[1], 'ship']); main(['--help']);"
+        " print('loaded', [name for name in ('numba', 'scipy', 'pandas') if name in sys.modules])"
+    )
+    printed = subprocess.run(
+        [sys.executable, "-c", script, lsa.path], capture_output=True, text=True, check=True
+    )
+    assert printed.stdout.endswith("loaded []\n")
