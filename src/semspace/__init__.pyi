@@ -2,6 +2,7 @@ from .analysis.coherence import coherence as coherence
 from .analysis.context import in_context as in_context
 from .analysis.methods import methods as methods
 from .analysis.score import score as score
+from .analysis.stimuli import density as density
 from .analysis.stimuli import select as select
 from .analysis.sweep import sweep as sweep
 from .assemble import make_space as make_space

@@ -2,11 +2,14 @@
 
 import importlib
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from types import ModuleType
 from typing import TypeVar
 
 T = TypeVar("T")
+_collected: ContextVar[list[str] | None] = ContextVar("warnings", default=None)
 
 
 class SemspaceError(ValueError):
@@ -34,7 +37,21 @@ class Note(SemspaceWarning):
 
 
 def warn(message: str, kind: type[SemspaceWarning] = SemspaceWarning) -> None:
-    warnings.warn(message, kind, stacklevel=3)
+    if (messages := _collected.get()) is not None:
+        messages.append(message)
+    else:
+        warnings.warn(message, kind, stacklevel=3)
+
+
+@contextmanager
+def collected_warnings() -> Iterator[list[str]]:
+    """Gather this thread's warnings in a list. `warnings.catch_warnings` would take every thread's."""
+    messages: list[str] = []
+    token = _collected.set(messages)
+    try:
+        yield messages
+    finally:
+        _collected.reset(token)
 
 
 def missing_extra(extra: str, purpose: str) -> str:

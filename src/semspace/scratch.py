@@ -17,8 +17,10 @@ from numpy.typing import DTypeLike
 from .disk import DiskArray, Stored, TemporaryFile, write_header
 from .errors import SemspaceError
 
-BASELINE = 250_000_000  # Python, Numba and the blocks in flight
-ARRAY_SHARE = 0.6  # of the rest; the remainder is for what a stage must hold, such as the vocabulary
+INTERPRETER = 120_000_000  # Python and its libraries, which count against the budget of a command
+BASELINE = 300_000_000  # those, the compiled kernels and the blocks in flight
+PER_THREAD = 200_000_000  # a smaller budget than this for each thread means fewer threads
+USABLE = 0.9  # of the budget; the rest covers what is allocated between two looks at the process
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12}
 
 
@@ -61,21 +63,31 @@ class Scratch:
         self.memory = default_memory() if memory is None else parse_size(memory)
         self.folder = folder
         self._temporary: str | None = None
-        self._room = int(ARRAY_SHARE * (self.memory - BASELINE))
         self._held: dict[int, int] = {}
+        self._process = psutil.Process()
+        self._before = self._process.memory_info().rss - INTERPRETER  # the caller's own data is not ours
+        self._overhead, self._reserved = BASELINE, 0
         self.require(0, "any build", "")
 
+    def _other_memory(self) -> int:
+        """What the process holds beside our arrays: the most seen since a stage last stated its needs."""
+        now = self._process.memory_info().rss - self._before - sum(self._held.copy().values())
+        self._overhead = max(self._overhead, now - self._reserved)
+        return self._overhead + self._reserved
+
     def require(self, size: int, what: str, remedy: str) -> None:
-        """Refuse now if a stage cannot hold `size` bytes that have no way to spill."""
-        needed = BASELINE + int(max(size, 20_000_000) / (1 - ARRAY_SHARE))
+        """Keep room for the `size` bytes that the coming stage cannot spill, or refuse it now."""
+        self._overhead, self._reserved = BASELINE, 0
+        needed = (self._other_memory() + size) / USABLE
+        self._reserved = size
         if needed > self.memory:
             raise SemspaceError(
-                f"{what} needs about {format_size(needed * 1.05)} of memory and the budget is "
+                f"{what} needs about {format_size(needed * 1.1)} of memory and the budget is "
                 f"{format_size(self.memory)}; raise --memory{remedy and f', or {remedy}'}"
             )
 
     def fits(self, size: int) -> bool:
-        return sum(self._held.copy().values()) + size <= self._room
+        return self._other_memory() + sum(self._held.copy().values()) + size <= USABLE * self.memory
 
     def empty(self, shape: tuple[int, ...], dtype: DTypeLike) -> Stored:
         """An array to fill by slices of rows."""

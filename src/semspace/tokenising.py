@@ -53,19 +53,19 @@ class _Tokens:
     digest: bytes
 
 
-def _tokenise_block(block: _Text, analyser: Analyser, unit: str | None) -> _Tokens:
+def _tokenise_block(block: _Text, analyser: Analyser, unit: str | None, longest: int) -> _Tokens:
     text = np.asarray(block.text)
-    spans, owners, long = split_passages(text, block.ends, unit, analyser.language)
+    spans, owners, long = split_passages(text, block.ends, unit, analyser.language, longest)
     if analyser.tokens == "words":
         found, left_out = intern_words(text, spans, analyser.segmented)
     else:
         found, left_out = intern(text, spans), 0
     documents = (owners + block.first_document).astype(np.int32)
     sizes = np.diff(found.starts) - 1
-    longest = (0, 0)
+    overlong = (0, 0)
     if len(sizes) and sizes.max() > MAX_TOKEN_BYTES:
         place = np.argmax(found.ids == sizes.argmax())
-        longest = (int(sizes.max()), int(documents[np.searchsorted(found.offsets, place, "right") - 1]))
+        overlong = (int(sizes.max()), int(documents[np.searchsorted(found.offsets, place, "right") - 1]))
     return _Tokens(
         found.ids,
         found.marks,
@@ -74,7 +74,7 @@ def _tokenise_block(block: _Text, analyser: Analyser, unit: str | None) -> _Toke
         documents,
         found.words,
         np.bincount(found.ids, minlength=len(found)),
-        longest,
+        overlong,
         Counter(long_paragraphs=long, unspaced=left_out),
         hashlib.sha256(text.data).digest() + hashlib.sha256(block.ends.data).digest(),
     )
@@ -131,10 +131,10 @@ def open_reader(source: Any, unit: str | None, **options: Any) -> Reader:
     return Reader(source, piece=WHOLE_DOCUMENT_PIECE if unit == "document" else PIECE, **options)
 
 
-def read_corpus(reader: Reader, unit: str | None, language: str | None, job: Job) -> Corpus:
+def read_corpus(reader: Reader, unit: str | None, language: str | None, job: Job, longest: int = 0) -> Corpus:
     """`tokenise` from an open reader."""
     analyser = Analyser(tokens=reader.tokens, segmented=can_segment(), language=language)
-    corpus = tokenise_batches(reader, analyser, unit, job, reader.size)
+    corpus = tokenise_batches(reader, analyser, unit, job, reader.size, longest)
     job.notes[:0] = reader.notes
     if not len(corpus.tokens):
         where = some((file.name for file in reader.files), 3) if reader.files else "the input"
@@ -147,8 +147,15 @@ def read_corpus(reader: Reader, unit: str | None, language: str | None, job: Job
         corpus = tokenise_batches(
             [Batch([whole.encode()], corpus.ids, metadata, False)], analyser, "line", job
         )
-    if len(corpus.ids) > 1 or corpus.passages == 1:
-        return corpus
+    return (
+        corpus
+        if len(corpus.ids) > 1 or corpus.passages == 1 or unit == "document"
+        else split_lone_document(corpus)
+    )
+
+
+def split_lone_document(corpus: Corpus) -> Corpus:
+    """Each passage as a document, numbered from 1."""
     return replace(
         corpus,
         documents=np.arange(corpus.passages, dtype=np.int32),
@@ -158,14 +165,19 @@ def read_corpus(reader: Reader, unit: str | None, language: str | None, job: Job
 
 
 def tokenise_batches(
-    batches: Iterable[Batch], analyser: Analyser, unit: str | None, job: Job, size: int | None = None
+    batches: Iterable[Batch],
+    analyser: Analyser,
+    unit: str | None,
+    job: Job,
+    size: int | None = None,
+    longest: int = 0,
 ) -> Corpus:
     """The documents exactly as they come, with tokens as their words. `size` is the text's expected bytes."""
     documents, vocabulary = _Documents(job), Vocabulary(job.scratch)
     marks, digest, tally = Appender(job.scratch, np.uint8), hashlib.sha256(), Counter[str]()
     lengths, spans, owners = [np.zeros(1, np.int64)], [np.empty((0, 2), np.int64)], [np.empty(0, np.int32)]
     for block in job.workers.map(
-        partial(_tokenise_block, analyser=analyser, unit=unit), documents.blocks(batches)
+        partial(_tokenise_block, analyser=analyser, unit=unit, longest=longest), documents.blocks(batches)
     ):
         if block.longest[0]:
             raise SemspaceError(

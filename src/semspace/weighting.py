@@ -67,11 +67,19 @@ def tf_idf(rows: Margins, columns: Margins) -> Rule:
     return lambda f, row, column: f * idf.take(row)
 
 
+def bm25_idf(spread: np.ndarray, passages: int) -> np.ndarray:
+    return _single(np.log1p((passages - spread + 0.5) / (spread + 0.5)))
+
+
+def bm25_damping(relative_lengths: np.ndarray, k1: float, b: float) -> np.ndarray:
+    return _single(k1 * (1 - b + b * relative_lengths))
+
+
 def bm25(rows: Margins, columns: Margins, *, k1: float = 1.5, b: float = 0.75) -> Rule:
     """log(1 + (N − df + ½) / (df + ½)) f (k1 + 1) / (f + k1 (1 − b + b length / mean length))"""
     at_least(0, k1=k1, b=b)
-    idf = _single(np.log1p((rows.across - rows.cells + 0.5) / (rows.cells + 0.5)) * (k1 + 1))
-    damping = _single(k1 * (1 - b + b * columns.total * rows.across / columns.total.sum()))
+    idf = _single(bm25_idf(rows.cells, rows.across) * (k1 + 1))
+    damping = bm25_damping(columns.total * rows.across / columns.total.sum(), k1, b)
     return lambda f, row, column: idf.take(row) * f / (f + damping.take(column))
 
 

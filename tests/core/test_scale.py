@@ -69,7 +69,7 @@ def test_spilling_everything_gives_the_same_space(text, model, monkeypatch, tmp_
 
 
 def test_an_appender_moves_to_disk_when_it_outgrows_the_budget():
-    appender = Appender(Scratch("300MB"), np.int32)
+    appender = Appender(Scratch("367MB"), np.int32)
     parts = [appender.append(np.full(400_000, number)) for number in range(4)]
     assert [type(part) for part in parts] == [np.ndarray, np.ndarray, DiskArray, DiskArray]
     assert np.array_equal(appender.finish(), np.repeat(range(4), 400_000))

@@ -19,7 +19,7 @@ _overlap, _finish = kernel(measures.overlap), kernel(measures.finish)
 
 
 @kernel
-def _push(found: np.ndarray, scores: np.ndarray, row: int, score: float) -> None:
+def push(found: np.ndarray, scores: np.ndarray, row: int, score: float) -> None:
     """Offer a row to a heap whose root is the worst kept: lowest score, then latest row."""
     if not (score > scores[0] or (score == scores[0] and row < found[0])):
         return
@@ -45,7 +45,7 @@ def _offer(line: np.ndarray, first_row: int, skip: int, found: np.ndarray, score
         if better:
             for i in range(len(chunk)):
                 if chunk[i] >= scores[0] and first_row + start + i != skip:
-                    _push(found, scores, first_row + start + i, chunk[i])
+                    push(found, scores, first_row + start + i, chunk[i])
 
 
 @kernel
@@ -93,7 +93,7 @@ def _sparse_top(
             for at in range(starts[columns[cell]], starts[columns[cell] + 1]):
                 row = np.int64(rows[at])
                 if totals[row] != 0 and row != skip[query]:
-                    _push(found[query], scores[query], row, _finish(code, totals[row], size, sizes[row]))
+                    push(found[query], scores[query], row, _finish(code, totals[row], size, sizes[row]))
                 totals[row] = 0
 
 

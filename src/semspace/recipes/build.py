@@ -16,17 +16,18 @@ from ..corpus import Corpus
 from ..errors import check_options, choose
 from ..job import Job
 from ..progress import Progress, silent
-from ..scratch import Scratch
+from ..scratch import PER_THREAD, Scratch
 from ..space import Space
 from ..terms import make_terms
 from ..tokenising import open_reader, read_corpus
-from ..workers import Workers
+from ..workers import Workers, cores
 from .load import load
 from .workspace import job_key, workspace
 
 MODELS = ("lsa", "words", "search", "relations")
 """Each is a module here with `Settings` and `build(corpus, settings, job)`. It may set a default `UNIT`, and
-`text_defaults(corpus, given)` to fill in the text steps that the user left open."""
+`text_defaults(corpus, given)` to fill in the text steps that the user left open, or its own `make_terms`.
+`LONGEST` is the bytes beyond which a whole document is cut into passages."""
 
 
 def build(
@@ -58,12 +59,14 @@ def build(
     if target:
         store.check_target(target)
     reader = open_reader(source, unit, text=text, id=id, encoding=encoding, speakers=speakers)
-    job = Job(Workers(threads), Scratch(memory), progress)
+    scratch = Scratch(memory)
+    threads = min(cores(), scratch.memory // PER_THREAD) if threads is None else threads
+    job = Job(Workers(threads), scratch, progress)
 
     def read() -> Corpus:
-        corpus = read_corpus(reader, unit, steps.get("language"), job)
+        corpus = read_corpus(reader, unit, steps.get("language"), job, getattr(recipe, "LONGEST", 0))
         chosen = recipe.text_defaults(corpus, steps) if hasattr(recipe, "text_defaults") else steps
-        return make_terms(corpus, job=job, **chosen)
+        return getattr(recipe, "make_terms", make_terms)(corpus, job=job, **chosen)
 
     with ExitStack() as stack:
         if target:

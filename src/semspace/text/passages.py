@@ -1,11 +1,14 @@
 """Documents to passages: the columns of a term-document matrix, and the reach of a window."""
 
+import re
+
 import numpy as np
 
 from ..jit import kernel
 
 UNITS = ("paragraph", "line", "sentence", "document")
 LONG_PARAGRAPH = 10_000  # bytes; with no unit named, a longer paragraph is taken as one passage a line
+_GAPS = [re.compile(gap.encode()) for gap in (r"\n[ \t]*\n", r"[.?!]\s|。|।", r"\s|、|，")]
 
 
 @kernel
@@ -20,15 +23,16 @@ def _find_blank(text: np.ndarray, lines: np.ndarray, blank: np.ndarray) -> None:
 
 
 def split_passages(
-    text: np.ndarray, ends: np.ndarray, unit: str | None, language: str | None = None
+    text: np.ndarray, ends: np.ndarray, unit: str | None, language: str | None = None, longest: int = 0
 ) -> tuple[np.ndarray, np.ndarray, int]:
     """Each passage's (start, end) and document, and how many long paragraphs were split at lines.
 
     Document i ends with the newline at `ends[i]`. An empty document keeps its place with one empty passage.
+    With the unit "document", one of over `longest` bytes is cut into passages of about that size.
     """
     documents = _between(ends)
     if unit == "document":
-        return documents, np.arange(len(ends)), 0
+        return *_sections(text, documents, longest or len(text)), 0
     lines = line_spans(text)
     owners = np.searchsorted(ends, lines[:, 1])
     blank = np.empty(len(lines), bool)
@@ -47,6 +51,22 @@ def split_passages(
     empty = np.flatnonzero(np.bincount(owners, minlength=len(ends)) == 0)
     places = np.searchsorted(owners, empty)
     return np.insert(spans, places, documents[empty], axis=0), np.insert(owners, places, empty), long
+
+
+def _sections(text: np.ndarray, documents: np.ndarray, longest: int) -> tuple[np.ndarray, np.ndarray]:
+    """Long documents in even parts, each ending with a paragraph if it can, or else a sentence or a word."""
+    cuts = []
+    for start, end in documents[documents[:, 1] - documents[:, 0] > longest].tolist():
+        document, at = text[start:end].tobytes(), 0
+        while (left := len(document) - at) > longest:
+            size = left // -(-left // longest)
+            near = at + size * 3 // 4, at + size * 5 // 4
+            found = next(filter(None, (gap.search(document, *near) for gap in _GAPS)), None)
+            if not (found := found or _GAPS[-1].search(document, near[1])):
+                break
+            cuts.append(start + (at := found.end()))
+    spans = np.sort(np.concatenate([documents.ravel(), np.repeat(np.array(cuts, np.int64), 2)]))
+    return spans.reshape(-1, 2), np.searchsorted(documents[:, 1], spans[1::2])
 
 
 def line_spans(text: np.ndarray) -> np.ndarray:
