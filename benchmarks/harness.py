@@ -26,7 +26,7 @@ compileall.compile_dir(Path(semspace.__file__).parent, quiet=1)
 
 
 def corpus(name):
-    """The unpacked corpus of that name, such as wikipedia-40m or wikipedia-5m.txt, so that nobody pays for xz."""
+    """A corpus such as wikipedia-40m or wikipedia-5m.txt, unpacked so that nobody pays for xz."""
     packed, target = DATA / "corpora" / name, WORK / name
     if not target.exists():
         parts = {file: target / file.stem for file in packed.glob("*.xz")} or {f"{packed}.xz": target}

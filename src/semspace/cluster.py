@@ -86,10 +86,11 @@ def _check_workers(client: Any, folder: Path) -> None:
     token = folder / f"probe.{os.urandom(8).hex()}"
 
     def probe() -> tuple[str | None, bool]:  # nested, so that it is sent whole and runs without semspace too
-        from importlib import import_module, util
-
-        found = util.find_spec("semspace") and getattr(import_module("semspace.version"), "__version__", "?")
-        return found, token.exists()
+        try:
+            from semspace.version import __version__ as theirs
+        except ImportError:
+            return None, False
+        return theirs, token.exists()
 
     token.touch()
     try:
@@ -120,7 +121,7 @@ def connect(client: Any, job: Job) -> Iterator[ClusterWorkers]:
                 )
             except (OSError, ValueError) as error:
                 raise SemspaceError(
-                    f"no Dask scheduler answers at {client}; start one with 'dask scheduler', or check --cluster"
+                    f"no Dask scheduler answers at {client}; start 'dask scheduler', or check --cluster"
                 ) from error
         try:
             client.wait_for_workers(1, timeout=PATIENCE)

@@ -7,11 +7,13 @@ processor. The arrays given to these functions must be C-contiguous, `WIDTH` wid
 from typing import Any
 
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic, models, register_model
+from numba import extending, types
+from numba.extending import models, register_model
 
 WIDTH = 32
 CACHE_LINE = 64
+
+intrinsic: Any = extending.intrinsic  # callers leave out the first argument, which Numba supplies
 
 
 class Lanes(types.Type):

@@ -82,4 +82,6 @@ def margins(cells: Sparse, job: Job) -> tuple[Margins, Margins]:
         rows.append(row_sums)
         columns += column_sums
     whole = np.concatenate(rows)
-    return Margins(whole, np.count_nonzero(columns[:, 0])), Margins(columns, np.count_nonzero(whole[:, 0]))
+    return Margins(whole, int(np.count_nonzero(columns[:, 0]))), Margins(
+        columns, int(np.count_nonzero(whole[:, 0]))
+    )

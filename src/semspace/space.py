@@ -187,7 +187,7 @@ class Space(WordVectors):
         return hits
 
     def truncated(self, dims: int | None = None, *, exponent: float | None = None) -> "Space":
-        """The same words with fewer dimensions or another exponent, from the same SVD and without documents."""
+        """The words alone, with fewer dimensions or another exponent, from the same SVD."""
         s, now = self.singular_values, self.exponent
         if s is None or now is None:
             raise SemspaceError(

@@ -48,7 +48,7 @@ class _Tokens:
     documents: np.ndarray
     words: np.ndarray
     counts: np.ndarray
-    longest: tuple[int, int]  # bytes in the longest word, and a document that has it
+    overlong: tuple[int, int]  # the bytes of a word past the limit, if there is one, and its document
     tally: Counter[str]
     digest: bytes
 
@@ -179,10 +179,10 @@ def tokenise_batches(
     for block in job.workers.map(
         partial(_tokenise_block, analyser=analyser, unit=unit, longest=longest), documents.blocks(batches)
     ):
-        if block.longest[0]:
+        if block.overlong[0]:
             raise SemspaceError(
-                f"document {documents.ids[block.longest[1]]} has a word of {block.longest[0]:,} bytes, and the "
-                f"limit is {MAX_TOKEN_BYTES:,}; remove it, or leave the document out"
+                f"document {documents.ids[block.overlong[1]]} has a word of {block.overlong[0]:,} bytes, and "
+                f"the limit is {MAX_TOKEN_BYTES:,}; remove it, or leave the document out"
             )
         vocabulary.add(block.ids, block.words, block.counts)
         marks.append(block.marks)

@@ -148,7 +148,7 @@ class WordVectors:
         return row
 
     def embed(self, texts: Sequence[str] | Bags) -> Any:
-        """texts x dims. A text with no known word gives a row of zeros, which every measure reads as missing."""
+        """texts x dims. A text with no known word gives zeros, which every measure reads as missing."""
         bags = texts if isinstance(texts, Bags) else self.bags(texts)
         if (bags.known == 1).all():
             return self.vectors[bags.rows]

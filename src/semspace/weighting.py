@@ -158,7 +158,7 @@ def weight(
 ) -> Matrix:
     """Weigh a matrix by name or by your own function, which gets `options`.
 
-    `normalise` scales columns to unit length, as tf-idf does by default. Weights under `min_weight` are dropped.
+    `normalise` scales columns to unit length, as tf-idf does by default. Weights under `min_weight` go.
     """
     job = job or Job()
     function = choose("weighting", weighting, WEIGHTINGS) if isinstance(weighting, str) else weighting

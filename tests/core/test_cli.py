@@ -74,7 +74,8 @@ def test_every_command_has_help(cli, name):
 
 def test_a_single_query_loads_no_heavy_library(lsa):
     script = (
-        "import sys; from semspace.cli import main; main(['neighbors', sys.argv[1], 'ship']); main(['--help']);"
+        "import sys; from semspace.cli import main;"
+        " main(['neighbors', sys.argv[1], 'ship']); main(['--help']);"
         " print('loaded', [name for name in ('numba', 'scipy', 'pandas') if name in sys.modules])"
     )
     printed = subprocess.run(

@@ -36,7 +36,7 @@ def push(found: np.ndarray, scores: np.ndarray, row: int, score: float) -> None:
 
 
 @kernel
-def _offer(line: np.ndarray, first_row: int, skip: int, found: np.ndarray, scores: np.ndarray) -> None:
+def _offer(line: np.ndarray, first_row: Any, skip: int, found: np.ndarray, scores: np.ndarray) -> None:
     """Offer consecutive rows. Most chunks hold nothing good enough, which SIMD finds out quickly."""
     for start in range(0, len(line), CHUNK):
         chunk, worst, better = line[start : start + CHUNK], scores[0], False
@@ -72,7 +72,7 @@ def _sparse_top(
     indptr, columns, values = queries
     starts, rows, weights = postings
     for query in range(len(query_sizes)):
-        size, touched = query_sizes[query], 0
+        size, touched = query_sizes[query], np.int64(0)
         for cell in range(indptr[query], indptr[query + 1]):
             start, end, value = (
                 np.uint64(starts[columns[cell]]),
@@ -91,7 +91,7 @@ def _sparse_top(
             continue
         for cell in range(indptr[query], indptr[query + 1]):
             for at in range(starts[columns[cell]], starts[columns[cell] + 1]):
-                row = np.int64(rows[at])
+                row = int(rows[at])
                 if totals[row] != 0 and row != skip[query]:
                     push(found[query], scores[query], row, _finish(code, totals[row], size, sizes[row]))
                 totals[row] = 0

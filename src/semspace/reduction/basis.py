@@ -80,7 +80,7 @@ class Basis:
             _inner_products(self._vectors(panel, measure), part, products)
             return products
 
-        return sum(part.astype(np.float64) for part in self._workers.map(step, range(len(self._rows))))
+        return sum(self._workers.map(step, range(len(self._rows))), np.zeros((measure or WIDTH, WIDTH)))
 
     def orthogonalise(self, slab: np.ndarray, *, recent: int = 0) -> tuple[np.ndarray, np.ndarray]:
         """Remove the basis from the slab, in place; return the coefficients and the rest's Gram matrix.

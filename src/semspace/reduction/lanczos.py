@@ -87,14 +87,14 @@ def _descending(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _resolved(values: np.ndarray, k: int) -> int:
-    return min(k, np.count_nonzero(values > max(values[0], 0) * RESOLVED[values.dtype]))
+    return int((values[:k] > max(values[0], 0) * RESOLVED[values.dtype]).sum())
 
 
 def _up_to_repeat(values: np.ndarray) -> int:
     """A slab finds only `WIDTH` copies of a repeated value, so what follows that many cannot be trusted."""
     noise = 10 * np.finfo(values.dtype).eps * values[:1] + 1e-5 * values
     repeats = np.flatnonzero(values[: 1 - WIDTH] - values[WIDTH - 1 :] <= noise[: 1 - WIDTH])
-    return np.count_nonzero(values >= (values - noise)[repeats[0]]) if len(repeats) else len(values)
+    return int((values >= (values - noise)[repeats[0]]).sum()) if len(repeats) else len(values)
 
 
 def _normalise(

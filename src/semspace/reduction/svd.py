@@ -92,7 +92,7 @@ def factor(
     tolerance: float = TOLERANCE,
     job: Job,
 ) -> Factors:
-    """`svd` on blocks, with only the sides asked for and signs left free. Cells should be of moderate size."""
+    """`svd` on blocks, for cells of moderate size, with only the sides asked for and signs left free."""
     at_least(1, dims=k)
     at_least(1e-5, tolerance=tolerance)
     if len(cells) < cells.width:  # the basis has a coordinate for each column, so make those the fewer
@@ -153,7 +153,7 @@ def _deflated(operator: Operator, known: np.ndarray, x: np.ndarray) -> np.ndarra
 
 
 def _above_rounding(operator: Operator, cells: Sparse, s: np.ndarray, v: np.ndarray) -> int:
-    """How many of the singular values are evidence of rank, and not of rounding in our sums or in the cells."""
+    """How many of the singular values are evidence of rank, not of rounding in our sums or the cells."""
     norm = np.sqrt(sum(np.square(block.load()[2], dtype=np.float64).sum() for block in cells.blocks()))
     real = s > norm * np.sqrt(len(cells) + 100) * 10 * np.finfo(np.float64).eps
     eps = np.finfo(np.result_type(cells.data.dtype, np.float32)).eps
