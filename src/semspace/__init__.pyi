@@ -29,6 +29,8 @@ from .recipes.build import build as build
 from .recipes.load import load as load
 from .reduction.reduce import reduce as reduce
 from .reduction.svd import svd as svd
+from .search.duplicates import near_duplicates as near_duplicates
+from .search.space import SearchSpace as SearchSpace
 from .space import Space as Space
 from .table import Table as Table
 from .terms import make_terms as make_terms

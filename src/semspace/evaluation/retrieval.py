@@ -1,0 +1,155 @@
+"""A space's rankings against relevance judgments, beside keyword search alone."""
+
+import os
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+import numpy as np
+
+from ..errors import SemspaceError, at_least, require, some, warn
+from ..progress import Progress, silent
+from ..read.judgments import Judgments, read_judgments
+from ..read.queries import read_queries
+from ..table import Table
+from ..writing import check_target, replacing
+
+if TYPE_CHECKING:
+    from ..space import Space
+
+Run = dict[str, dict[str, float]]
+MEASURES = {"MAP": "AP", "nDCG@10": "nDCG@10", "recall@100": "R@100"}  # as ir-measures names them
+
+
+def evaluate_retrieval(
+    space: "Space",
+    queries: Any,
+    *,
+    qrels: Any = None,
+    run: str | os.PathLike[str] | None = None,
+    depth: int = 1000,
+    items: bool = False,
+    encoding: str | None = None,
+    progress: Progress = silent,
+) -> Table:
+    """MAP, nDCG@10 and recall@100 of the top `depth` documents, for the space's ranking and for BM25.
+
+    `queries` may be a collection's folder, which has the `qrels` too. The means are over the queries with
+    a relevant document; one with no hits scores 0. `run` names a TREC run file to write, and `items` gives a
+    row for each query.
+    """
+    at_least(1, depth=depth)
+    require("ir_measures", "ir", "evaluating a search")
+    if isinstance(queries, str | os.PathLike) and os.path.isdir(queries):
+        folder = Path(queries)
+        queries, qrels = _inside(folder, "queries.*"), qrels or _inside(folder, "qrels/test.*", "qrels.*")
+    if qrels is None:
+        raise SemspaceError("name the relevance judgments with --qrels")
+    if run is not None:
+        check_target(run, [queries, qrels, space.path])
+    asked, judgments = _judged(space, read_queries(queries, encoding), read_judgments(qrels, encoding))
+    runs = {
+        name: as_run(ranker.search(asked, depth, mode=mode, phrases=False, snippets=False, progress=progress))
+        for name, (ranker, mode) in _rankers(space).items()
+    }
+    if run is not None:
+        write_run(Path(run), *next(iter(runs.items())))
+    rows: list[dict[str, Any]] = []
+    for name, ranked in runs.items():
+        scores = score_run(ranked, judgments)
+        if items:
+            rows += ({"ranking": name, "query_id": query, **scores[query]} for query in scores)
+        else:
+            means = {
+                measure: float(np.mean([each[measure] for each in scores.values()])) for measure in MEASURES
+            }
+            rows.append(
+                {"ranking": name, **means, "queries": len(scores), "coverage": len(ranked) / len(scores)}
+            )
+    return Table.from_rows(rows)
+
+
+def _inside(folder: Path, *patterns: str) -> Path:
+    found = [file for pattern in patterns for file in sorted(folder.glob(pattern))]
+    if not found:
+        raise SemspaceError(f"{folder} has no {' or '.join(patterns)}; name the queries' file, and --qrels")
+    return found[0]
+
+
+def _judged(
+    space: "Space", queries: dict[str, str], judgments: Judgments
+) -> tuple[dict[str, str], Judgments]:
+    """The queries that have a relevant document, and their judgments. Says what does not match up."""
+    relevant = {query: [id for id, grade in row.items() if grade > 0] for query, row in judgments.items()}
+    asked = {query: text for query, text in queries.items() if relevant.get(query)}
+    if not asked:
+        raise SemspaceError(
+            f"no query has a relevant document; the queries' ids look like {some(list(queries)[:3])} "
+            f"and the judgments' like {some(list(judgments)[:3])}"
+        )
+    ids = space.finder.collection.ids
+    wanted = {id for query in asked for id in relevant[query]}
+    absent = sorted(wanted.difference(ids))
+    if len(absent) == len(wanted):
+        raise SemspaceError(
+            f"no relevant document is in the space; their ids look like {some(absent[:3])} and the space's "
+            f"like {some(ids[:3])}; build it with the right --id"
+        )
+    faults = {
+        "queries with no relevant document are left out": [query for query in queries if query not in asked],
+        "judged queries that have no text are left out": [
+            query for query in judgments if query not in queries
+        ],
+        "relevant documents that are not in the space count as missed": absent,
+    }
+    for fault, names in faults.items():
+        if names:
+            warn(f"{fault}: {some(names, 5)}")
+    return asked, {query: judgments[query] for query in asked}
+
+
+def _rankers(space: "Space") -> dict[str, tuple["Space", str | None]]:
+    """The space's own ranking and then BM25, for which another model's documents are indexed afresh."""
+    if space.model == "search":
+        modes = ["keyword"] if space.settings["keyword_only"] else ["fused", "keyword"]
+        return {mode: (space, mode) for mode in modes}
+    from ..recipes.build import build
+
+    texts = {id: space.corpus.document_text(document) for document, id in enumerate(space.corpus.ids)}
+    return {
+        space.model: (space, None),
+        "keyword": (build(texts, model="search", keyword_only=True), "keyword"),
+    }
+
+
+def as_run(hits: Table) -> Run:
+    """Tied scores are lowered by a hair, since trec_eval would otherwise reorder those hits by id."""
+    run: Run = {}
+    last = 0.0
+    for query, id, score in zip(hits["query_id"], hits["id"], hits["score"].tolist(), strict=True):
+        last = min(score, last - 1e-6 * max(abs(last), 1e-3)) if query in run else score
+        run.setdefault(query, {})[id] = last
+    return run
+
+
+def score_run(run: Run, judgments: Judgments) -> dict[str, dict[str, float]]:
+    """Each judged query's measures."""
+    ir_measures = require("ir_measures", "ir", "evaluating a search")
+    names = {ir_measures.parse_measure(measure): name for name, measure in MEASURES.items()}
+    scores = {query: dict.fromkeys(MEASURES, 0.0) for query in judgments}
+    for metric in ir_measures.iter_calc(list(names), judgments, run):
+        scores[metric.query_id][names[metric.measure]] = metric.value
+    return scores
+
+
+def write_run(path: Path, name: str, run: Run) -> None:
+    """Lines of "query Q0 document rank score tag". White space within an id is written as in a URL."""
+
+    def field(id: str) -> str:
+        return re.sub(r"\s", lambda space: quote(space[0]), id)
+
+    with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
+        for query, scores in run.items():
+            for rank, (id, score) in enumerate(scores.items(), 1):
+                file.write(f"{field(query)} Q0 {field(id)} {rank} {score:.9g} semspace-{name}\n")

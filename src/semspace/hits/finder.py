@@ -1,0 +1,223 @@
+"""A search from its queries to its table of hits. Each model supplies the ranking."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..errors import SemspaceError, at_least, some, warn
+from ..labels import Labels
+from ..progress import Progress, silent, tracked
+from ..table import Table
+from ..text.analyser import Analyser
+from ..workers import Workers, spans
+from .collection import Collection
+from .filters import Filters, Where, parse_where
+from .query import Query, parse_query
+from .snippets import snippet
+
+Queries = str | Iterable[str] | Mapping[Any, str]
+BATCH = 64  # queries that a thread takes at a time
+WORDS_SHOWN = 5  # for each part of a score
+UNKNOWN = "not in this space"
+
+
+@dataclass
+class Part:
+    """One addend of the hits' scores, and the weight of each term that it rests on."""
+
+    scores: np.ndarray
+    terms: Mapping[int, float] = field(default_factory=dict)
+
+
+@dataclass
+class Ranking:
+    """Each hit's best passage and its score, from the best, and the parts of that score by name."""
+
+    passages: np.ndarray
+    scores: np.ndarray
+    parts: dict[str, Part] = field(default_factory=dict)
+
+
+NO_HITS = Ranking(np.empty(0, np.int32), np.empty(0, np.float32))
+
+
+@dataclass
+class _Answer:
+    query: Query
+    ranking: Ranking
+    shown: list[tuple[str, str]]  # each hit's snippet, and why it matched
+
+
+class Finder(ABC):
+    """`terms` are the words that can be searched for."""
+
+    def __init__(self, collection: Collection, analyser: Analyser, terms: Labels) -> None:
+        self.collection, self.analyser, self.terms = collection, analyser, terms
+
+    @abstractmethod
+    def rank(self, query: Query, n: int, allowed: np.ndarray | None, **options: Any) -> Ranking:
+        """The n best documents, among the passages that are `allowed`."""
+
+    @abstractmethod
+    def holding(self, phrase: list[str]) -> np.ndarray:
+        """The passages that have these forms in a row."""
+
+    @abstractmethod
+    def forms_in(self, passage: int, terms: Container[int]) -> dict[str, int]:
+        """The forms in which a passage has any of the terms, and the term of each."""
+
+    def unanswerable(self, query: Query) -> None:
+        """Called for a single query with no known word, which has no hits."""
+        unknown = [form for form, reason in query.ignored.items() if reason == UNKNOWN]
+        close = [word for form in unknown[:3] for word in self.terms.close_to(form)]
+        warn(f"no document has {some(unknown)}" + (f"; close spellings: {some(close)}" if close else ""))
+
+    @cached_property
+    def _filters(self) -> Filters:
+        return Filters(self.collection)
+
+    def search(
+        self,
+        queries: Queries | None,
+        n: int,
+        *,
+        where: Where = None,
+        like: object = None,
+        phrases: bool | None = None,
+        snippets: bool = True,
+        progress: Progress = silent,
+        **options: Any,
+    ) -> Table:
+        """See `Space.search`. The other options go to `rank`."""
+        at_least(1, n=n)
+        conditions = parse_where(where)
+        allowed = self._filters.allowed(conditions) if conditions else None
+        if (queries is None) == (like is None):
+            raise SemspaceError("give either a query or a document to find more like")
+        if queries is None:
+            [document] = self.collection.find([like])
+            others = self.collection.documents != document
+            allowed = others if allowed is None else allowed & others
+            asked = {"1": self._parse(self.collection.document_text(document), False, is_document=True)}
+        else:
+            asked = {name: self._parse(text, phrases) for name, text in _named(queries).items()}
+        self._report(asked, single=queries is None or isinstance(queries, str))
+        n, listed = min(n, len(self.collection.ids)), list(asked.values())
+
+        def answer(batch: slice) -> list[_Answer]:
+            return [self._answer(query, n, allowed, snippets, options) for query in listed[batch]]
+
+        batches = spans(len(listed), BATCH)
+        done = map(answer, batches) if len(batches) < 2 else Workers().map(answer, batches)
+        answers = [each for batch in tracked(done, "searching", len(batches), progress) for each in batch]
+        return self._table(list(asked), answers, snippets)
+
+    def _parse(self, text: str, phrases: bool | None, is_document: bool = False) -> Query:
+        known, stops = self.terms.index, self.analyser.stop_words
+        query = parse_query(text, self.analyser, known, phrases)
+        query.is_document = is_document
+        if is_document:
+            return query
+        if query.forms and not query.phrases and stops.issuperset(query.keys):
+            query.phrases = [query.forms]  # to be or not to be
+        quoted = {form for phrase in query.phrases for form in phrase}
+        for form, key in zip(query.forms, query.keys, strict=True):
+            if key not in known and form not in quoted:
+                query.ignored[form] = "stop word" if key in stops else UNKNOWN
+        return query
+
+    def _has_words(self, query: Query) -> bool:
+        return bool(query.phrases) or not self.terms.index.keys().isdisjoint(query.keys)
+
+    def _report(self, asked: dict[str, Query], single: bool) -> None:
+        """Refuse an empty query, and name the words and queries that can find nothing."""
+        if not single:
+            if empty := [name for name, query in asked.items() if not self._has_words(query)]:
+                warn(f"queries with no known word, and so no hits: {some(empty)}")
+            return
+        [query] = asked.values()
+        if query.is_document and not self._has_words(query):
+            raise SemspaceError("that document has no words to search by; choose another")
+        if not query.forms:
+            raise SemspaceError("the query is empty; give at least one word")
+        if not self._has_words(query):
+            self.unanswerable(query)
+        elif unknown := [form for form, reason in query.ignored.items() if reason == UNKNOWN]:
+            warn(f"ignored words that are not in this space: {some(unknown, 20)}")
+
+    def _answer(
+        self, query: Query, n: int, allowed: np.ndarray | None, snippets: bool, options: dict[str, Any]
+    ) -> _Answer:
+        if query.phrases:
+            quoting = self._quoting(query.phrases)
+            allowed = quoting if allowed is None else allowed & quoting
+        ranking = self.rank(query, n, allowed, **options) if self._has_words(query) else NO_HITS
+        return _Answer(query, ranking, self._show(query, ranking) if snippets else [])
+
+    def _quoting(self, phrases: list[list[str]]) -> np.ndarray:
+        """For each passage, whether it has one of the phrases while its document has them all."""
+        documents, marked = self.collection.documents, np.zeros(len(self.collection.documents), bool)
+        held = [self.holding(phrase) for phrase in phrases]
+        passages = np.concatenate(held)
+        for each in held if len(held) > 1 else ():
+            passages = passages[np.isin(documents[passages], documents[each])]
+        marked[passages] = True
+        return marked
+
+    def _show(self, query: Query, ranking: Ranking) -> list[tuple[str, str]]:
+        """Each hit's snippet and reason. The snippet marks the words of the first part that has any."""
+        wanted = {term for part in ranking.parts.values() for term in part.terms}
+        quoted = {" ".join(phrase): 1e3 for phrase in query.phrases}
+        parts = [(name, part.scores.tolist(), part.terms) for name, part in ranking.parts.items()]
+        shown = []
+        for hit, passage in enumerate(ranking.passages.tolist()):
+            forms, marked, reasons = self.forms_in(passage, wanted), quoted, []
+            for name, scores, terms in parts:
+                found = {form: terms[term] for form, term in forms.items() if term in terms}
+                if marked is quoted and found:
+                    marked = found | quoted
+                if scores[hit]:
+                    words = ", ".join(sorted(found, key=found.__getitem__, reverse=True)[:WORDS_SHOWN])
+                    reasons.append(f"{name} {scores[hit]:.2f}" + (f" ({words})" if words else ""))
+            shown.append((snippet(self.collection.passage_text(passage), marked), " + ".join(reasons)))
+        return shown
+
+    def _table(self, names: list[str], answers: list[_Answer], snippets: bool) -> Table:
+        rankings = [NO_HITS, *(answer.ranking for answer in answers)]
+        sizes = [len(answer.ranking.passages) for answer in answers]
+        documents = self.collection.documents[np.concatenate([each.passages for each in rankings])].tolist()
+        columns: dict[str, Any] = {
+            "query_id": [name for name, size in zip(names, sizes, strict=True) for _ in range(size)],
+            "rank": [rank for size in sizes for rank in range(1, size + 1)],
+            "id": list(map(self.collection.ids.__getitem__, documents)),
+            "score": np.concatenate([each.scores for each in rankings], dtype=np.float32),
+        }
+        if snippets:
+            columns["snippet"] = [text for answer in answers for text, _ in answer.shown]
+            columns["why"] = [why for answer in answers for _, why in answer.shown]
+            for name, cells in self.collection.metadata.items():
+                label = f"metadata.{name}" if name in columns else name
+                columns[label] = list(map(cells.__getitem__, documents))
+        ignored = [
+            {"query_id": name, "word": word, "reason": reason}
+            for name, answer in zip(names, answers, strict=True)
+            for word, reason in answer.query.ignored.items()
+        ]
+        return Table(columns, ignored=Table.from_rows(ignored, ["query_id", "word", "reason"]))
+
+
+def _named(queries: Queries) -> dict[str, str]:
+    """Queries by id; those of a list are numbered from 1."""
+    listed = [queries] if isinstance(queries, str) else queries
+    if not isinstance(listed, Iterable):
+        raise SemspaceError(f"a query must be text, not {type(queries).__name__}")
+    pairs = listed.items() if isinstance(listed, Mapping) else enumerate(listed, 1)
+    named = {str(name): text for name, text in pairs}
+    for name, text in named.items():
+        if not isinstance(text, str):
+            raise SemspaceError(f"query {name} is {type(text).__name__} and must be text")
+    return named

@@ -1,0 +1,63 @@
+"""Relevance judgments, in the form of TREC (query, 0, document, grade) or BEIR (query, document, grade)."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..errors import SemspaceError
+from .sheets import Sheet, read_sheet
+
+Judgments = dict[str, dict[str, int]]
+
+QUERY_NAMES = ("query-id", "query_id", "qid", "query", "topic")
+DOCUMENT_NAMES = (
+    "corpus-id",
+    "corpus_id",
+    "doc_id",
+    "docid",
+    "docno",
+    "document_id",
+    "document",
+    "doc",
+    "id",
+)
+GRADE_NAMES = ("score", "relevance", "rel", "grade", "label", "judgment")
+
+
+def read_judgments(source: Any, encoding: str | None = None) -> Judgments:
+    """For each query, the grade of each judged document. Above 0 is relevant, as is a pair with none."""
+    if isinstance(source, Mapping):
+        return {
+            str(query): {str(id): int(grade) for id, grade in row.items()} for query, row in source.items()
+        }
+    names = QUERY_NAMES + DOCUMENT_NAMES + GRADE_NAMES
+    sheet = read_sheet(source, header=None, columns=names, encoding=encoding, spaces=True)
+    query, document, grade = _columns(sheet)
+    grades = [1.0] * len(sheet) if grade is None else sheet.numbers(grade).tolist()
+    judgments: Judgments = {}
+    for row, (asked, id, value) in enumerate(
+        zip(sheet.column(query), sheet.column(document), grades, strict=True)
+    ):
+        if not (asked and id and value.is_integer()):
+            raise SemspaceError(
+                f"{sheet.where(row)}: a judgment needs a query, a document and a whole number"
+            )
+        if judgments.setdefault(asked, {}).setdefault(id, int(value)) != value:
+            raise SemspaceError(
+                f"{sheet.where(row)}: query {asked} has two grades for document {id}; keep one"
+            )
+    if not judgments:
+        raise SemspaceError(f"{sheet.name} holds no judgments")
+    return judgments
+
+
+def _columns(sheet: Sheet) -> tuple[int, int, int | None]:
+    query, document, grade = (sheet.find(*names) for names in (QUERY_NAMES, DOCUMENT_NAMES, GRADE_NAMES))
+    width = len(sheet.header)
+    if query is not None and document is not None and (grade is not None or width == 2):
+        return query, document, grade
+    if width not in (2, 3, 4):
+        raise SemspaceError(
+            f"{sheet.name} has {width} column(s); judgments are 'query 0 document grade' (TREC) "
+            "or 'query-id corpus-id score' (BEIR)"
+        )
+    return (0, 1, None) if width == 2 else (0, width - 2, width - 1)

@@ -1,0 +1,1 @@
+"""Keyword and latent search in one index, which can be updated."""

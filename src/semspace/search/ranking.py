@@ -1,0 +1,180 @@
+"""The three rankings of a search space: keyword, latent and fused. docs/search.md gives the formulas."""
+
+from collections import Counter
+from collections.abc import Container, Iterable
+from typing import Any
+
+import numpy as np
+
+from ..compare.measures import best
+from ..errors import choose
+from ..hits.finder import NO_HITS, Finder, Part, Ranking
+from ..hits.query import Query
+from .index import Index, latent_weight
+from .kernels import best_passages
+from .scoring import Scorer, unit
+
+PAIR_WEIGHT, PAIR_DEPTH = (
+    0.5,
+    100,
+)  # the bonus for query words side by side, and the documents that can get it
+VOTERS, TEMPERATURE = 10, 0.15  # a hit this far below the best has 1/e of its vote
+RELATED_TERMS = 20
+CANDIDATES = 1000  # documents that get a latent score, at a latent weight of 1; a third of that at least
+SCAN_PASSAGES = 10_000  # up to here all are given one
+RARE = 10  # documents that a rare name occurs in, at most
+LIKE_TERMS = 40  # that a document is searched by
+
+
+class IndexFinder(Finder):
+    def __init__(self, index: Index) -> None:
+        self.index, self.scorer, self.latent_weight = index, Scorer(index), latent_weight(index)
+        super().__init__(self.scorer.collection, index.analyser, index.terms)
+
+    def search(self, *arguments: Any, mode: str | None = None, exact: bool = False, **options: Any) -> Any:
+        mode = mode or ("keyword" if self.index.settings["keyword_only"] else "fused")
+        ranker = choose(
+            "mode", mode, {"fused": self._fused, "keyword": self._keyword, "latent": self._latent}
+        )
+        if mode == "latent":
+            self.index.require_basis()
+        return super().search(*arguments, ranker=ranker, exact=exact, **options)
+
+    def holding(self, phrase: list[str]) -> np.ndarray:
+        return self.scorer.holding(phrase, self._terms(self.analyser.keys(phrase)))
+
+    def forms_in(self, passage: int, terms: Container[int]) -> dict[str, int]:
+        shard, tokens, found = self.scorer.terms_of(passage)
+        names = shard.corpus.words.names
+        return {
+            names[form]: term
+            for form, term in zip(tokens.tolist(), found.tolist(), strict=True)
+            if term in terms
+        }
+
+    def _terms(self, keys: Iterable[str]) -> list[int]:
+        return [term for term in map(self.terms.index.get, keys) if term is not None]
+
+    def rank(self, query: Query, n: int, allowed: np.ndarray | None, **options: Any) -> Ranking:
+        sequence = self._terms(query.keys)
+        if not sequence:  # a phrase of stop words: all that have it score alike
+            assert allowed is not None
+            totals = allowed.astype(np.float32)
+            passages = self._best(totals, None, n)
+            return Ranking(passages, totals[passages], {"phrase": Part(totals[passages])})
+        ranking: Ranking = options["ranker"](query, sequence, n, allowed, options["exact"])
+        return ranking
+
+    def _best(self, totals: np.ndarray, allowed: np.ndarray | None, n: int) -> np.ndarray:
+        return best_passages(totals, self.collection.documents, allowed, n)
+
+    def _weights(self, query: Query, sequence: list[int], scale: np.ndarray) -> dict[int, float]:
+        """Each term's count times its scale. A whole document keeps its heaviest, with damped counts."""
+        counts = Counter(sequence)
+        if not query.is_document:
+            return {term: count * scale.item(term) for term, count in counts.items()}
+        spread = self.index.statistics.spread
+        weights = {term: count**0.5 * scale.item(term) for term, count in counts.items() if spread[term] > 1}
+        return dict(Counter(weights).most_common(LIKE_TERMS))
+
+    def _bm25(self, weights: dict[int, float]) -> np.ndarray:
+        totals = self.scorer.buffers()[0]
+        totals.fill(0)
+        self.scorer.add_terms(weights, totals)
+        return totals
+
+    def _keyword(
+        self, query: Query, sequence: list[int], n: int, allowed: np.ndarray | None, _: bool
+    ) -> Ranking:
+        weights = self._weights(query, sequence, self.index.statistics.idf)
+        totals = self._bm25(weights)
+        passages = self._best(totals, allowed, n)
+        scores = totals[passages]
+        return Ranking(passages, scores, {"keyword": Part(scores, weights)})
+
+    def _latent(
+        self, query: Query, sequence: list[int], n: int, allowed: np.ndarray | None, _: bool
+    ) -> Ranking:
+        weights = self._weights(query, sequence, self.index.statistics.idf)
+        if not (vector := self.scorer.fold_in(weights)).any():
+            query.ignored |= {form: "no latent vector" for form in query.forms if form not in query.ignored}
+        cosines = self.scorer.cosines(vector)
+        passages = self._best(cosines, allowed, n)
+        return Ranking(passages, cosines[passages], {"latent": Part(cosines[passages], weights)})
+
+    def _fused(
+        self, query: Query, sequence: list[int], n: int, allowed: np.ndarray | None, exact: bool
+    ) -> Ranking:
+        """keyword + feedback + latent, the first two scaled so that the best of the top hits has 1."""
+        weights = self._weights(query, sequence, self.index.statistics.importance)
+        keyword, named = self._bm25(weights), np.empty(0, np.int32)
+        first = self._best(keyword, allowed, PAIR_DEPTH)
+        if not len(first):
+            return NO_HITS
+        if not query.is_document:
+            keyword[first] += PAIR_WEIGHT * self.scorer.pair_scores(
+                sequence, self.index.statistics.importance, first
+            )
+            if len(named := self._naming(query, sequence, allowed)):
+                keyword[named] += keyword[first].max()
+                first = self._best(keyword, allowed, VOTERS)
+        voters = first[best(keyword[first], VOTERS)]
+        top = keyword.item(voters[0])
+        votes = np.exp((keyword[voters] / top - 1) / TEMPERATURE)
+
+        related = self._related(voters, votes, top)
+        lexical = self.scorer.buffers()[1]
+        lexical[:] = keyword
+        self.scorer.add_terms(related, lexical)
+        vector = unit(self.scorer.fold_in(weights) + self.scorer.centroid(voters, votes))
+        if exact or len(lexical) <= SCAN_PASSAGES:
+            totals = lexical / top + self.latent_weight * self.scorer.cosines(vector)
+            passages = self._best(totals, allowed, n + VOTERS)
+        else:
+            depth = round(CANDIDATES * max(self.latent_weight, 1 / 3))
+            passages = self._best(lexical, allowed, max(depth, 3 * n))
+
+        # The voters stand for their documents, and keep a share of the most that feedback gave anyone.
+        documents = self.collection.documents
+        kept = np.concatenate([named, voters])
+        floors = np.concatenate([np.ones(len(named), np.float32), votes])
+        passages = np.concatenate([kept, passages])
+        direct, latent = keyword[passages] / top, self.latent_weight * self.scorer.cosines(vector, passages)
+        feedback = np.maximum(lexical[passages] / top - direct, 0)
+        floors = floors * (feedback + latent).max() - latent[: len(kept)]
+        feedback[: len(kept)] = np.maximum(feedback[: len(kept)], floors)
+        scores = direct + feedback + latent
+        order = np.lexsort((passages, -scores))
+        order = order[np.sort(np.unique(documents[passages[order]], return_index=True)[1])[:n]]
+        parts = {
+            "keyword": Part(direct[order], weights),
+            "feedback": Part(
+                feedback[order], {term: w for term, w in related.items() if term not in weights}
+            ),
+            "latent": Part(latent[order]),
+        }
+        return Ranking(passages[order], scores[order], parts)
+
+    def _naming(self, query: Query, sequence: list[int], allowed: np.ndarray | None) -> np.ndarray:
+        """The passages that have the query's rarest word just as it was typed, and all its other terms,
+        provided that few documents do. So "Manning" is not lost among the passages with "man"."""
+        typed = [form for form, key in zip(query.forms, query.keys, strict=True) if key in self.terms.index]
+        counts = {form: count for form in typed if 0 < (count := self.scorer.occurrences(form)) <= RARE**2}
+        if not counts:
+            return np.empty(0, np.int32)
+        held = self.scorer.holding([min(counts, key=counts.__getitem__)], sequence)
+        if len(set(self.collection.documents[held].tolist())) > RARE:
+            return held[:0]
+        wanted = set(sequence)
+        held = held if allowed is None else held[allowed[held]]
+        return held[[wanted.issubset(self.scorer.terms_of(passage)[2].tolist()) for passage in held.tolist()]]
+
+    def _related(self, voters: np.ndarray, votes: np.ndarray, top: float) -> dict[int, float]:
+        """The voters' heaviest terms, weighted so that the voter that fits them best scores `top`."""
+        terms, saturations = self.scorer.saturations(voters)
+        importance = self.index.statistics.importance[terms]
+        weights = votes @ saturations * importance
+        chosen = best(weights, RELATED_TERMS)
+        weights = weights[chosen] * importance[chosen]
+        weights *= top / (saturations[:, chosen] @ weights).max()
+        return dict(zip(terms[chosen].tolist(), weights.tolist(), strict=True))

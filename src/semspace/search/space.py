@@ -1,0 +1,166 @@
+"""The space that `build --model search` makes."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .. import store
+from ..corpus import Corpus
+from ..errors import SemspaceError
+from ..job import Job
+from ..labels import Labels
+from ..progress import Progress, silent
+from ..scratch import Scratch
+from ..space import Space
+from ..table import Table
+from ..workers import Workers
+from .index import Index, latent_weight
+
+if TYPE_CHECKING:
+    from .ranking import IndexFinder
+
+
+class SearchSpace(Space):
+    """An index with a BM25 part and a latent part. Its `words` and `vectors` are those of the latent part.
+
+    `add` and `remove` change this object and, if it was loaded from a folder, that folder.
+    """
+
+    @cached_property
+    def index(self) -> Index:
+        return Index(self.arrays, self.settings)
+
+    @cached_property
+    def finder(self) -> "IndexFinder":
+        from .ranking import IndexFinder
+
+        return IndexFinder(self.index)
+
+    def __len__(self) -> int:
+        return len(self.array("word_terms"))
+
+    @cached_property
+    def words(self) -> Labels:
+        self.index.require_basis()
+        return Labels.unpacked(self.array("words"))
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        """All the documents, with stems for words as in any other space. The shards keep the forms."""
+        from ..terms import apply_analyser
+        from .splicing import splice
+
+        parts, job = [shard.corpus for shard in self.index.shards], Job()
+        return apply_analyser(splice(parts, job) if parts[1:] else parts[0], self.analyser, job)
+
+    def passage_scores(self, query: str) -> np.ndarray:
+        """The latent cosine of a text with every passage, or 0 where that is negative."""
+        from .scoring import unit
+
+        return self.finder.scorer.cosines(unit(self.vector(query)))
+
+    def add(
+        self,
+        source: Any,
+        *,
+        text: str | None = None,
+        id: str | None = None,
+        encoding: str | None = None,
+        replace: bool = False,
+        memory: int | str | None = None,
+        progress: Progress = silent,
+    ) -> Table:
+        """Add documents from any source that `build` reads, by default from the columns that it was given.
+
+        An id that is there already is refused, unless `replace`.
+        """
+        from ..tokenising import open_reader
+        from . import update
+
+        text, id = text or self.settings.get("text"), id or self.settings.get("id")
+        reader = open_reader(source, self.settings["unit"], text=text, id=id, encoding=encoding)
+        job = Job(Workers(), Scratch(memory), progress)
+        with self._latest() as space:
+            corpus = update.read_additions(reader, space.index, job)
+            replaced = update.held_already(space.index, corpus, replace)
+            arrays = update.add_documents(space.index, corpus, job, replaced)
+            return self._become(space, arrays, job, len(corpus.ids), len(replaced), corpus.fingerprint)
+
+    def remove(
+        self, ids: object | Iterable[object], *, memory: int | str | None = None, progress: Progress = silent
+    ) -> Table:
+        """Remove one document or several by id, with their text, metadata and rare words."""
+        from . import update
+
+        listed = ids if isinstance(ids, Iterable) and not isinstance(ids, str) else [ids]
+        if not (names := list(dict.fromkeys(map(str, listed)))):
+            raise SemspaceError("name the id of at least one document to remove")
+        job = Job(Workers(), Scratch(memory), progress)
+        with self._latest() as space:
+            arrays = update.remove_documents(space.index, names, job)
+            return self._become(space, arrays, job, 0, len(names), names)
+
+    @contextmanager
+    def _latest(self) -> Iterator["SearchSpace"]:
+        """The space as its folder now has it, with other writers kept waiting."""
+        if self.path is None:
+            yield self
+            return
+        with store.writing(self.path):
+            manifest, arrays = store.read(self.path, mapped=False)
+            if manifest["model"] != self.model:
+                raise SemspaceError(f"{self.path} is no longer a search space; load it again")
+            yield SearchSpace(manifest, arrays, self.path)
+
+    def _become(
+        self, old: "SearchSpace", arrays: store.Arrays, job: Job, added: int, removed: int, change: object
+    ) -> Table:
+        from .splicing import combined_fingerprint
+
+        before = old.manifest["counts"]
+        counts = Index(arrays, old.settings).counts(before["documents"] + added - removed)
+        counts |= {"added": before["added"] + added, "removed": before["removed"] + removed}
+        fingerprint = combined_fingerprint(old.manifest["fingerprint"], change)
+        manifest = old.manifest | {"counts": counts, "fingerprint": fingerprint}
+        if removed:  # they name the files that were read
+            manifest["notes"] = []
+        if self.path is None:
+            arrays = {name: np.asarray(array) for name, array in arrays.items()}
+        else:
+            job.progress("saving", 0, None)
+            store.write(self.path, manifest, arrays, sync=True)
+            manifest, arrays = store.read(self.path)
+        self.__dict__ = vars(SearchSpace(manifest, arrays, self.path))
+        changes = {"added": [added], "removed": [removed], "documents": [counts["documents"]]}
+        return Table(changes, notes=job.notes)
+
+    @cached_property
+    def drift(self) -> float | None:
+        """How far the latent part is from a fresh build's, from 0 to 1; None if there is none.
+
+        It is the share of Aᵀ A U that lies outside U, where A is the matrix that a fresh build would factor.
+        """
+        index, counts = self.index, self.manifest["counts"]
+        if not index.basis.dims or not counts["added"] + counts["removed"]:
+            return 0.0 if index.basis.dims else None
+        from .latent import residual
+
+        idf = index.statistics.idf * (index.statistics.spread >= self.settings["min_count"])
+        return round(residual([shard.postings.to_scipy() for shard in index.shards], idf, index.basis), 4)
+
+    def info(self) -> dict[str, Any]:
+        """Also the language, the latent part's weight in the default ranking, and its `drift`."""
+        facts = super().info()
+        last = {name: facts.pop(name) for name in ("settings", "fingerprint", "version", "notes")}
+        return {
+            **facts,
+            "words": len(self.index.statistics.spread),
+            "latent_words": len(self),
+            "language": self.analyser.language,
+            "latent_weight": round(latent_weight(self.index), 3),
+            "drift": self.drift,
+            **last,
+        }
