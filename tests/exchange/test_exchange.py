@@ -123,9 +123,16 @@ def test_limit_repeats_and_tables():
     assert imported(b"9 1\na 1\nb 2\nc 3\n", limit=2).words.names == ["a", "b"]
     with pytest.warns(SemspaceWarning, match="come again: a"):
         assert imported(b"a 1\nb 2\na 3\n").vectors.tolist() == [[1], [2]]
-    for table in (b"a;0,5;2\nb;3;4\n", b",0,1\na,0.5,2\nb,3,4\n", b'"","V1","V2"\n"a",0.5,2\n"b",3,4\n'):
+    for table in (
+        b"a;0,5;2\nb;3;4\n",
+        b",word,x,y,\n,a,0.5,2,\n,b,3,4,\n",
+        b",0,1\na,0.5,2\nb,3,4\n",
+        b'"","V1","V2"\n"a",0.5,2\n"b",3,4\n',
+    ):
         assert imported(table, "a.csv").vectors.tolist() == [[0.5, 2], [3, 4]]
     assert_same(semspace.import_vectors(pd.DataFrame(VECTORS, WORDS)))
+    with pytest.raises(SemspaceError, match="has no words"):
+        imported(b"x,y\n0.5,1\n1.5,2\n", "a.csv")
     with pytest.raises(SemspaceError, match="line 2: '' is not a number"):
         imported(b"word,x,y\na,,1\n", "a.csv")
 

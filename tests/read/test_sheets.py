@@ -120,7 +120,8 @@ def test_a_wanted_name_among_the_data_is_not_the_header():
 
 
 def test_finding_out_whether_there_is_a_header():
-    assert not sheet_of("cat\tdog\t1.5\nsun\tmoon\t2\n", header=None).has_header
+    for rating in ("1.5", "１．５", "n/a", "about 1.5"):
+        assert not sheet_of(f"cat\tdog\t{rating}\nsun\tmoon\t2\n", header=None).has_header
     assert not sheet_of("a\tthe\nsun\tmoon\n", header=None, columns=["a", "b"]).has_header
     assert sheet_of("x\ty\tz\nsun\tmoon\t2\n", header=None).header == ["x", "y", "z"]
     assert sheet_of("Word,Object\nsun,moon\n", header=None, columns=["word"]).has_header

@@ -18,28 +18,45 @@ _BATCH = 1024  # rows
 
 def table_parts(table: Rows) -> Iterator[Part]:
     """A row for each word. The words are the column `word`, or else the first; the rest are numbers."""
-    place = find_column(table.header, ["word"], table.name) or 0
-    rows, others = table.rows, table.header[:place] + table.header[place + 1 :]
-    if not others:
+    batch = list(itertools.islice(table.rows, _BATCH))
+    used = [
+        place
+        for place, name in enumerate(table.header)
+        if name.strip() or any(cell_text(cells[place]).strip() for _, cells in batch)
+    ]
+    if len(used) < 2:
         raise SemspaceError(f"{table.name} has one column; vectors need a word and then its numbers")
-    counting = [[str(start + step) for step in range(len(others))] for start in (0, 1)]
-    if all(map(is_number, others)) and others not in counting:  # there was no header
-        rows = itertools.chain([(1, table.header)], rows)
-    while batch := list(itertools.islice(rows, _BATCH)):
-        vectors = np.empty((len(batch), len(others)), np.float32)
-        for vector, (number, cells) in zip(vectors, batch, strict=True):
-            vector[:] = _numbers(cells[:place] + cells[place + 1 :], f"{table.name}, {table.unit} {number:,}")
-        yield [cell_text(cells[place]).strip() for _, cells in batch], vectors
+    key = find_column(table.header, ["word"], table.name) or used[0]
+    places = [place for place in used if place != key]
+    names = [table.header[place] for place in places]
+    counting = [[str(start + step) for step in range(len(names))] for start in (0, 1)]
+    if all(map(is_number, names)) and names not in counting:  # there was no header
+        batch.insert(0, (1, table.header))
+    if batch and all(is_number(cells[key]) and not cell_text(cells[key]).isdigit() for _, cells in batch[:3]):
+        raise SemspaceError(f"{table.name} has no words; put them in the first column, or name theirs 'word'")
+    while batch:
+        words = [cell_text(cells[key]).strip() for _, cells in batch]
+        vectors = np.empty((len(batch), len(places)), np.float32)
+        for word, vector, (number, cells) in zip(words, vectors, batch, strict=True):
+            where = f"{table.name}, {table.unit} {number:,}"
+            if not word:
+                raise SemspaceError(f"{where} has no word; fill it in or remove the row")
+            vector[:] = _numbers([cells[place] for place in places], where)
+        yield words, vectors
+        batch = list(itertools.islice(table.rows, _BATCH))
 
 
 def _numbers(cells: list[Any], where: str) -> list[float]:
-    try:
-        return [float(cell.replace(",", ".") if type(cell) is str else cell) for cell in cells]
-    except (TypeError, ValueError):
-        bad = next((cell for cell in cells if not is_number(cell)), cells[0])
-        raise SemspaceError(
-            f"{where}: {cell_text(bad)[:40]!r} is not a number; give each word a number in every column"
-        ) from None
+    numbers = []
+    for cell in cells:
+        try:
+            numbers.append(float(cell.replace(",", ".") if type(cell) is str else cell))
+        except (TypeError, ValueError):
+            raise SemspaceError(
+                f"{where}: {cell_text(cell)[:40]!r} is not a number as in -1234.5; "
+                "give each word one in every other column"
+            ) from None
+    return numbers
 
 
 def r_parts(data: bytes, name: str, encoding: str | None = None) -> Iterator[Part]:

@@ -17,6 +17,7 @@ Row = tuple[int, list]
 SEPARATORS = "\t;,|"  # in order of trust: a tab is seldom part of a cell, and a comma often
 _NO_SEPARATOR = "\x1f"
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 200, 1 << 20
+_MAX_CELL_LINES = 1_000_000
 _HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 
 
@@ -101,6 +102,8 @@ class _Splitter:
         yield first
         while line := self.ahead.popleft() if self.ahead else next(self.lines, ""):
             self.taken.append(line)
+            if len(self.taken) > _MAX_CELL_LINES:
+                return
             if (
                 whole_rows_stay
                 and first.count(self.separator) == line.count(self.separator) == self.width - 1

@@ -21,7 +21,8 @@ WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 PARQUET_MARK = b"PAR1\x15"
 _MAX_WORKBOOK = 2 << 30  # bytes of XML in a workbook
 _HEAD = 30  # rows among which the header is looked for
-_DIGITS = re.compile(r"[-+−]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?")
+MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "."}  # in a column of numbers
+_DIGITS = re.compile(r"[-+]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?")
 
 
 @dataclass
@@ -204,7 +205,12 @@ def _headed(table: Rows, header: bool | None, wanted: set[str]) -> Rows:
         raise SemspaceError(f"{table.name} is empty")
     start = _first_of_table([cells for _, cells in head])
     named = [_matches(cells, wanted) for _, cells in head]
-    if header and max(named) > named[start] and _outranks(head, named.index(max(named)), start, max(named)):
+    expects_header = header or (header is None and max(named) > 2)
+    if (
+        expects_header
+        and max(named) > named[start]
+        and _outranks(head, named.index(max(named)), start, max(named))
+    ):
         start = named.index(max(named))
     if header is None:
         header = _is_header([cells for _, cells in head[start:]], wanted)
@@ -246,9 +252,16 @@ def _outranks(head: list[Row], row: int, start: int, matches: int) -> bool:
     return matches > 1 or ((set_apart or fuller) and not any(map(is_number, cells)))
 
 
+def bare_number(text: str) -> str:
+    """A number with plain digits and minus, and without the spaces that group thousands."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).replace("−", "-")
+    return re.sub(r"(?<=\d) (?=\d{3}\b)", "", text) if " " in text else text
+
+
 def is_number(value: Any) -> bool:
     """Whether a cell is a number in any usual spelling."""
-    return bool(_DIGITS.fullmatch(cell_text(value).strip()))
+    return bool(_DIGITS.fullmatch(bare_number(cell_text(value).strip())))
 
 
 def _is_header(head: list[list[Any]], wanted: set[str]) -> bool:
@@ -259,7 +272,10 @@ def _is_header(head: list[list[Any]], wanted: set[str]) -> bool:
     if _matches(head[0], wanted) > 1 or _matches(head[0], {name for name in wanted if len(name) > 1}):
         return True  # a lone "a" is just a word
     below = itertools.zip_longest(*numeric[1:], fillvalue=False)
-    names = set(_filled(head[0]))
+    texts = [cell_text(value).strip().lower() for value in head[0]]
+    names = {
+        place for place, text in enumerate(texts) if text not in MISSING and not re.search(r"\d[.,]\d", text)
+    }
     return any(place in names and 2 * sum(column) > len(column) for place, column in enumerate(below))
 
 

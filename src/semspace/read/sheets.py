@@ -3,7 +3,6 @@
 import itertools
 import math
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,11 +13,10 @@ from ..errors import SemspaceError, some, warn
 from ..table import Column, Table
 from . import files
 from .files import Upload
-from .rows import Rows, cell_text, file_rows, fold, frame_rows, is_frame, record_rows
+from .rows import MISSING, Rows, bare_number, cell_text, file_rows, fold, frame_rows, is_frame, record_rows
 
 __all__ = ["Sheet", "Upload", "read_sheet"]
 
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "."}
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")  # a thousand and more, or one and a bit
 _POINT = re.compile(r"[-+]?(?:\d{1,3}(?:,\d{3})+|\d*)(?:\.\d*)?(?:[eE][-+]?\d+)?")
 _COMMA = re.compile(r"[-+]?(?:\d{1,3}(?:\.\d{3})+|\d*)(?:,\d*)?(?:[eE][-+]?\d+)?")
@@ -60,7 +58,7 @@ class Sheet:
 
     def numbers(self, column: str | int) -> np.ndarray:
         """The cells as float64, with a decimal point or a decimal comma. Empty and `NA` are NaN."""
-        texts = [_bare(text) for text in self.column(column)]
+        texts = [bare_number(text) for text in self.column(column)]
         commas = [row for row, text in enumerate(texts) if "," in text]
         telling = [texts[row] for row in commas if not _EITHER.fullmatch(texts[row])]
         if commas and not telling and not any("." in text for text in texts):
@@ -71,7 +69,7 @@ class Sheet:
         decimal_comma = any(not _POINT.fullmatch(text) for text in telling)
         numbers = np.full(len(texts), np.nan)
         for row, text in enumerate(texts):
-            if text.lower() not in _MISSING:
+            if text.lower() not in MISSING:
                 numbers[row] = _number(text, decimal_comma)
                 if not math.isfinite(numbers[row]):
                     raise SemspaceError(
@@ -172,13 +170,6 @@ def need_column(header: Sequence[str], name: str, source: str) -> int:
         listed = some((repr(known[:40]) for known in header), limit=40)
         raise SemspaceError(f"{source} has no column {name!r}; its columns are {listed}")
     return place
-
-
-def _bare(text: str) -> str:
-    """A number with plain digits and minus, and without the spaces that group thousands."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).replace("−", "-")
-    return re.sub(r"(?<=\d) (?=\d{3}\b)", "", text) if " " in text else text
 
 
 def _number(text: str, decimal_comma: bool) -> float:

@@ -18,18 +18,20 @@ _ENTITIES = ((b"&lt;", b"<"), (b"&gt;", b">"), (b"&quot;", b'"'), (b"&amp;", b"&
 
 def articles(blocks: Iterable[bytes], name: str) -> Iterator[Document]:
     """A document for each `<doc>` element, with its attributes as metadata."""
-    rest, count = b"", 0
+    rest, count = bytearray(), 0
     for block in blocks:
-        *whole, rest = (rest + block).split(_END)
-        for element in whole:
-            count += 1
-            yield _article(element, name, count)
+        rest += block
+        if (end := rest.rfind(_END, -len(block) - len(_END))) >= 0:
+            for element in bytes(rest[:end]).split(_END):
+                count += 1
+                yield _article(element, name, count)
+            del rest[: end + len(_END)]
         if len(rest) > MAX_LINE:
             raise SemspaceError(
                 f"{name}, article {count + 1:,} has no </doc> within {MAX_LINE >> 20} MB; add it"
             )
     if rest.strip():  # a file that was cut short keeps what it has
-        yield _article(rest, name, count + 1)
+        yield _article(bytes(rest), name, count + 1)
 
 
 def is_article(record: Mapping[str, Any]) -> bool:
