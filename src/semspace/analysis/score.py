@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -136,7 +137,7 @@ def _matrix(space: Space, table: Sheet, first: list[str], second: list[str], mea
     rows = Rows(right.vectors(), measure)
     values = rows.measure.report(rows.scores(left.vectors()))
     if second is not first and right.unknown:
-        warn(f"not in this space: {some(dict.fromkeys(sum(right.unknown.values(), [])), 20)}")
+        warn(f"not in this space: {some(dict.fromkeys(chain(*right.unknown.values())), 20)}")
     columns: dict[str, Column] = {"unknown": unknown_column(len(left), left.unknown)}
     places = dict(zip(reversed(second), reversed(table.lines), strict=True))
     taken = {"unknown", *(name.strip().casefold() for name in table.header)}

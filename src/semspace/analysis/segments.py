@@ -26,7 +26,7 @@ def paragraphs(text: str) -> list[str]:
 
 
 def segments(text: str, unit: str | int, language: str | None = None) -> list[str]:
-    """The sentences, lines or paragraphs that hold a word; or runs of that many words, less a short last one."""
+    """The sentences, lines or paragraphs that hold a word, or the full runs of that many words."""
     if isinstance(unit, int):
         words = text.split()
         return [" ".join(words[start : start + unit]) for start in range(0, len(words) - unit + 1, unit)]

@@ -1,8 +1,9 @@
 """Commands for experiments: `score`, `select`, `coherence` and `sweep`."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
@@ -10,7 +11,7 @@ import semspace
 
 from ..errors import SemspaceError
 from .output import Output, progress_bar
-from .questions import Measure, Space
+from .questions import Count, Measure, Space
 
 Encoding = Annotated[str | None, Parameter(help="The input's encoding, if not UTF-8, UTF-16 or cp1252.")]
 
@@ -73,6 +74,77 @@ def score(
             progress=progress,
         )
     out.show(table)
+
+
+def select(
+    space: Space,
+    /,
+    *targets: str,
+    low: float = -1,
+    high: float = 1,
+    n: Count = 10,
+    match: str | None = None,
+    frequency_within: float = 2,
+    letters_within: int = 1,
+    pool: str | None = None,
+    reuse: bool = False,
+    sheet: str | None = None,
+    density: bool = False,
+    threshold: float = 0.5,
+    encoding: Encoding = None,
+    out: Output = Output(),
+) -> None:
+    """Choose words within a band of similarity to a target, matched on frequency and length.
+
+    Parameters
+    ----------
+    targets
+        Words. With --sheet, the column that holds them.
+    low
+        The least cosine with the target.
+    high
+        The greatest.
+    match
+        Match to this word and not to the target. With --sheet, a column of such words.
+    frequency_within
+        How many times rarer or commoner a word may be.
+    letters_within
+        How many letters shorter or longer it may be.
+    pool
+        A file with a word on each line; choose only among them.
+    reuse
+        Let a word serve several targets.
+    sheet
+        Read the targets from this file.
+    density
+        Choose nothing, and give each target's mean cosine with its -n nearest neighbours.
+    threshold
+        With --density, also count the neighbours that are at least this similar.
+    """
+    from ..analysis import stimuli
+    from ..analysis.cells import sheet_column
+    from ..read.sheets import read_sheet
+
+    if not targets or (sheet and len(targets) > 1):
+        raise SemspaceError("name the target words, or with --sheet the one column that holds them")
+    out.check(space, sheet, pool)
+    opened, source = semspace.load(space), None
+    words: str | Sequence[str] = targets[0] if len(targets) == 1 else targets
+    models: str | Sequence[str] | None = match
+    if sheet:
+        source = read_sheet(sheet, columns=[targets[0], match], encoding=encoding)
+        words, models = sheet_column(source, targets[0]), match and sheet_column(source, match)
+    if density:
+        table = stimuli.density(opened, words, n=n, threshold=threshold)
+        out.show(source.table({name: table[name] for name in list(table.columns)[1:]}) if source else table)
+        return
+    allowed = None if pool is None else read_sheet(pool, header=False, encoding=encoding).column(0)
+    limits: dict[str, Any] = {"frequency_within": frequency_within, "letters_within": letters_within}
+    out.show(
+        stimuli.select(
+            opened, words, low=low, high=high, n=n, match=models, pool=allowed, reuse=reuse, **limits
+        )
+    )
 
 
 def coherence(
@@ -142,6 +214,54 @@ def coherence(
     out.show(steps if transitions else table)
     if plot is not None:
         save_figure(coherence_plot(steps), plot)
+
+
+def sweep(
+    space: Space,
+    /,
+    *tests: str,
+    dims: str | None = None,
+    plot: Path | None = None,
+    a: str | None = None,
+    b: str | None = None,
+    rating: str | None = None,
+    encoding: Encoding = None,
+    seed: int = 0,
+    out: Output = Output(),
+) -> None:
+    """Score your own tests at each number of dimensions, up to the space's own, without building again.
+
+    Parameters
+    ----------
+    tests
+        Files of ratings, multiple choice or analogies, as for 'semspace evaluate'.
+    dims
+        The numbers to try, such as 50,100,300.
+    plot
+        Draw the curves in this .png, .svg or .pdf file.
+    a
+        The column of a pair's first word or text.
+    b
+        The column of its second.
+    rating
+        The column of its rating.
+    seed
+        For the bootstrap intervals.
+    """
+    from ..plots.bench import sweep_plot
+    from ..plots.figure import check_plot, save_figure
+
+    out.check(space, *tests)
+    check_plot(plot, space, *tests)
+    steps = None if dims is None else _numbers(dims, "--dims")
+    columns: dict[str, Any] = {"a": a, "b": b, "rating": rating, "encoding": encoding}
+    with progress_bar() as progress:
+        table = semspace.sweep(
+            semspace.load(space), *tests, dims=steps, seed=seed, progress=progress, **columns
+        )
+    out.show(table)
+    if plot is not None:
+        save_figure(sweep_plot(table), plot)
 
 
 def _text_or_file(given: str | None, encoding: str | None) -> str | None:

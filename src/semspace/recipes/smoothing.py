@@ -45,7 +45,9 @@ class Smoothing:
             function = choose("weighting", self.weighting, WEIGHTINGS)
             check_options(function, self.weighting_options(), f"the weighting {self.weighting}")
         reduction = choose("reduction", self.reduction, REDUCTIONS)
-        check_options(reduction, self._given("exponent", "damp", "tolerance"), f"the reduction {self.reduction}")
+        check_options(
+            reduction, self._given("exponent", "damp", "tolerance"), f"the reduction {self.reduction}"
+        )
         if self.reduction == "svd" and self.exponent is None:
             object.__setattr__(self, "exponent", self.EXPONENT)
 
@@ -64,7 +66,9 @@ class Smoothing:
     def smooth(self, counts: Matrix, job: Job) -> Reduction:
         """Weigh and reduce."""
         weighted, options = self.weigh(counts, job), self._given("exponent", "damp", "tolerance")
-        return reduce(weighted, self.reduction, dims=self.size(weighted, job), seed=self.seed, job=job, **options)
+        return reduce(
+            weighted, self.reduction, dims=self.size(weighted, job), seed=self.seed, job=job, **options
+        )
 
     def size(self, weighted: Matrix, job: Job) -> int:
         """The number of dimensions: the one given, or the one that this matrix calls for."""

@@ -1,0 +1,94 @@
+"""A paragraph for a paper's methods section."""
+
+from typing import Any
+
+from ..space import Space
+
+MODELS = {
+    "lsa": "Latent Semantic Analysis (Landauer & Dumais, 1997), from a word-by-passage matrix",
+    "words": "a word space (Turney & Pantel, 2010), from a word-by-context matrix",
+    "search": "a search space, from a word-by-passage matrix",
+    "relations": "a word space with a pair-by-pattern matrix (Turney & Pantel, 2010)",
+}
+WEIGHTINGS = {
+    "raw": "left as raw frequencies",
+    "log": "weighted by log(1 + f)",
+    "log-entropy": "weighted by log-entropy, log(1 + f) × (1 − H / log N)",
+    "inverse-entropy": "weighted by log(1 + f) / H, where H is the word's entropy",
+    "ppmi": "weighted by positive pointwise mutual information",
+}
+REDUCTIONS = {
+    "svd": "truncated singular value decomposition",
+    "random": "random projection",
+    "nmf": "non-negative matrix factorisation",
+}
+
+
+def methods(space: Space) -> str:
+    """How the space was made: the corpus counts, every setting, the version and the fingerprint."""
+    facts = space.info()
+    settings = facts["settings"] or {}
+    made = _imported(facts) if space.model == "imported" else _built(space, facts, settings)
+    listed = "; ".join(f"{name.replace('_', '-')} = {_value(value)}" for name, value in settings.items())
+    sentences = [
+        *made,
+        "Similarity was the cosine between vectors. A text's vector was the sum of the vectors of its words, "
+        "each multiplied by log(1 + f) and by the word's weight; words outside the vocabulary were left out.",
+        f"The settings were: {listed}." if listed else "",
+        f"The fingerprint of the {'vectors' if space.model == 'imported' else 'corpus'} is {facts['fingerprint']}.",
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def _imported(facts: dict[str, Any]) -> list[str]:
+    return [
+        f"Vectors of {facts['dims']:,} dimensions for {facts['words']:,} words were imported into semspace "
+        f"{facts['version']}. [Cite their source, and say what text they were trained on.]"
+    ]
+
+
+def _built(space: Space, facts: dict[str, Any], settings: dict[str, Any]) -> list[str]:
+    model = MODELS.get(space.model, "a vector space model")
+    sentences = [f"The semantic space was built with semspace {facts['version']}, using {model}."]
+    if "tokens" in facts:
+        unit = f" (one {settings['unit']} each)" if "unit" in settings else ""
+        sentences.append(
+            f"The corpus held {facts['tokens']:,} word tokens in {facts['documents']:,} documents and "
+            f"{facts['passages']:,} passages{unit}. The vocabulary was {facts['words']:,} words, after "
+            f"{facts['dropped_words']:,} rare or stop words were dropped."
+        )
+    sentences.append(_terms(space))
+    if "weighting" in settings:
+        name = settings["weighting"]
+        sentences.append(f"Counts were {WEIGHTINGS.get(name, f'weighted by {name}')}.")
+    return [*sentences, _reduction(space, facts, settings)]
+
+
+def _terms(space: Space) -> str:
+    analyser = space.analyser
+    steps = [
+        "taken as given" if analyser.tokens == "given" else "Unicode-normalised and case-folded",
+        "marked with their part of speech" * (analyser.tokens == "tagged"),
+        "lemmatised" if analyser.lemmas else "stemmed (Snowball)" * analyser.stem,
+    ]
+    stops = f"{len(analyser.stop_words):,} stop words were" if analyser.stop_words else "no stop words were"
+    return f"Tokens were {', then '.join(filter(None, steps))}, and {stops} removed."
+
+
+def _reduction(space: Space, facts: dict[str, Any], settings: dict[str, Any]) -> str:
+    if space.is_sparse:
+        return f"The matrix was not reduced, so vectors had {facts['dims']:,} dimensions."
+    method = REDUCTIONS.get(settings.get("reduction", "svd" if space.exponent is not None else ""))
+    chosen = ", a number chosen by how well each predicted held-out text" * (settings.get("dims") == "auto")
+    sentence = (
+        f"The matrix was reduced{f' by {method}' if method else ''} to {facts['dims']:,} dimensions{chosen}."
+    )
+    if space.exponent is None:
+        return sentence
+    return f"{sentence} Vectors for {facts['convention'].partition(';')[0].replace(' are ', ' were ', 1)}."
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return ", ".join(map(_value, value)) if isinstance(value, list | tuple) else str(value)
