@@ -26,6 +26,7 @@ def neighbors(
     n: Count = 10,
     measure: Measure = "cosine",
     approximate: bool = False,
+    plot: Path | None = None,
     out: Output = Output(),
 ) -> None:
     """The words nearest to a word or a text.
@@ -36,11 +37,20 @@ def neighbors(
         A word, or a text in quotes. Several give a table for all of them.
     approximate
         Use the index that 'semspace index' adds, for millions of words.
+    plot
+        Also draw a map of the words in this .png, .svg or .pdf file.
     """
     if not words:
         raise SemspaceError("name a word: semspace neighbors SPACE WORD")
     query = words[0] if len(words) == 1 else words
-    out.show(semspace.load(space).neighbors(query, n, measure=measure, approximate=approximate))
+    opened = semspace.load(space)
+    table = opened.neighbors(query, n, measure=measure, approximate=approximate)
+    if plot is not None:
+        from ..plots.figure import save_figure
+        from ..plots.neighbors import neighbors_plot
+
+        save_figure(neighbors_plot(opened, query, table), plot)
+    out.show(table)
 
 
 def similarity(

@@ -1,0 +1,68 @@
+"""What a request asks: the fields of a form, and an upload. Nothing here is ever taken for a path."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ..errors import SemspaceError
+from ..read.files import Upload, byte_blocks
+from .guards import MOST_BYTES, TOO_LARGE
+
+MOST_CHARACTERS = 10_000  # in a field
+MOST_WORDS = 100  # in a list
+
+
+@dataclass(frozen=True)
+class Fields:
+    """Hashable, so that an answer can be kept for its plot and its downloads. An empty field is no field."""
+
+    pairs: tuple[tuple[str, str], ...]
+    body: bytes = b""
+
+    @classmethod
+    def of(cls, values: Mapping[str, str], body: bytes = b"") -> "Fields":
+        for name, value in values.items():
+            if len(value) > MOST_CHARACTERS:
+                raise SemspaceError(f"{name[:40]!r} is over {MOST_CHARACTERS:,} characters long; shorten it")
+        return cls(tuple(sorted((name, text.strip()) for name, text in values.items() if text.strip())), body)
+
+    def optional(self, name: str) -> str | None:
+        return dict(self.pairs).get(name)
+
+    def text(self, name: str) -> str:
+        if (text := self.optional(name)) is None:
+            raise SemspaceError(f"fill in {name!r}")
+        return text
+
+    def number(self, name: str, default: int, *, least: int = 1, most: int = 10**9) -> int:
+        text = self.optional(name) or str(default)
+        if not (text.isdecimal() and len(text) < 12 and least <= int(text) <= most):
+            raise SemspaceError(
+                f"{name!r} must be a whole number from {least} to {most:,}, not {text[:40]!r}"
+            )
+        return int(text)
+
+    def items(self, name: str) -> list[str]:
+        """The parts between commas or semicolons."""
+        return self._few(name, re.split("[,;，、\n]", self.optional(name) or ""))
+
+    def words(self, name: str) -> list[str]:
+        """`items`, or, if there are no commas, the parts between spaces."""
+        text = self.optional(name) or ""
+        items = self.items(name)
+        return self._few(name, text.split()) if items == [text] else items
+
+    def upload(self, name: str) -> Upload:
+        """The body under the file's name, which only tells its format. A compressed file counts unpacked."""
+        upload, size = Upload((self.optional("name") or name)[-100:], self.body), 0
+        for block in byte_blocks(upload):
+            if (size := size + len(block)) > MOST_BYTES:
+                raise SemspaceError(f"unpacked, {TOO_LARGE}")
+        return upload
+
+    @staticmethod
+    def _few(name: str, parts: list[str]) -> list[str]:
+        parts = [part.strip() for part in parts if part.strip()]
+        if len(parts) > MOST_WORDS:
+            raise SemspaceError(f"{name!r} has {len(parts):,} items; give at most {MOST_WORDS}")
+        return parts

@@ -1,0 +1,64 @@
+"""An answer as JSON for the page, as a file to download, or as the plot that the library draws of it."""
+
+import tempfile
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+from pkgutil import resolve_name
+
+from ..errors import choose
+from ..plots.figure import svg
+from ..plots.neighbors import neighbors_plot
+from ..space import Space
+from ..table import Table, json_bytes
+from .fields import Fields
+
+MEDIA_TYPES = {
+    "json": "application/json",
+    "csv": "text/csv",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "svg": "image/svg+xml",
+}
+PLOTS = {
+    "neighbors": "semspace.plots.neighbors:neighbors_plot",
+    "interval": "semspace.plots.evidence:interval_plot",
+    "explain": "semspace.plots.evidence:explain_plot",
+    "change": "semspace.plots.evidence:change_plot",
+    "axis": "semspace.plots.evidence:axis_plot",
+    "coherence": "semspace.plots.bench:coherence_plot",
+}
+PREVIEW_CELLS = 30_000  # that the page is sent; a download has them all
+_NARROWEST = 5.2  # inches that a plot with axes needs
+_drawing = threading.Lock()  # Matplotlib's settings and font caches are global
+
+
+@dataclass(frozen=True)
+class Answer:
+    table: Table
+    warnings: list[str]
+
+    def to_json(self) -> bytes:
+        shown = self.table[: max(1, PREVIEW_CELLS // max(1, len(self.table.columns)))]
+        facts = {"columns": list(shown.columns), "total": len(self.table), "warnings": self.warnings}
+        return json_bytes({**shown.extras, "rows": shown.rows, **facts})
+
+    def to_file(self, suffix: str, part: str | None) -> bytes:
+        """The table, or the one among its extras that `part` names, as the command line would write it."""
+        parts = {name: extra for name, extra in self.table.extras.items() if isinstance(extra, Table)}
+        table = self.table if part is None else choose("part", part, parts)
+        with tempfile.TemporaryDirectory() as folder:
+            table.save(path := Path(folder, f"table.{suffix}"))
+            return path.read_bytes()
+
+    def to_svg(self, question: str, space: Space, fields: Fields, pixels: int | None) -> bytes:
+        """`pixels` is the width that the page has for it; without that it has the library's size."""
+        plot = resolve_name(choose("plot", question, PLOTS))
+        inches = None if pixels is None else pixels / 96
+        with _drawing:
+            if plot is neighbors_plot:
+                size = {} if inches is None else {"size": (inches, max(0.8 * inches, 4.8))}
+                return svg(plot(space, fields.text("word"), self.table, **size)).encode()
+            figure = plot(self.table)
+            if inches is not None:
+                figure.set_figwidth(max(inches, _NARROWEST))
+            return svg(figure).encode()

@@ -1,0 +1,65 @@
+"""What keeps other web sites, and oversized requests, away from the user's corpus."""
+
+import re
+
+from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+MOST_BYTES = 10 << 20  # in an upload
+TOO_LARGE = (
+    f"that is larger than the explorer's limit of {MOST_BYTES >> 20} MB; split it, or use the command line"
+)
+_LOCAL = re.compile(r"(127\.0\.0\.1|localhost)(:\d{1,5})?")  # any port, for the sake of SSH tunnels
+_HEADERS = [
+    # Matplotlib's SVG has inline styles. Scripts run only from the package's own files.
+    (
+        b"content-security-policy",
+        b"default-src 'self'; style-src 'self' 'unsafe-inline'; object-src 'none'; base-uri 'none'; "
+        b"form-action 'none'; frame-ancestors 'none'",
+    ),
+    (b"x-content-type-options", b"nosniff"),
+    (b"cross-origin-resource-policy", b"same-origin"),
+    (b"cache-control", b"no-store"),  # the next space may be served at the same address
+]
+
+
+class LocalOnly:
+    """Refuses requests under another host name (DNS rebinding) and requests that another site's page makes."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *_HEADERS]
+            await send(message)
+
+        refusal = _refusal(Headers(scope=scope), scope["path"]) if scope["type"] == "http" else None
+        app = JSONResponse({"error": refusal}, 403) if refusal else self.app
+        await app(scope, receive, send_with_headers)
+
+
+def _refusal(headers: Headers, path: str) -> str | None:
+    host = headers.get("host", "")
+    if not _LOCAL.fullmatch(host):
+        return "the explorer answers only as 127.0.0.1 or localhost"
+    from_elsewhere = headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
+    if headers.get("origin", f"http://{host}") != f"http://{host}" or (from_elsewhere and path != "/"):
+        return "the explorer answers only its own page"
+    return None
+
+
+async def read_body(request: Request) -> bytes:
+    """The upload, refused as soon as it is known to be too large."""
+    if int(request.headers.get("content-length", 0)) > MOST_BYTES:
+        raise HTTPException(413, TOO_LARGE)
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MOST_BYTES:
+            raise HTTPException(413, TOO_LARGE)
+    return bytes(body)

@@ -1,0 +1,182 @@
+"""The questions that the page can ask. Each hands its fields to one library call and returns the table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import semspace
+
+from ..errors import SemspaceError, warn
+from ..read.files import read_text
+from ..read.sheets import Sheet, read_sheet
+from ..space import Space
+from ..table import Table
+from .fields import Fields
+
+MOST_ROWS = 100  # neighbours, hits and the like
+MOST_LINES = 1000  # of a concordance, or of a ranking of change
+MOST_SHEET_ROWS, MOST_MATRIX_ROWS = 200_000, 1000
+PAGE_PASSAGES, PAGE_CHARACTERS = 40, 200_000
+
+
+def _count(fields: Fields, default: int, most: int = MOST_ROWS) -> int:
+    return fields.number("n", default, most=most)
+
+
+def neighbors(space: Space, fields: Fields) -> Table:
+    return space.neighbors(fields.text("word"), _count(fields, 20))
+
+
+def similarity(space: Space, fields: Fields) -> Table:
+    a, b = fields.text("a"), fields.text("b")
+    words = a in space and b in space
+    return Table({"a": [a], "b": [b], "similarity": [space.similarity(a, b)]}, words=words)
+
+
+def interval(space: Space, fields: Fields) -> Table:
+    return semspace.interval(space, fields.text("a"), fields.optional("b"), n=_count(fields, 20))
+
+
+def explain(space: Space, fields: Fields) -> Table:
+    return semspace.explain(space, fields.text("a"), fields.text("b"), n=_count(fields, 10))
+
+
+def concordance(space: Space, fields: Fields) -> Table:
+    return semspace.concordance(
+        space,
+        fields.text("word"),
+        n=_count(fields, 25, MOST_LINES),
+        start=fields.number("start", 0, least=0),
+        near=fields.optional("near"),
+        by=fields.optional("by"),
+    )
+
+
+def search(space: Space, fields: Fields) -> Table:
+    where = [part for part in (fields.optional("where") or "").split(";") if part.strip()]
+    options = {name: fields.optional(name) for name in ("like", "mode")}
+    return space.search(fields.optional("query"), _count(fields, 10), where=where or None, **options)
+
+
+def document(space: Space, fields: Fields) -> Table:
+    """A page of a document's passages: that which holds `passage`, or else the first to hold `quote`."""
+    corpus = space.corpus
+    number = corpus.document(fields.optional("id") or "")
+    passages = range(*corpus.first_passages[number : number + 2])
+    marked = fields.number("passage", 0, least=0, most=len(passages))
+    if not marked and (quote := fields.optional("quote")):
+        texts = (" ".join(corpus.passage_text(passage).split()) for passage in passages)
+        marked = next((place for place, text in enumerate(texts, 1) if quote in text), 0)
+    pages = -(-len(passages) // PAGE_PASSAGES)
+    page = fields.number("page", max(marked - 1, 0) // PAGE_PASSAGES + 1, most=pages)
+    shown = passages[(page - 1) * PAGE_PASSAGES :][:PAGE_PASSAGES]
+    wholes = list(map(corpus.passage_text, shown))
+    if max(map(len, wholes)) > PAGE_CHARACTERS:
+        warn(f"only the first {PAGE_CHARACTERS:,} characters of a passage are shown")
+    return Table(
+        {
+            "passage": [passage - passages.start + 1 for passage in shown],
+            "text": [text[:PAGE_CHARACTERS] for text in wholes],
+        },
+        marked=marked,
+        page=page,
+        pages=pages,
+        metadata={name: cells[number] for name, cells in corpus.metadata.items()},
+    )
+
+
+def _sheet(fields: Fields) -> Sheet:
+    sheet = read_sheet(fields.upload("the pasted sheet"), header=fields.optional("header") != "no")
+    if not len(sheet):
+        raise SemspaceError(f"{sheet.name} has no rows to score; is its first row really a header?")
+    if len(sheet) > MOST_SHEET_ROWS:
+        raise SemspaceError(f"{sheet.name} has over {MOST_SHEET_ROWS:,} rows; use 'semspace score' for it")
+    return sheet
+
+
+def columns(space: Space, fields: Fields) -> Table:
+    """A sheet's columns, with the first cell of each and whether the space knows any of its first words."""
+    sheet = _sheet(fields)
+    heads = [sheet.column(place)[:20] for place in range(len(sheet.header))]
+    words = [[cell for cell in head if any(map(str.isalpha, cell))] for head in heads]
+    return Table(
+        {
+            "column": sheet.header,
+            "example": [head[0][:80] for head in heads],
+            "has_words": [bool(cells and space.bags(cells).known.any()) for cells in words],
+        },
+        sheet_rows=len(sheet),
+    )
+
+
+def score(space: Space, fields: Fields) -> Table:
+    sheet, mode = _sheet(fields), fields.optional("mode")
+    a = fields.number("a", 1)
+    if mode == "against":
+        return semspace.score(space, sheet, a=a, against=fields.text("against"))
+    if mode != "matrix":
+        return semspace.score(space, sheet, a=a, b=fields.number("b", 2))
+    if len(sheet) > MOST_MATRIX_ROWS:
+        raise SemspaceError(f"a matrix of over {MOST_MATRIX_ROWS:,} rows needs 'semspace score --matrix'")
+    return semspace.score(space, sheet, a=a, matrix=True)
+
+
+def coherence(space: Space, fields: Fields) -> Table:
+    """The transitions, with the whole text's row beside them as `summary`."""
+    texts = {"your text": read_text(fields.upload("the text"))}
+    unit, prompt = fields.optional("unit") or "sentence", fields.optional("prompt")
+    whole = semspace.coherence(space, texts, unit=unit, prompt=prompt, transitions=True)
+    return Table(whole.extras["transitions"].columns, summary=Table(whole.columns))
+
+
+def _grouping(fields: Fields) -> dict[str, Any]:
+    """As on the command line, one small number counts the periods, and anything else says where they start."""
+    starts = fields.items("periods")
+    counted = len(starts) == 1 and starts[0].isdecimal() and len(starts[0]) < 3
+    return {
+        "periods": int(starts[0]) if counted else starts or None,
+        "groups": fields.items("groups") or None,
+    }
+
+
+def change(space: Space, fields: Fields) -> Table:
+    word = fields.optional("word")
+    n = None if word else _count(fields, 20, MOST_LINES)
+    return semspace.change(space, fields.text("by"), word, n=n, **_grouping(fields))
+
+
+def axis(space: Space, fields: Fields) -> Table:
+    return semspace.axis(
+        space,
+        fields.words("low"),
+        fields.words("high"),
+        fields.words("words") or None,
+        n=_count(fields, 10),
+        documents=fields.optional("documents") is not None,
+        by=fields.optional("by"),
+    )
+
+
+@dataclass(frozen=True)
+class Question:
+    """`needs` is an ability of the space. A `slow` answer is kept, and few are worked out at once."""
+
+    ask: Callable[[Space, Fields], Table]
+    needs: str
+    slow: bool = False
+
+
+QUESTIONS = {
+    "neighbors": Question(neighbors, "neighbors"),
+    "similarity": Question(similarity, "similarity"),
+    "interval": Question(interval, "interval", slow=True),
+    "explain": Question(explain, "explain", slow=True),
+    "concordance": Question(concordance, "concordance"),
+    "search": Question(search, "search"),
+    "document": Question(document, "document"),
+    "columns": Question(columns, "score", slow=True),
+    "score": Question(score, "score", slow=True),
+    "coherence": Question(coherence, "coherence", slow=True),
+    "change": Question(change, "change", slow=True),
+    "axis": Question(axis, "axis", slow=True),
+}

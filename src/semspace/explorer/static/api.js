@@ -1,0 +1,55 @@
+// Asking the server.
+
+import { announce, h, query } from "./dom.js";
+
+const STOPPED = "The explorer has stopped. Start it again with “semspace explore”, then reload this page.";
+let pending = new AbortController();
+
+/** Drop the requests of the view that is being left. */
+export function abandon() {
+  pending.abort();
+  pending = new AbortController();
+}
+
+/** The response; or an Error with the server's message and, for an unknown word, its `suggestions`. */
+export async function request(path, body, signal = pending.signal) {
+  const response = await fetch(path, { method: body ? "POST" : "GET", body, signal }).catch((error) => {
+    throw error.name === "AbortError" ? error : new Error(STOPPED);
+  });
+  if (response.ok) return response;
+  const facts = await response.json().catch(() => ({ error: "That request is too long. Please shorten it." }));
+  throw Object.assign(new Error(facts.error), facts);
+}
+
+/** One question, whose answer comes as a table, a plot or a file. `body` is an upload. */
+export class Question {
+  constructor(name, fields, body) {
+    Object.assign(this, { name, fields, body });
+  }
+
+  send(format, options, signal) {
+    return request(`api/${this.name}.${format}?${query({ ...this.fields, ...options })}`, this.body, signal);
+  }
+
+  async table() {
+    return (await this.send("json")).json();
+  }
+
+  async plot(width) {
+    const source = await (await this.send("svg", { width })).text();
+    return document.importNode(new DOMParser().parseFromString(source, "image/svg+xml").documentElement, true);
+  }
+
+  async download(format, part) {
+    const { word, a, b, name } = this.fields;
+    const subject = name?.replace(/\..*/, "") ?? word ?? [a, b].join(" ");
+    const stem = `${part ?? this.name} ${subject}`.match(/[\p{L}\p{M}\p{N}]+/gu).join("-").slice(0, 60);
+    try {
+      const url = URL.createObjectURL(await (await this.send(format, { part }, null)).blob());
+      h("a", { href: url, download: `${stem}.${format}` }).click();
+      setTimeout(() => URL.revokeObjectURL(url), 60_000);
+    } catch (error) {
+      announce(error.message, 10);
+    }
+  }
+}

@@ -1,0 +1,49 @@
+// Making elements. Strings always become text nodes, so nothing from a corpus is ever read as markup.
+
+/** An element: h("p.hint", {title: "…"}, "text", child). Children that are null, false or "" are left out. */
+export function h(selector, ...rest) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag);
+  element.classList.add(...classes);
+  const attributes = rest[0]?.constructor === Object ? rest.shift() : {};
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value != null && value !== false) element.setAttribute(name, value === true ? "" : value);
+  }
+  return fill(element, rest);
+}
+
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  return element;
+}
+
+/** A query string of the values that are filled in. */
+export function query(values) {
+  return new URLSearchParams(Object.entries(values).filter(([, value]) => value || value === 0)).toString();
+}
+
+/** The address of a view. All of its state is in there, so that it can be shared. */
+export function address(view, state = {}) {
+  return `#${view}${query(state) ? "?" : ""}${query(state)}`;
+}
+
+export const link = (text, view, state) => h("a", { href: address(view, state) }, text);
+
+export const button = (text, onclick, label) => h("button.quiet", { type: "button", onclick, "aria-label": label }, text);
+
+let timer;
+
+/** A passing message, which screen readers speak. */
+export function announce(text, seconds = 4) {
+  const status = document.querySelector("#status");
+  status.textContent = text;
+  clearTimeout(timer);
+  timer = setTimeout(() => status.replaceChildren(), 1000 * seconds);
+}
+
+export const whole = (value) => value.toLocaleString("en");
+export const decimal = (value, digits = 2) => value.toFixed(digits).replace(/^-(?=[0.]*$)/, "").replace("-", "−");
+export const percent = (value, digits = 0) => `${(100 * value).toFixed(digits)}%`;
+export const count = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
+export const chance = (value) => (value < 0.001 ? "< 0.001" : decimal(value, 3));

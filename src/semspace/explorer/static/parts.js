@@ -1,0 +1,125 @@
+// The pieces that views are made of.
+
+import { address, button, decimal, fill, h, link, whole } from "./dom.js";
+
+const SVG = "http://www.w3.org/2000/svg";
+const FORMATS = { csv: "CSV", xlsx: "Excel", svg: "SVG" };
+
+export const sentence = (text) => text[0].toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
+export const hint = (...text) => h("p.hint", text);
+export const split = (...cards) => h("div.split", cards);
+
+export function card(title, tools, ...body) {
+  return h("section.card", h("div.head", h("h2", { dir: "auto" }, title), h("div.tools", tools)), body);
+}
+
+export function downloads(question, formats = ["csv"], part = undefined) {
+  const save = (format) => () => question.download(format, part);
+  return formats.map((format) => button(`↓ ${FORMATS[format]}`, save(format), `Download as ${FORMATS[format]}`));
+}
+
+/** Links in a row. Each item is the arguments of `link`, or false. */
+export function chips(label, items) {
+  const links = items.filter(Boolean).map((item) => link(...item));
+  return links.length > 0 && h("p.chips", label && h("span", label), links);
+}
+
+export const empty = (text, ...more) => h("div.empty", h("p", text), more);
+
+/** An error, with links that mend a misspelt word. */
+export function problem(error) {
+  const [view, fields = ""] = location.hash.slice(1).split("?");
+  const mended = (word) => {
+    const swap = (value) => value.split(/([\s,;:]+)/).map((part) => (part === error.word ? word : part)).join("");
+    return Object.fromEntries([...new URLSearchParams(fields)].map(([name, value]) => [name, swap(value)]));
+  };
+  const suggestions = (error.suggestions ?? []).map((word) => [word, view, mended(word)]);
+  return h("div.problem", { role: "alert" }, h("p", sentence(error.message)), chips("Did you mean", suggestions));
+}
+
+/** A place that waits for the promise, and then shows what `render` makes of it, or the error. */
+export function later(promise, render, waiting = "Working…") {
+  const place = h("div.stack", { "aria-busy": "true" }, h("p.waiting", waiting));
+  promise
+    .then(render)
+    .catch((error) => error.name !== "AbortError" && problem(error))
+    .then((content) => fill(place, content).removeAttribute("aria-busy"));
+  return place;
+}
+
+/** `later` for a question's table, below the library's warnings. */
+export function answer(question, render, waiting) {
+  const notes = (table) => table.warnings.map((warning) => h("p.note", sentence(warning)));
+  return later(question.table(), (table) => [notes(table), render(table)], waiting);
+}
+
+/** A card with the question's plot, drawn for the width that it has. */
+export function plotCard(title, question, caption, decorate = () => {}) {
+  const figure = h("figure", { "aria-label": title });
+  const drawn = new Promise(requestAnimationFrame).then(() =>
+    question.plot(Math.round(Math.min(Math.max(figure.clientWidth, 280), 900))),
+  );
+  fill(figure, later(drawn, (svg) => (decorate(svg), svg), "Drawing…"));
+  return card(title, downloads(question, ["svg"]), figure, caption && hint(caption));
+}
+
+/** Make part of a plot a link. The keyboard reaches the same links in the table beside it. */
+export function linkInPlot(element, view, state) {
+  const anchor = document.createElementNS(SVG, "a");
+  anchor.setAttribute("href", address(view, state));
+  anchor.setAttribute("tabindex", "-1");
+  element.replaceWith(anchor);
+  anchor.append(element);
+}
+
+function plain(value) {
+  if (typeof value !== "number") return Array.isArray(value) ? value.join(", ") : String(value);
+  return Number.isInteger(value) ? whole(value) : decimal(value, 3);
+}
+
+/** A column is {key, label, show(value, row)}, or only a key. A missing value is a dash, never a zero. */
+export function table(rows, columns) {
+  const specs = columns.filter(Boolean).map((column) => (typeof column === "string" ? { key: column } : column));
+  const isNumber = ({ key, show }) => show !== bar && rows.some((row) => typeof row[key] === "number");
+  const kinds = specs.map((column) => (isNumber(column) ? ".number" : ""));
+  const missing = () => h("span.missing", { title: "No value" }, "–");
+  const cell = (row, { key, show = plain }, place) =>
+    h(`td${kinds[place]}`, row[key] == null ? missing() : h("bdi", show(row[key], row)));
+  const heading = ({ key, label = key }, place) => h(`th${kinds[place]}`, { scope: "col" }, label);
+  const body = rows.map((row) => h("tr", specs.map((column, place) => cell(row, column, place))));
+  return h("div.scroll", h("table", h("thead", h("tr", specs.map(heading))), h("tbody", body)));
+}
+
+/** A similarity as a number and a bar. */
+export function bar(value) {
+  const length = h("span", { style: `width: ${100 * Math.min(Math.max(value, 0), 1)}%` });
+  return h("span.bar", decimal(value), h("span.track", length));
+}
+
+export const rounded = (value) => decimal(value);
+export const range = (low, row) => `${decimal(low)} to ${decimal(row.high)}`;
+export const wordLink = (word) => link(word, "neighbors", { word });
+
+/** Figures with captions: each item is [figure, caption], or false. */
+export function figures(...items) {
+  return h("dl.figures", items.filter(Boolean).map(([value, label]) => h("div", h("dt", label), h("dd", value))));
+}
+
+export const place = (row) =>
+  link(`${row.id}, passage ${whole(row.passage)}`, "document", { id: row.id, passage: row.passage, mark: row.match });
+
+export function quotation(row) {
+  const words = h("p", { dir: "auto" }, "…", row.before, h("mark", row.match), row.after, "…");
+  return h("blockquote", words, h("footer", place(row), `, word ${whole(row.position)}`));
+}
+
+/** Quotations under a heading for each value of `label(row)`. */
+export function quotations(rows, label) {
+  const names = [...new Set(rows.map(label))];
+  const group = (name) => h("div", h("h3", name), rows.filter((row) => label(row) === name).map(quotation));
+  return h("div.quotations", names.map(group));
+}
+
+export function pager(view, earlier, later) {
+  return h("p.chips.pager", earlier && link("← Earlier", view, earlier), later && link("Later →", view, later));
+}

@@ -1,0 +1,83 @@
+import { Question } from "../api.js";
+import { h, link, percent } from "../dom.js";
+import { number, text } from "../forms.js";
+import * as parts from "../parts.js";
+
+const { answer, bar, card, chips, downloads, empty, hint, plotCard, range, split, table, wordLink } = parts;
+
+function map(question) {
+  const caption =
+    "Words that are used alike lie close together. A flat map has to distort, so lines join the closest pairs. " +
+    "Click a word to move to it.";
+  return plotCard("Map", question, caption, (svg) => {
+    for (const label of svg.querySelectorAll('[id^="word-"]:not(#word-0)')) {
+      const word = label.textContent.trim();
+      if (!word.endsWith("…")) parts.linkInPlot(label, "neighbors", { word, n: question.fields.n });
+    }
+  });
+}
+
+function nearest(question, rows, space) {
+  const why = (b) => {
+    const anchor = link("Why?", "evidence", { a: question.fields.word, b });
+    anchor.ariaLabel = `Why ${b}?`;
+    return anchor;
+  };
+  return card(
+    "Nearest words",
+    downloads(question),
+    table(rows, [
+      { key: "word", label: "Word", show: wordLink },
+      { key: "similarity", label: "Similarity", show: bar },
+      space.can.has("explain") && { key: "word", label: "Evidence", show: why },
+    ]),
+    hint("1 means used in the same way; 0 means unrelated."),
+  );
+}
+
+function stability({ word, n }) {
+  const question = new Question("interval", { a: word, n });
+  const columns = [
+    { key: "word", label: "Word", show: wordLink },
+    { key: "low", label: "95% interval", show: range },
+    { key: "stays", label: "Stays", show: (share) => percent(share) },
+    { key: "verdict", label: "Verdict", show: (verdict) => h(verdict === "ok" ? "span" : "span.doubt", verdict) },
+  ];
+  const caption = "The documents were drawn again at random, many times. A wide line means that a few of them decide.";
+  const render = ({ rows }) =>
+    split(
+      plotCard("How stable is this list?", question, caption),
+      card("Intervals", downloads(question), table(rows, columns), hint("“Stays”: how often the word made the list.")),
+    );
+  return answer(question, render, "Drawing the documents again…");
+}
+
+export default {
+  id: "neighbors",
+  title: "Neighbours",
+  needs: "neighbors",
+  lead: "The words that are used most like a word or a phrase.",
+  action: "Show",
+  fields: () => [text("word", "Word or phrase", { required: true }), number("n", "How many", 20)],
+
+  show(state, space) {
+    const { word, n, stable } = state;
+    if (!word) {
+      const examples = space.examples.map((word) => [word, "neighbors", { word }]);
+      return empty("Type a word to see its neighbours on a map.", chips("Or try", examples));
+    }
+    const question = new Question("neighbors", { word, n });
+    const onward = chips("", [
+      space.can.has("interval") && !stable && ["How stable is this list?", "neighbors", { word, n, stable: 1 }],
+      stable && ["Back to the map", "neighbors", { word, n }],
+      space.can.has("concordance") && ["Read it in context", "concordance", { word }],
+      space.can.has("change") && ["See how it changed", "change", { word }],
+    ]);
+    if (stable) return [onward, stability(state)];
+    return answer(question, ({ rows }) =>
+      rows.length
+        ? [onward, split(map(question), nearest(question, rows, space))]
+        : empty("No other word shares a context with this one."),
+    );
+  },
+};
