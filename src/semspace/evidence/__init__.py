@@ -1,0 +1,1 @@
+"""What stands behind a figure: passages, intervals, change between periods, and axes."""

@@ -1,0 +1,133 @@
+"""Words, documents and periods on an axis between two sets of seed words.
+
+The axis is the difference of the two sets' mean unit vectors, and a position is the cosine with it.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..compare.measures import best, lengths
+from ..compare.rows import Rows
+from ..errors import SemspaceError, at_least, some, warn
+from ..space import Space
+from ..table import Table
+from ..texts import Bags
+from ..workers import weighted_spans
+from .periods import Grouping, Periods, group_documents
+from .resampling import band, resample
+
+BLOCK_TOKENS = 1 << 18
+RESAMPLES = 400
+
+
+def axis(
+    space: Space,
+    low: str | Sequence[str],
+    high: str | Sequence[str],
+    words: str | Sequence[str] | None = None,
+    *,
+    n: int = 10,
+    documents: bool = False,
+    by: str | None = None,
+    periods: Periods = None,
+    min_count: int = 5,
+    seed: int = 0,
+) -> Table:
+    """Positions from −1 (like the `low` seeds) to 1 (like the `high` ones) of some `words` or texts.
+
+    Without `words`: the n words at each end, among those used `min_count` times; with `documents`, the n
+    documents at each end; with `by`, each period's mean document and a 95% band from resampling them.
+    """
+    at_least(1, n=n)
+    at_least(0, seed=seed)
+    if (words is not None) + documents + (by is not None) > 1:
+        raise SemspaceError("place words, --documents or the groups of --by, but only one of them at a time")
+    if periods is not None and by is None:
+        raise SemspaceError("--periods needs --by, the column to divide")
+    (low, start), (high, end) = _pole(space, low), _pole(space, high)
+    if np.allclose(start, end, atol=1e-6):
+        raise SemspaceError("the two ends of the axis are the same; choose seeds that differ")
+    direction, ends = space.query(end - start), {"low_end": low, "high_end": high}
+
+    if words is not None:
+        words = _listed(words)
+        bags = _bags(space, words)
+        return Table({"word": words, "position": _positions(space, bags, direction)}, **ends)
+    if by is not None:
+        grouping = group_documents(space.corpus, by, periods)
+        columns = _by_period(_document_positions(space, direction), grouping, seed)
+        return Table(columns, **ends, by=by, ordered=grouping.ordered)
+    if documents:
+        positions = _document_positions(space, direction)
+        chosen = _ends(positions, n)
+        return Table({"id": [space.corpus.ids[d] for d in chosen], "position": positions[chosen]}, **ends)
+    positions, seeds = space.rows().scores(direction)[0], space.find(low + high)
+    positions[seeds[seeds >= 0]] = np.nan
+    if space.frequencies is not None:
+        positions[space.frequencies < min_count] = np.nan
+    chosen = _ends(positions, n)
+    return Table({"word": space.words.take(chosen).names, "position": positions[chosen]}, **ends)
+
+
+def _listed(words: str | Sequence[str]) -> list[str]:
+    return [words] if isinstance(words, str) else list(words)
+
+
+def _bags(space: Space, texts: list[str]) -> Bags:
+    bags = space.bags(texts)
+    if unknown := dict.fromkeys(word for each in bags.unknown.values() for word in each):
+        warn(f"not in this space: {some(unknown, 20)}")
+    return bags
+
+
+def _pole(space: Space, given: str | Sequence[str]) -> tuple[list[str], np.ndarray]:
+    """The seeds that the space knows, and their mean unit vector."""
+    seeds = _listed(given)
+    if not seeds:
+        raise SemspaceError("each end of an axis needs a seed word or more: --low WORD --high WORD")
+    if not space.bags(seeds).known.any():
+        raise space.unknown(seeds[0])
+    vectors = space.embed(_bags(space, seeds))
+    sizes = lengths(vectors)
+    if not len(known := np.flatnonzero(sizes)):
+        raise space.unknown(seeds[0])
+    return [seeds[number] for number in known], vectors[known].T @ (1 / sizes[known]) / len(known)
+
+
+def _positions(space: Space, bags: Bags, direction: Any) -> np.ndarray:
+    return np.asarray(Rows(space.embed(bags)).scores(direction)[0])
+
+
+def _document_positions(space: Space, direction: Any) -> np.ndarray:
+    corpus = space.corpus
+    rows, offsets = space.words.find_all(corpus.words.keys), corpus.offsets[corpus.first_passages]
+    positions = []
+    for block in weighted_spans(offsets, BLOCK_TOKENS):
+        ends = offsets[block.start : block.stop + 1]
+        tokens = rows[np.asarray(corpus.tokens[ends[0] : ends[-1]])]
+        known = np.diff(np.searchsorted(np.flatnonzero(tokens >= 0), ends - ends[0]))
+        positions.append(
+            _positions(space, Bags(tokens[tokens >= 0], known, known, {}, len(space)), direction)
+        )
+    return np.concatenate(positions)
+
+
+def _ends(positions: np.ndarray, n: int) -> np.ndarray:
+    """The n lowest and the n highest, from low to high."""
+    chosen = np.union1d(best(-positions, n), best(positions, n))
+    return chosen[np.argsort(positions[chosen], kind="stable")]
+
+
+def _by_period(positions: np.ndarray, grouping: Grouping, seed: int) -> dict[str, Any]:
+    rng, counts = np.random.default_rng(seed), []
+    curve = np.full((3, len(grouping)), np.nan)
+    for group in range(len(grouping)):
+        own = positions[(grouping.labels == group) & ~np.isnan(positions)]
+        counts.append(len(own))
+        if len(own):
+            draws = np.array([resample(len(own), 1, rng) @ own for _ in range(RESAMPLES)]) / len(own)
+            curve[:, group] = own.mean(), *np.ravel(band(own.mean(), draws, 0.95))
+    figures = dict(zip(("position", "low", "high"), curve, strict=True))
+    return {"period": grouping.names, "documents": counts, **figures}

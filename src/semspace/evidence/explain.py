@@ -1,0 +1,110 @@
+"""The contexts that two words share, and the passages that show them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..compare.measures import best, paired
+from ..corpus import Corpus
+from ..errors import at_least
+from ..space import Space
+from ..table import Table
+from .concordance import quote
+from .uses import evenly, passages_of, positions_of, terms_of, windows
+
+PASSAGE_REACH = 40  # words each side, for a space that counts whole passages
+MOST_USES = 20_000
+
+
+@dataclass
+class Profile:
+    """A word's `uses`, the words `around` each, and for every corpus word its count there and its weight."""
+
+    uses: np.ndarray
+    around: np.ndarray
+    counts: np.ndarray
+    weights: np.ndarray
+
+    @classmethod
+    def of(cls, corpus: Corpus, positions: np.ndarray, reach: int) -> "Profile":
+        """A weight is max(0, log((count + 1) / (expected + 1))): PPMI, damped for rare events."""
+        uses = evenly(positions, MOST_USES)
+        around = np.sort(windows(corpus, uses, reach), axis=1)
+        expected = np.count_nonzero(around >= 0) * corpus.frequencies / len(corpus.tokens)
+        around[:, 1:][around[:, 1:] == around[:, :-1]] = -1
+        counts = np.bincount(around[around >= 0], minlength=len(corpus.words))
+        weights = np.maximum(np.log((counts + 1) / (expected + 1)), 0) * ~corpus.stop_mask()
+        return cls(uses, around, counts, weights)
+
+    def example(self, corpus: Corpus, context: int, shares: np.ndarray, shown: list[int]) -> int:
+        """The use near that context with the most else that is shared; one not yet shown if there is any."""
+        rows = np.flatnonzero((self.around == context).any(axis=1))
+        uses, worth = self.uses[rows], np.append(shares, 0)[self.around[rows]].sum(axis=1)
+        in_sight = (windows(corpus, uses, 8) == context).any(axis=1)
+        return int(uses[np.lexsort((-worth, ~in_sight, np.isin(uses, shown)))[0]])
+
+
+def explain(space: Space, a: str, b: str, *, n: int = 10, quotes: int = 3) -> Table:
+    """The n context words that do most to make two words alike, with quotations for the first `quotes`.
+
+    A context's `share` is its part of `count_similarity`, the cosine of the two words' weighted context
+    counts; all shares sum to 1. `count_a` is the number of uses of `a` that have the context near them.
+    """
+    at_least(1, n=n)
+    at_least(0, quotes=quotes)
+    corpus, similarity = space.corpus, space.similarity(*space.vectors[[space.row(a), space.row(b)]])
+    reach = int(space.settings.get("window") or PASSAGE_REACH)
+    positions = [positions_of(corpus, terms_of(corpus, word)) for word in (a, b)]
+    first, second = (Profile.of(corpus, each, reach) for each in positions)
+    products = first.weights * second.weights
+    shares = products / (products.sum() or 1)
+    contexts = best(np.where(products > 0, products, np.nan), n)
+
+    passages = [passages_of(corpus, each) for each in positions]
+    together = np.intersect1d(*passages)
+    examples = [(a, b, use) for use in _closest(positions, passages, together)[: min(quotes, 1)].tolist()]
+    for context in contexts[:quotes]:
+        for word, profile in ((a, first), (b, second)):
+            use = profile.example(corpus, context, shares, [each[2] for each in examples])
+            examples.append((word, corpus.words[context], use))
+    quotations: dict[str, Any] = {"word": [each[0] for each in examples]}
+    quotations["context"] = [each[1] for each in examples]
+    quotations |= quote(corpus, np.array([each[2] for each in examples], np.int64))
+    return Table(
+        {
+            "context": corpus.words.take(contexts).names,
+            "share": shares[contexts],
+            "count_a": first.counts[contexts],
+            "count_b": second.counts[contexts],
+        },
+        a=a,
+        b=b,
+        similarity=similarity,
+        count_similarity=float(paired(first.weights[None], second.weights[None])[0]),
+        shared_contexts=int(np.count_nonzero(products)),
+        shared_passages=len(together),
+        note=_note(space, reach, max(map(len, positions))),
+        quotations=Table(quotations),
+    )
+
+
+def _closest(positions: list[np.ndarray], passages: list[np.ndarray], together: np.ndarray) -> np.ndarray:
+    """The first word's uses in passages that hold both, those nearest to a use of the second first."""
+    uses, others = (each[np.isin(held, together)] for each, held in zip(positions, passages, strict=True))
+    after = np.searchsorted(others, uses)
+    gaps = np.abs(uses - others.take([after - 1, after], mode="clip")).min(axis=0)
+    return uses[np.argsort(gaps, kind="stable")]
+
+
+def _note(space: Space, reach: int, uses: int) -> str:
+    sample = f", in a sample of {MOST_USES:,} uses" if uses > MOST_USES else ""
+    cause = (
+        "weighs its counts in its own way"
+        if space.is_sparse
+        else f"reduces its counts to {space.dims} dimensions, which also credits contexts that are only alike"
+    )
+    return (
+        f"Shares are exact for count_similarity, from the words within {reach} of each use{sample}. "
+        f"They are approximate for similarity: the space {cause}."
+    )

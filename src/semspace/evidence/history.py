@@ -1,0 +1,127 @@
+"""One word through the periods: a curve with a band, its neighbours and quotations."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..compare.measures import best
+from ..corpus import Corpus
+from ..progress import silent
+from ..space import Space
+from ..table import Table
+from .concordance import quote
+from .contexts import Contexts, unit
+from .periods import FEWEST_DOCUMENTS, Grouping
+from .resampling import band, resample
+from .shifts import group_counts, measure_shifts, sample_uses, testable
+from .uses import documents_of, evenly, run_starts, sum_runs
+
+MOST_USES = 4000  # in a period
+RESAMPLES = 400
+FIRM_DOCUMENTS = 10  # for the period that the others are compared with
+NEIGHBOUR_COUNT = 5  # uses in a period, to be a neighbour there
+QUOTES = 2
+
+
+@dataclass(frozen=True)
+class Usage:
+    """A word's uses in one period, and their sum and number in each document."""
+
+    positions: np.ndarray
+    vectors: np.ndarray
+    sums: np.ndarray
+    uses: np.ndarray
+
+    @classmethod
+    def of(cls, contexts: Contexts, positions: np.ndarray) -> "Usage":
+        positions = evenly(positions, MOST_USES)
+        vectors, starts = contexts.at(positions), run_starts(documents_of(contexts.corpus, positions))
+        return cls(positions, vectors, sum_runs(vectors, starts), np.diff(starts).astype(np.float32))
+
+    @property
+    def direction(self) -> np.ndarray:
+        return unit(self.sums.sum(axis=0))
+
+    def resampled(self, rng: np.random.Generator) -> np.ndarray:
+        """The mean use, as observed and then in each resample, over its length free of sampling noise.
+
+        That length comes from products between different documents; it is NaN where they show no direction.
+        """
+        weights = np.vstack([np.ones(len(self.sums), np.float32), resample(len(self.sums), RESAMPLES, rng)])
+        totals = weights @ self.sums
+        between = np.vecdot(totals, totals) - weights**2 @ np.vecdot(self.sums, self.sums)
+        all_uses = weights @ self.uses
+        pairs = all_uses**2 - weights**2 @ self.uses**2
+        squares = between / np.where((between > 0) & (pairs > 0), pairs, np.nan)
+        return np.asarray(totals / (all_uses * np.sqrt(squares))[:, None])
+
+
+def history(space: Space, word: str, grouping: Grouping, by: str, n: int, seed: int) -> Table:
+    """A row for each period. One in which the word has too few documents is a gap."""
+    corpus, contexts = space.corpus, Contexts.of(space)
+    ids = corpus.words.find_all([space.words.keys[space.row(word)]])
+    candidates = np.union1d(np.flatnonzero(corpus.frequencies >= NEIGHBOUR_COUNT), ids)
+    counts = group_counts(corpus, grouping, candidates)
+    own = counts[candidates == ids[0]]
+    positions = np.flatnonzero(np.asarray(corpus.tokens) == ids[0])
+    groups = grouping.labels[documents_of(corpus, positions)]
+    usages = [Usage.of(contexts, positions[groups == group]) for group in range(len(grouping))]
+    holders = grouping.labels[np.unique(documents_of(corpus, positions))]
+    documents = np.bincount(holders[holders >= 0], minlength=len(grouping))
+    attested = np.flatnonzero(documents >= FEWEST_DOCUMENTS).tolist()
+
+    curve, reference = np.full((3, len(grouping)), np.nan), None
+    neighbours: dict[int, list[str]] = {}
+    if attested:
+        reference = int(np.argmax(np.minimum(documents, FIRM_DOCUMENTS)))
+        curve[:, attested] = _curve([usages[group] for group in attested], attested.index(reference), seed)
+    for group in attested:
+        present = candidates[(counts[:, group] >= NEIGHBOUR_COUNT) & (candidates != ids[0])]
+        present = present[contexts.weights[present] > 0]
+        nearest = best(contexts.vectors[present] @ usages[group].direction, n)
+        neighbours[group] = corpus.words.take(present[nearest]).names
+    first, last = (neighbours[attested[end]] if len(attested) > 1 else [] for end in (0, -1))
+
+    tested = testable(corpus, grouping, sample_uses(corpus, grouping, ids, own, seed), 1)
+    shifts = measure_shifts(contexts, grouping, tested, seed, silent) if len(tested) else None
+    return Table(
+        {
+            "period": grouping.names,
+            "documents": documents,
+            "count": own[0],
+            "per_million": 1e6 * own[0] / np.maximum(grouping.tokens(corpus), 1),
+            **dict(zip(("similarity", "low", "high"), curve, strict=True)),
+            "neighbors": [", ".join(neighbours.get(group, ())) or None for group in range(len(grouping))],
+        },
+        word=corpus.words[ids[0]],
+        by=by,
+        ordered=grouping.ordered,
+        compared_with=None if reference is None else grouping.names[reference],
+        change=None if shifts is None else float(shifts.change[0]),
+        p_value=None if shifts is None else float(shifts.p[0]),
+        gained=[name for name in last if name not in first],
+        lost=[name for name in first if name not in last],
+        quotations=_quotations(corpus, grouping, usages),
+    )
+
+
+def _curve(usages: list[Usage], reference: int, seed: int) -> np.ndarray:
+    """Each period's cosine with the reference, and the band from resampling both periods' documents."""
+    rng = np.random.default_rng(seed)
+    means = [usage.resampled(rng) for usage in usages]
+    cosines = np.clip([np.vecdot(mean, means[reference]) for mean in means], -1, 1)
+    cosines[reference] = 1
+    return np.vstack([cosines[:, 0], *band(cosines[:, 0], cosines[:, 1:].T, 0.95)])
+
+
+def _quotations(corpus: Corpus, grouping: Grouping, usages: list[Usage]) -> Table:
+    """In each period, from different documents, the uses most like it and least like the other periods."""
+    directions = np.array([usage.direction for usage in usages])
+    periods, chosen = [], []
+    for name, usage, direction in zip(grouping.names, usages, directions, strict=True):
+        marked = direction - directions.mean(axis=0) / 2
+        ranked = usage.positions[np.argsort(-(usage.vectors @ marked), kind="stable")]
+        firsts = np.sort(np.unique(documents_of(corpus, ranked), return_index=True)[1])[:QUOTES]
+        periods += [name] * len(firsts)
+        chosen.append(ranked[firsts])
+    return Table({"period": periods, **quote(corpus, np.concatenate(chosen))})

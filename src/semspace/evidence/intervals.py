@@ -1,0 +1,104 @@
+"""How far a similarity or a list of neighbours would hold on other documents of the same kind."""
+
+from collections.abc import Sequence
+from threading import Lock
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ..compare.measures import paired
+from ..errors import SemspaceError, at_least
+from ..space import Space
+from ..table import Table
+from .refold import PassageFold
+from .resampling import Draws, band
+from .support import check_resampling
+from .uses import documents_of, positions_of_each
+
+FEWEST_DOCUMENTS = 10  # that hold a word
+WIDEST = 0.5
+RIVALS = 5  # words that compete for each place among the neighbours
+MOST_NEIGHBOURS = 200
+MOST_RESAMPLES = 5000
+OK, TOO_LITTLE = "ok", "too little data"
+
+Fold = PassageFold
+_folds: WeakKeyDictionary[Space, Fold] = WeakKeyDictionary()
+_making = Lock()
+
+
+def interval(
+    space: Space,
+    a: str,
+    b: str | Sequence[str] | None = None,
+    *,
+    n: int = 10,
+    level: float = 0.95,
+    resamples: int = 200,
+    seed: int = 0,
+) -> Table:
+    """The similarity of `a` to `b` (one word or several), with an interval from resampling whole documents.
+
+    Without `b`: its n neighbours, and in what share of the resamples each `stays` among the n nearest.
+    `documents` is the number that hold the rarer word. The verdict is "too little data" if that is under 10,
+    or the interval is wider than 0.5.
+    """
+    at_least(1, n=n)
+    at_least(20, resamples=resamples)
+    at_least(0, seed=seed)
+    if not 0 < level < 1:
+        raise SemspaceError(f"the level is a share between 0 and 1, such as 0.95, not {level}")
+    if n > MOST_NEIGHBOURS or resamples > MOST_RESAMPLES:
+        raise SemspaceError(f"ask for at most {MOST_NEIGHBOURS} neighbours and {MOST_RESAMPLES:,} resamples")
+    fold, row = _fold(space), space.row(a)
+    if b is None:
+        found = space.rows().nearest(space.vectors[[row]], RIVALS * n, skip=np.array([row]))[0][0]
+        others = found[found >= 0]
+    else:
+        b = [b] if isinstance(b, str) else list(b)
+        others = np.array([space.row(word) for word in b], np.int64)
+    rows, corpus = np.append(row, others), space.corpus
+    ids = corpus.words.find_all(space.words.take(rows).keys)
+    holders = [np.unique(documents_of(corpus, each)) for each in positions_of_each(corpus, ids)]
+    draws = _cosines(fold, rows, holders, Draws.of(len(corpus.ids), resamples, seed))
+    held = np.array([*map(len, holders)])
+    shown = slice(n if b is None else None)
+    similarity = np.clip(space.rows().scores(space.vectors[[row]])[0, others[shown]], -1, 1)
+    low, high = band(similarity, draws[:, shown], level)
+    documents = np.minimum(held[0], held[1:][shown])
+    enough = (documents >= FEWEST_DOCUMENTS) & (high - low <= WIDEST)
+
+    columns: dict[str, Any] = {"word": space.words.take(others[shown]).names}
+    if b is not None:
+        columns = {"a": [a] * len(b), "b": b}
+    # One document cannot vary, so its interval would be a point that looks like certainty.
+    columns |= {"similarity": similarity, "low": np.where(documents > 1, low, np.nan)}
+    columns["high"] = np.where(documents > 1, high, np.nan)
+    if b is None:
+        columns["stays"] = _stays(draws, n)
+    columns |= {"documents": documents, "verdict": [OK if each else TOO_LITTLE for each in enough]}
+    return Table(columns, **({"word": a} if b is None else {}), level=level, resamples=resamples)
+
+
+def _fold(space: Space) -> Fold:
+    """Made once for each space, since it counts the corpus again."""
+    check_resampling(space)
+    with _making:
+        if space not in _folds:
+            _folds[space] = PassageFold.of(space)
+        return _folds[space]
+
+
+def _cosines(fold: Fold, rows: np.ndarray, holders: list[np.ndarray], draws: Draws) -> np.ndarray:
+    """resamples x the later rows: each one's cosine with the first; NaN where either was not drawn."""
+    drawn = (draws.weights[:, np.unique(draws.bundles[each])].any(axis=1) for each in holders)
+    vectors = (each * some[:, None] for each, some in zip(fold.vectors(rows, draws), drawn, strict=True))
+    first = next(vectors)
+    return np.array([paired(first, other) for other in vectors]).reshape(-1, len(first)).T
+
+
+def _stays(draws: np.ndarray, n: int) -> np.ndarray:
+    """For each of the first n columns, the share of resamples in which it is among the n highest."""
+    ranks = np.argsort(np.argsort(-draws, axis=1, kind="stable"), axis=1)
+    return np.asarray(((ranks < n) & ~np.isnan(draws))[:, :n].mean(axis=0))

@@ -1,0 +1,69 @@
+"""Drawing documents with replacement, and the band that the draws give."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .uses import run_starts, sum_runs
+
+MOST_BUNDLES = 4096
+FEWEST_KEPT = 50  # bundles, in a sample of a common word's
+
+
+def resample(documents: int, resamples: int, rng: np.random.Generator) -> np.ndarray:
+    """resamples x documents: how often each document is drawn."""
+    draws = rng.integers(documents, size=(resamples, documents)) + documents * np.arange(resamples)[:, None]
+    return np.bincount(draws.ravel(), minlength=draws.size).reshape(draws.shape).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Part:
+    """Some of a word's items (passages or uses), by bundle. `weights` is resamples x those bundles.
+
+    `kept` are the items, `starts` their runs, and `scale` turns their sampling error into that of them all.
+    """
+
+    kept: np.ndarray
+    starts: np.ndarray
+    weights: np.ndarray
+    scale: float
+
+    def sum(self, rows: Any) -> Any:
+        """From a row for each kept item to one for each bundle."""
+        return sum_runs(rows, self.starts)
+
+
+@dataclass(frozen=True)
+class Draws:
+    """Resamples of a corpus. Document d is drawn `weights[r, bundles[d]]` times in resample r.
+
+    Beyond `MOST_BUNDLES`, documents are drawn in random bundles, which keeps variances and bounds the work.
+    """
+
+    bundles: np.ndarray
+    weights: np.ndarray
+
+    @classmethod
+    def of(cls, documents: int, resamples: int, seed: int) -> "Draws":
+        rng = np.random.default_rng(seed)
+        return cls(
+            rng.permutation(documents) % MOST_BUNDLES, resample(min(documents, MOST_BUNDLES), resamples, rng)
+        )
+
+    def part(self, documents: np.ndarray, most: int) -> Part:
+        """The items in those documents; whole bundles with about `most` of them, if there are more."""
+        bundles = self.bundles[documents]
+        order = np.argsort(bundles, kind="stable")
+        starts = run_starts(bundles[order])
+        starts = starts[: max(int(np.searchsorted(starts, most)), FEWEST_KEPT) + 1]
+        weights = self.weights[:, bundles[order[starts[:-1]]]]
+        return Part(order[: starts[-1]], starts, weights, float(np.sqrt(len(order) / max(starts[-1], 1))))
+
+
+def band(estimates: np.ndarray, draws: np.ndarray, level: float) -> tuple[np.ndarray, np.ndarray]:
+    """The central `level` of the draws (resamples x estimates), widened to hold the estimate if need be."""
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # a column may be all missing
+        low, high = np.nanquantile(draws, [(1 - level) / 2, (1 + level) / 2], axis=0)
+    return np.minimum(low, estimates), np.maximum(high, estimates)

@@ -1,0 +1,32 @@
+"""Which kinds of evidence a space can give."""
+
+from contextlib import suppress
+
+from ..errors import SemspaceError
+from ..space import Space
+from .periods import usable_columns
+
+
+def check_resampling(space: Space) -> None:
+    """Refuse a space whose build cannot be replayed on resampled documents."""
+    from ..weighting import WEIGHTINGS
+
+    if not space.has_corpus:
+        raise SemspaceError("intervals need a space's documents, and this has none; build one from the text")
+    if space.model not in ("lsa", "words"):
+        raise SemspaceError(f"a {space.model} space has no intervals; build with --model lsa or words")
+    if space.settings.get("reduction") != "svd" or space.settings.get("weighting") not in WEIGHTINGS:
+        raise SemspaceError("intervals need a space built with --reduction svd and a named --weighting")
+
+
+def abilities(space: Space) -> set[str]:
+    """Of "axis", "concordance", "explain", "interval" and "change". Imported vectors have only the first."""
+    able = {"concordance"} if space.has_corpus else set()
+    if len(space):
+        able |= {"axis", "explain"} if space.has_corpus else {"axis"}
+        if usable_columns(space):
+            able.add("change")
+    with suppress(SemspaceError):
+        check_resampling(space)
+        able.add("interval")
+    return able

@@ -1,0 +1,75 @@
+"""The places where a word is used, and the words around them. A position counts tokens over the corpus."""
+
+from typing import Any
+
+import numpy as np
+
+from ..corpus import Corpus
+from ..errors import SemspaceError, UnknownWordError
+
+
+def terms_of(corpus: Corpus, text: str) -> np.ndarray:
+    """The corpus ids of a word or a phrase. Rare words and stop words have them too."""
+    terms = corpus.analyser.analyse([text], corpus.words.index)
+    if not terms.keys:
+        raise SemspaceError(f"{text!r} holds no words; give a word or a phrase")
+    ids = corpus.words.find_all(terms.keys)
+    if (ids < 0).any():
+        form = terms.forms[int(np.argmax(ids < 0))]
+        raise UnknownWordError(form, corpus.words.close_to(form), "is not in this space's documents")
+    return ids
+
+
+def passages_of(corpus: Corpus, positions: np.ndarray) -> np.ndarray:
+    return np.searchsorted(corpus.offsets, positions, "right") - 1
+
+
+def documents_of(corpus: Corpus, positions: np.ndarray) -> np.ndarray:
+    return corpus.documents[passages_of(corpus, positions)]
+
+
+def positions_of(corpus: Corpus, terms: np.ndarray) -> np.ndarray:
+    """Where those terms start, one after another within a passage."""
+    tokens = np.asarray(corpus.tokens)
+    positions = np.flatnonzero(tokens == terms[0])
+    positions = positions[positions + len(terms) <= corpus.offsets[passages_of(corpus, positions) + 1]]
+    for step, term in enumerate(terms[1:], 1):
+        positions = positions[tokens[positions + step] == term]
+    return positions
+
+
+def positions_of_each(corpus: Corpus, words: np.ndarray) -> list[np.ndarray]:
+    """Where each of those words is, from one pass over the corpus."""
+    wanted, tokens = np.zeros(len(corpus.words), bool), np.asarray(corpus.tokens)
+    wanted[words] = True
+    positions = np.flatnonzero(wanted[tokens])
+    found = tokens[positions]
+    return [positions[found == word] for word in words]
+
+
+def windows(corpus: Corpus, positions: np.ndarray, reach: int) -> np.ndarray:
+    """uses x 2·reach: the ids of the words around each use; -1 past its passage, and for the word itself."""
+    tokens, passages = np.asarray(corpus.tokens), passages_of(corpus, positions)
+    places = positions[:, None] + np.delete(np.arange(-reach, reach + 1), reach)
+    words = tokens.take(places, mode="clip")
+    outside = (places < corpus.offsets[passages, None]) | (places >= corpus.offsets[passages + 1, None])
+    words[outside | (words == tokens[positions, None])] = -1
+    return words
+
+
+def evenly(items: np.ndarray, most: int) -> np.ndarray:
+    """At most that many of the items, evenly spaced."""
+    return items if len(items) <= most else items[np.arange(most) * len(items) // most]
+
+
+def run_starts(keys: np.ndarray) -> np.ndarray:
+    """Where each run of equal keys starts, and then where the last ends."""
+    return np.append(np.flatnonzero(np.diff(keys, prepend=keys[:1] - 1)), len(keys))
+
+
+def sum_runs(rows: np.ndarray, starts: np.ndarray) -> Any:
+    """The sum of each run of rows; several times faster than `np.add.reduceat`."""
+    from scipy.sparse import csr_array
+
+    size = len(rows)
+    return csr_array((np.ones(size, rows.dtype), np.arange(size), starts), (len(starts) - 1, size)) @ rows

@@ -1,0 +1,150 @@
+"""Figures for the tables of `explain`, `interval`, `change` and `axis`."""
+
+import textwrap
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..display import cell
+from ..table import Table
+from .figure import COLORS, new_figure
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+BLUE, ORANGE, GREY = COLORS[0], COLORS[1], COLORS[-1]
+MOST_ROWS = 60
+
+
+def _short(text: str, width: int = 28) -> str:
+    text = cell(text)
+    return text if len(text) <= width else f"{text[: width - 1]}…"
+
+
+def _numbers(table: Table, *names: str) -> list[np.ndarray]:
+    return [np.asarray(table[name], float) for name in names]
+
+
+def _rows(labels: list[str], title: str, measure: str) -> tuple["Figure", Any, np.ndarray]:
+    """A figure with a line for each label, the first at the top."""
+    figure, axes = new_figure(size=(6.8, 1.6 + 0.26 * max(len(labels), 2)))
+    places = np.arange(len(labels))
+    axes.set_yticks(places, [_short(label) for label in labels])
+    axes.set(ylim=(max(len(labels), 1) - 0.4, -0.6), title=title, xlabel=measure)
+    axes.tick_params(axis="y", length=0)
+    return figure, axes, places
+
+
+def _legend(figure: "Figure") -> None:
+    figure.legend(loc="outside lower center", ncols=2, frameon=False)
+
+
+def explain_plot(table: Table) -> "Figure":
+    """Each shared context's share."""
+    table, about = table[:MOST_ROWS], table.extras
+    title = f"Contexts shared by “{_short(about['a'], 18)}” and “{_short(about['b'], 18)}”"
+    figure, axes, places = _rows(table["context"], title, "share of the similarity of their counts (%)")
+    axes.barh(places, 100 * np.asarray(table["share"]), color=BLUE)
+    return figure
+
+
+def interval_plot(table: Table) -> "Figure":
+    """Each similarity in its interval; grey where there is too little data."""
+    table, about = table[:MOST_ROWS], table.extras
+    if "word" in table:
+        labels, title = table["word"], f"Neighbours of “{_short(about['word'])}”"
+    else:
+        labels, title = table["b"], f"Similarity to “{_short(table['a'][0])}”"
+    figure, axes, places = _rows(labels, title, f"cosine, with its {100 * about['level']:g}% interval")
+    similarity, low, high = _numbers(table, "similarity", "low", "high")
+    for verdict in dict.fromkeys(table["verdict"]):
+        own, color = np.array(table["verdict"]) == verdict, BLUE if verdict == "ok" else GREY
+        axes.hlines(places[own], low[own], high[own], color=color)
+        label = "enough data" if verdict == "ok" else verdict
+        axes.plot(similarity[own], places[own], "o" if verdict == "ok" else "x", color=color, label=label)
+    if "stays" in table:
+        right = axes.secondary_yaxis("right")
+        right.set_yticks(places, [f"{share:.0%}" for share in table["stays"]])
+        right.set_ylabel("stays among the nearest")
+        right.tick_params(length=0)
+        right.spines["right"].set_visible(False)
+    _legend(figure)
+    return figure
+
+
+def change_plot(table: Table) -> "Figure":
+    """A ranking of words, or one word's curve above its frequency."""
+    return _course(table) if "period" in table else _ranking(table[:MOST_ROWS])
+
+
+def _ranking(table: Table) -> "Figure":
+    labels = [f"{_short(row.word, 18)} ({row.frequency:,})" for row in table]
+    measure = "share of the variation in a word's contexts"
+    figure, axes, places = _rows(labels, f"Most changed by {_short(table.extras['by'])} (with uses)", measure)
+    change, q = _numbers(table, "change", "q_value")
+    for own, color, label in ((q <= 0.05, BLUE, "q ≤ 0.05"), (q > 0.05, GREY, "may be chance")):
+        if own.any():
+            axes.barh(places[own], change[own], color=color, label=label)
+    axes.set_xlim(left=0)
+    _legend(figure)
+    return figure
+
+
+def _curve(axes: Any, table: Table, column: str) -> None:
+    """Periods are joined by a line in a band, which a gap breaks. Categories are not joined."""
+    places, (values, low, high) = np.arange(len(table)), _numbers(table, column, "low", "high")
+    if table.extras["ordered"]:
+        axes.fill_between(places, low, high, color=BLUE, alpha=0.2, linewidth=0)
+    axes.vlines(places, low, high, color=BLUE, alpha=0.5)
+    axes.plot(places, values, "o-" if table.extras["ordered"] else "o", color=BLUE)
+    for place in places[np.isnan(values)]:
+        style = {"color": GREY, "ha": "center", "va": "center", "rotation": 90}
+        axes.text(place, 0.5, "too little data", transform=axes.get_xaxis_transform(), **style)
+
+
+def _name_periods(axes: Any, table: Table) -> None:
+    labels = [_short(name, 22) for name in table["period"]]
+    crowded = len(labels) * max(map(len, labels)) > 56
+    slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+    axes.set_xticks(range(len(labels)), labels, **slant)
+    axes.set(xlim=(-0.5, len(labels) - 0.5), xlabel=_short(table.extras["by"]))
+
+
+def _width(table: Table) -> float:
+    return max(6.8, 0.22 * len(table))
+
+
+def _course(table: Table) -> "Figure":
+    about = table.extras
+    figure, (top, bottom) = new_figure(2, size=(_width(table), 4.8), sharex=True, height_ratios=[3, 1])
+    _curve(top, table, "similarity")
+    top.set_ylim(min(top.get_ylim()[0], 0), 1.05)
+    top.set_title(f"The contexts of “{_short(about['word'])}”, with a 95% band")
+    top.set_ylabel(f"similarity to {_short(about['compared_with'] or 'the first', 18)}")
+    bottom.bar(range(len(table)), table["per_million"], color=GREY, width=0.5)
+    bottom.set_ylabel("uses per\nmillion")
+    _name_periods(bottom, table)
+    return figure
+
+
+def axis_plot(table: Table) -> "Figure":
+    """Words, documents or periods between the two ends."""
+    low, high = (
+        textwrap.shorten(cell(table.extras[end]), 30, placeholder="…") for end in ("low_end", "high_end")
+    )
+    if "period" in table:
+        figure, axes = new_figure(size=(_width(table), 4.2))
+        _curve(axes, table, "position")
+        _name_periods(axes, table)
+        axes.set(title=f"From {low} (down) to {high} (up)", ylabel="mean document, with a 95% band")
+        return figure
+    [positions], labels = _numbers(table, "position"), table["word" if "word" in table else "id"]
+    order = np.argsort(-positions, kind="stable")
+    if len(order) > MOST_ROWS:
+        order = np.delete(order, np.s_[MOST_ROWS // 2 : -MOST_ROWS // 2])
+    figure, axes, places = _rows(
+        [labels[row] for row in order], f"← {low}      {high} →", "cosine with the axis"
+    )
+    axes.barh(places, positions[order], color=[BLUE if value > 0 else ORANGE for value in positions[order]])
+    axes.axvline(0, color=GREY, linewidth=0.8)
+    return figure
