@@ -88,6 +88,8 @@ def writing(path: Path) -> Iterator[None]:
     from filelock import FileLock
 
     with FileLock(path.resolve() / ".lock", is_singleton=True):
+        if is_space(path):
+            _delete_unlisted(path)  # what a killed writer left, which may hold removed text
         yield
 
 

@@ -133,7 +133,8 @@ def test_a_long_document_is_searched_by_passage_and_reported_once(records, unit)
         ("ru", ["Кошки спят на диване и в доме.", "Собака бежит по полю."], "кошка", "**Кошки**"),
         ("fr", ["Les chevaux de l’école sont là.", "Le chien est dans la rue."], "écoles", "l’**école**"),
         ("hi", ["लड़के घर में हैं।", "यह किताब मेज़ पर है।"], "लड़का", "**लड़के**"),
-        (None, ["北京是中国的首都。", "猫喜欢吃鱼。"], "首都", "的**首都**。"),
+        (None, ["Gatos, cats.", "Dogs."], "cat", "**cats**"),
+        ("zh", ["北京是中国的首都。", "猫喜欢吃鱼。"], "首都", "的**首都**。"),
     ],
 )
 def test_the_corpus_decides_the_language(language, texts, query, found):
@@ -147,7 +148,7 @@ def test_language_and_stemming_can_be_chosen():
     texts = ["The cats are in the garden.", "A cat is here."]
     assert len(search_space(texts).search("cat")) == 2
     assert search_space(texts, stem=False).search("cat")["id"] == ["2"]
-    assert search_space(texts, language="zh").search("the")["id"] == ["1"]
+    assert search_space(texts, language="vi").search("the")["id"] == ["1"]
     with pytest.raises(SemspaceError, match="unknown language 'englsh'"):
         search_space(texts, language="englsh")
 

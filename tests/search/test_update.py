@@ -1,7 +1,7 @@
-import os
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 from itertools import pairwise
 
 import numpy as np
@@ -100,6 +100,13 @@ def test_removing_gives_the_index_of_what_is_left(records, unit):
     assert "piano" not in space
 
 
+def test_an_update_drops_the_approximate_index_of_the_old_vectors(records):
+    space = semspace.build(records, model="search")
+    space.arrays["index"] = np.zeros(3, np.uint8)
+    space.add([SECRET])
+    assert "index" not in space.arrays
+
+
 def test_replacing(copy):
     space = semspace.load(copy)
     assert space.add({"d3": "A zeppelin."}, replace=True).rows == [
@@ -159,8 +166,9 @@ semspace.load(sys.argv[1]).add({"new": "A zeppelin."})
 
 @pytest.mark.parametrize(("moment", "documents"), [("before", 240), ("after", 241)])
 def test_a_kill_leaves_the_old_space_or_the_new(copy, moment, documents):
-    assert subprocess.run([sys.executable, "-c", DYING, copy, moment], env=os.environ).returncode == 9
+    assert subprocess.run([sys.executable, "-c", DYING, copy, moment]).returncode == 9
     space = semspace.load(copy)
     assert space.info()["documents"] == documents and len(space.search("piano")) == 10
-    space.remove(["d0", "new"][: documents - 239])
+    with suppress(semspace.SemspaceError):
+        space.remove("new")
     assert b"zeppelin" not in b"".join(files(copy).values())

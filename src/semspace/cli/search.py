@@ -89,22 +89,25 @@ def search(
             exact=exact,
             progress=progress,
         )
-    _show(hits, out, readable=snippets and queries is None)
+    _show(hits, out, single=queries is None)
 
 
-def _show(hits: "Table", out: Output, readable: bool) -> None:
+def _show(hits: "Table", out: Output, single: bool) -> None:
     """JSON has the ignored words beside its rows; otherwise they go to stderr."""
+    from ..hits.finder import UNKNOWN
+
     if out.json:
         out.show(hits)
         return
     reasons: dict[str, dict[str, None]] = {}
     for row in hits.extras["ignored"]:
-        reasons.setdefault(row.reason, {})[row.word] = None
+        if not (single and row.reason == UNKNOWN):  # a warning has named those
+            reasons.setdefault(row.reason, {})[row.word] = None
     for reason, words in reasons.items():
         say(f"Ignored ({reason}): {some(words, 20)}")
     if not len(hits):
         say("No document matches.")
-    if readable and out.output is None and sys.stdout.isatty():
+    if single and "snippet" in hits and out.output is None and sys.stdout.isatty():
         _print_hits(hits)
     else:
         out.show(semspace.Table(hits.columns))

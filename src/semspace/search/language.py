@@ -1,7 +1,7 @@
 """The corpus's language, told from its function words, which are also the stop words of a search index.
 
 The lists hold closed-class words only. Published stop lists drop words that people search for, such as
-"computer", "information" and "fire". Each language here has a Snowball stemmer.
+"computer", "information" and "fire".
 """
 
 import Stemmer
@@ -20,6 +20,11 @@ _FUNCTION_WORDS = {
     ("ca", "catalan"): """el la els les un una uns unes de del dels a al als i o que en amb per pel pels com
         més però si no es se hi ho li seu seva seus seves aquest aquesta aquests això és són va van ser era
         ha han entre també quan on què qui quin quina""",
+    (
+        "zh",
+        "chinese",
+    ): """的 了 是 在 和 与 與 及 或 也 都 就 而 但 于 於 为 為 以 之 其 被 把 从 從 对 對 由 到 有 并 並 等
+        这 這 那 该 該 他 她 它 我 你 个 個 一个 一個 吗 嗎 呢 什么 什麼 怎么 怎麼 如何""",
     ("cs", "czech"): """a i v ve na se si s z ze k ke o u do od po pro při za před mezi je jsou byl byla
         bylo byly být že aby ale nebo jako také jen až než to ten ta tento této jeho její jejich který která
         které kteří co kdo jak kde kdy proč by""",
@@ -63,6 +68,11 @@ _FUNCTION_WORDS = {
         degli delle al allo alla ai agli alle dal dalla dai nel nella nei nelle sul sulla e ed o che chi cui
         non si è sono era fu ha hanno essere ma come anche più se suo sua loro questo questa ci ne cosa dove
         quando perché quale l""",
+    (
+        "ja",
+        "japanese",
+    ): """の に は を た が で て と し れ さ も な い か や へ だ です ます ある いる する から まで より
+        こと この その これ それ という として ない""",
     ("no", "norwegian"): """og i å at det den de en et ei er var til på av for med som der ikke har hadde
         ble blir fra om ved men eller han hun jeg vi du seg sin sitt sine kan skal vil etter også denne
         dette disse hva hvem hvor hvordan hvorfor når noen mye mellom""",
@@ -87,6 +97,7 @@ _FUNCTION_WORDS = {
     ("sv", "swedish"): """och i att det den de en ett är var till på av för med som där inte har hade blev
         blir från om vid men eller han hon jag vi du sig sin sitt sina kan ska efter också även denna detta
         dessa vad vem hur varför när mellan""",
+    ("th", "thai"): """ที่ และ ใน ของ เป็น การ มี ได้ ว่า จะ ให้ ไม่ กับ จาก โดย ซึ่ง นี้ นั้น หรือ แต่ ก็ คือ เพื่อ""",
     ("tr", "turkish"): """ve bir bu şu o da de ile için gibi kadar en daha çok ama ancak veya ya ki mi mı
         ise olarak olan olduğu sonra önce göre her ben sen biz onun değil ne nasıl neden nerede kim
         hangi""",

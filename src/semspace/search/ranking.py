@@ -107,18 +107,10 @@ class IndexFinder(Finder):
     ) -> Ranking:
         """keyword + feedback + latent, the first two scaled so that the best of the top hits has 1."""
         weights = self._weights(query, sequence, self.index.statistics.importance)
-        keyword, named = self._bm25(weights), np.empty(0, np.int32)
-        first = self._best(keyword, allowed, PAIR_DEPTH)
-        if not len(first):
+        keyword = self._bm25(weights)
+        voters, named = self._first_hits(query, sequence, keyword, allowed)
+        if not len(voters):
             return NO_HITS
-        if not query.is_document:
-            keyword[first] += PAIR_WEIGHT * self.scorer.pair_scores(
-                sequence, self.index.statistics.importance, first
-            )
-            if len(named := self._naming(query, sequence, allowed)):
-                keyword[named] += keyword[first].max()
-                first = self._best(keyword, allowed, VOTERS)
-        voters = first[best(keyword[first], VOTERS)]
         top = keyword.item(voters[0])
         votes = np.exp((keyword[voters] / top - 1) / TEMPERATURE)
 
@@ -129,31 +121,46 @@ class IndexFinder(Finder):
         vector = unit(self.scorer.fold_in(weights) + self.scorer.centroid(voters, votes))
         if exact or len(lexical) <= SCAN_PASSAGES:
             totals = lexical / top + self.latent_weight * self.scorer.cosines(vector)
-            passages = self._best(totals, allowed, n + VOTERS)
+            candidates = self._best(totals, allowed, n)
         else:
             depth = round(CANDIDATES * max(self.latent_weight, 1 / 3))
-            passages = self._best(lexical, allowed, max(depth, 3 * n))
+            candidates = self._best(lexical, allowed, max(depth, 3 * n))
 
-        # The voters stand for their documents, and keep a share of the most that feedback gave anyone.
-        documents = self.collection.documents
-        kept = np.concatenate([named, voters])
-        floors = np.concatenate([np.ones(len(named), np.float32), votes])
-        passages = np.concatenate([kept, passages])
+        passages = np.concatenate([named, voters, candidates])
         direct, latent = keyword[passages] / top, self.latent_weight * self.scorer.cosines(vector, passages)
         feedback = np.maximum(lexical[passages] / top - direct, 0)
-        floors = floors * (feedback + latent).max() - latent[: len(kept)]
-        feedback[: len(kept)] = np.maximum(feedback[: len(kept)], floors)
+        # A voter gets its vote's share of the most that anyone gains, so the best keyword hit stays first.
+        shares = np.concatenate([np.ones(len(named)), votes, np.zeros(len(candidates))], dtype=np.float32)
+        feedback = np.maximum(feedback, shares * (feedback + latent).max() - latent)
         scores = direct + feedback + latent
-        order = np.lexsort((passages, -scores))
-        order = order[np.sort(np.unique(documents[passages[order]], return_index=True)[1])[:n]]
+        order = self._once_each(passages, scores)[:n]
+        added = {term: weight for term, weight in related.items() if term not in weights}
         parts = {
             "keyword": Part(direct[order], weights),
-            "feedback": Part(
-                feedback[order], {term: w for term, w in related.items() if term not in weights}
-            ),
+            "feedback": Part(feedback[order], added),
             "latent": Part(latent[order]),
         }
         return Ranking(passages[order], scores[order], parts)
+
+    def _once_each(self, passages: np.ndarray, scores: np.ndarray) -> np.ndarray:
+        """The places of each document's best passage, from the best."""
+        order = np.lexsort((passages, -scores))
+        firsts = np.unique(self.collection.documents[passages[order]], return_index=True)[1]
+        return order[np.sort(firsts)]
+
+    def _first_hits(
+        self, query: Query, sequence: list[int], keyword: np.ndarray, allowed: np.ndarray | None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The voters, and the passages with a rare name. Adds their bonuses to the `keyword` scores."""
+        first = self._best(keyword, allowed, PAIR_DEPTH)
+        if query.is_document or not len(first):
+            return first[:VOTERS], first[:0]
+        importance = self.index.statistics.importance
+        keyword[first] += PAIR_WEIGHT * self.scorer.pair_scores(sequence, importance, first)
+        if len(named := self._naming(query, sequence, allowed)):
+            keyword[named] += keyword[first].max()
+            first = self._best(keyword, allowed, VOTERS)
+        return first[best(keyword[first], VOTERS)], named
 
     def _naming(self, query: Query, sequence: list[int], allowed: np.ndarray | None) -> np.ndarray:
         """The passages that have the query's rarest word just as it was typed, and all its other terms,

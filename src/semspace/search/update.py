@@ -98,7 +98,7 @@ def _with_recent(index: Index, added: Corpus, job: Job) -> store.Arrays:
         basis, turn = extend_basis(basis, new, terms, dims, settings["seed"], job)
         rotation = rotation @ turn
     return {
-        **index.arrays,
+        **{name: array for name, array in index.arrays.items() if name != "index"},  # of the old vectors
         **store.nest(RECENT, shard_arrays(counted, cells, basis, job)),
         **term_arrays(counted.terms, statistics, basis, job),
         "rotation": rotation,
