@@ -11,12 +11,17 @@ F = TypeVar("F", bound=Callable[..., Any])
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract"}}
 
 
-def kernel(function: F) -> F:
+def kernel(function: F, **options: Any) -> F:
     """Compile a serial kernel that releases the GIL, so that `Workers` can run it on threads.
 
     Kernels have no bounds checks. Numba's cache misses edits to a kernel called from another file.
     """
     try:
-        return cast(F, numba.njit(cache=True, **_OPTIONS)(function))
+        return cast(F, numba.njit(cache=True, **_OPTIONS, **options)(function))
     except RuntimeError:  # no folder is writable
-        return cast(F, numba.njit(**_OPTIONS)(function))
+        return cast(F, numba.njit(**_OPTIONS, **options)(function))
+
+
+def bare_kernel(function: F) -> F:
+    """A kernel that allocates nothing. It skips reference counting, which dominates small, frequent calls."""
+    return kernel(function, _nrt=False)
