@@ -178,10 +178,10 @@ class Space(WordVectors):
         return CosineFinder(self)
 
     def search(self, query: Any = None, n: int = 10, **options: Any) -> Table:
-        """The n best documents, each by its best passage, for a text, a list of texts or a dict of them by id.
+        """The n best documents, each by its best passage, for a text, a list of texts or a dict of them.
 
         `where` filters on metadata ("year>=1950"), `like` takes a document's id for a query, and `mode` is
-        "fused", "keyword" or "latent". docs/search.md has these and `phrases`, `snippets`, `exact`, `progress`.
+        "fused", "keyword" or "latent". docs/search.md has all the options.
         """
         hits: Table = self.finder.search(query, n, **options)
         return hits

@@ -46,9 +46,9 @@ class ApproximateRows:
         sizes = np.linalg.norm(queries, axis=1)
         asked = np.flatnonzero(sizes)
         units = queries[asked] / sizes[asked, None]
-        matches = (
-            self._index.search(units, min(max(CANDIDATES, 2 * n), len(self._rows))) if len(asked) else []
-        )
+        if not len(asked):
+            return found, scores
+        matches = self._index.search(units, min(max(CANDIDATES, 2 * n), len(self._rows)))
         for query, unit, match in zip(asked, units, [matches] if len(asked) == 1 else matches, strict=True):
             rows = np.sort(match.keys[match.keys != skip[query]].astype(np.int64))
             cosines = self._rows.vectors[rows] @ unit / self._rows.sizes[rows]
