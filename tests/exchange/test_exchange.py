@@ -1,3 +1,5 @@
+import gzip
+import struct
 import warnings
 
 import numpy as np
@@ -7,7 +9,6 @@ import rdata
 from gensim.models import KeyedVectors
 from hypothesis import given
 from hypothesis import strategies as st
-from rdata.parser import RObjectType
 
 import semspace
 from semspace import SemspaceError, SemspaceWarning
@@ -137,42 +138,36 @@ def test_limit_repeats_and_tables():
         imported(b"word,x,y\na,,1\n", "a.csv")
 
 
-def write_r_matrix(path):
-    """What R's save() writes for a matrix with row names, in its ASCII serialisation."""
+def write_r_matrix(path, words=(b"null", b"cat")):
+    """What R's save() writes for a 2 x 2 textmatrix with row names."""
 
-    def symbol(name):
-        return [0x402, RObjectType.SYM.value, 0x40009, len(name), name]
+    def integers(*numbers):
+        return struct.pack(f">{len(numbers)}i", *numbers)
 
-    names = [item for word in ("null", "cat") for item in (0x40009, len(word), word)]
-    matrix = [
-        0x20E,
-        4,
-        1,
-        2,
-        3,
-        4,
-        *symbol("dim"),
-        13,
-        2,
-        2,
-        2,
-        *symbol("dimnames"),
-        19,
-        2,
-        16,
-        2,
-        *names,
-        254,
-        254,
-    ]
-    items = ["RDA2", "A", 2, 0x40000, 0x20300, *symbol("TASA"), *matrix, 254]
-    path.write_text("".join(f"{item}\n" for item in items))
+    def text(word):
+        return integers(9, len(word)) + word
+
+    def entry(name, value):
+        return integers(0x402, 1) + text(name) + value
+
+    end = integers(254)
+    names = integers(19, 2, 16, 2) + b"".join(map(text, words)) + end
+    attributes = entry(b"dim", integers(13, 2, 2, 2)) + entry(b"dimnames", names)
+    attributes += entry(b"class", integers(16, 1) + text(b"textmatrix"))
+    matrix = integers(0x30E, 4) + struct.pack(">4d", 1, 2, 3, 4) + attributes + end
+    path.write_bytes(
+        gzip.compress(b"RDX2\nX\n" + integers(2, 0x40000, 0x20300) + entry(b"TASA", matrix) + end)
+    )
 
 
 def test_r_matrices_and_data_frames(tmp_path):
     write_r_matrix(path := tmp_path / "space.rda")
     space = semspace.import_vectors(path)
     assert (space.words.names, space.vectors.tolist()) == (["null", "cat"], [[1, 3], [2, 4]])
+    write_r_matrix(path, [b"k\xe4se", b"brot"])
+    with pytest.raises(SemspaceError, match="--encoding"):
+        semspace.import_vectors(path)
+    assert semspace.import_vectors(path, encoding="latin-1").words.names == ["käse", "brot"]
     rdata.write_rda(
         path, {"space": pd.DataFrame(VECTORS.astype(float), pd.Index(WORDS, object), ["a", "b", "c"])}
     )

@@ -48,6 +48,7 @@ def import_(
 
 def export(
     space: Space,
+    /,
     output: Annotated[Path, Parameter(name=["--output", "-o"])],
     *,
     format: Literal["word2vec", "binary", "glove", "fasttext", "table"] | None = None,
@@ -57,8 +58,8 @@ def export(
     Parameters
     ----------
     output
-        .txt or .vec for word2vec text, .bin for its binary form, or .csv, .tsv, .xlsx or .parquet for a
-        table. Add .gz to compress.
+        .txt or .vec for word2vec text, .bin for binary; .csv, .tsv, .xlsx or .parquet for a table.
+        Add .gz to compress.
     format
         Only needed for GloVe, or with another extension.
     """

@@ -64,13 +64,16 @@ def r_parts(data: bytes, name: str, encoding: str | None = None) -> Iterator[Par
     rdata = require("rdata", "rda", "reading R's files")
     try:
         with warnings.catch_warnings():
-            warnings.simplefilter(
-                "ignore"
-            )  # of R classes, such as textmatrix, that are read as plain matrices
+            warnings.simplefilter("ignore")  # of R classes, such as textmatrix, that are read as plain
+            warnings.filterwarnings("error", "Exception while decoding")
             parsed = rdata.parser.parse_file(
                 io.BytesIO(data), extension=".rda" if data[:2] == b"RD" else ".rds"
             )
             saved = rdata.conversion.convert(parsed, default_encoding=encoding or "utf-8")
+    except UserWarning:
+        raise SemspaceError(
+            f"the words in {name} are not {encoding or 'UTF-8'}; name their encoding with --encoding"
+        ) from None
     except Exception as error:  # the parser has no error of its own
         raise SemspaceError(
             f"{name} is cut short, or is not an R data file ({error}); copy it again"

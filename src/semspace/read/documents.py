@@ -3,6 +3,7 @@
 import itertools
 import os
 import re
+import stat
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -99,9 +100,11 @@ class Reader:
 
     @cached_property
     def _sizes(self) -> dict[str, int] | None:
-        if self._listing is None or not all(map(os.path.isfile, self._listing.labels)):
+        if self._listing is None or "-" in self._listing.labels:
             return None
-        return {path: os.path.getsize(path) for path in self._listing.labels}
+        found = {path: os.stat(path) for path in self._listing.labels}
+        is_plain = all(stat.S_ISREG(status.st_mode) for status in found.values())
+        return {path: status.st_size for path, status in found.items()} if is_plain else None
 
     def __iter__(self) -> Iterator[Batch]:
         self._columns, self._notes = Columns(self._columns.text, self._columns.id), []
