@@ -1,0 +1,190 @@
+"""Fitting word learners to people's accuracy in cross-situational experiments, with cross-validation."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.sparse import issparse
+from scipy.stats.qmc import Halton
+
+from ..errors import SemspaceError, at_least
+from ..learning import LEARNERS, Learner, find_learner, read_situations, run, takes
+from ..progress import Progress, silent, tracked
+from ..read import files
+from ..situations import Situations
+from ..table import Table
+from .lexicon import choice_probabilities
+from .statistics import pearson
+
+Ranges = Mapping[str, tuple[float, float]]
+RANGES: dict[str, Ranges] = {
+    "propose-but-verify": {"recall": (0.1, 1), "confirmed_recall": (0.3, 1)},
+    "pursuit": {"rate": (0.005, 0.8), "smoothing": (1e-4, 0.3)},
+    "fazly": {"smoothing": (1e-5, 3), "meanings": (20, 10_000)},
+    "kachergis": {"attention": (0.01, 10), "uncertainty": (0.03, 10), "decay": (0.8, 1)},
+    "ibm1-object-given-word": {"iterations": (1, 20)},
+    "ibm1-word-given-object": {"iterations": (1, 20)},
+}
+"""Where each model's parameters are looked for, on a log scale."""
+EXPONENTS = 2.0 ** np.arange(-3, 3.5, 0.5)
+LAPSES = np.linspace(0, 0.7, 15)
+QUICK = [name for name in LEARNERS if name != "intentional"]
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """Training trials, then a test of each word. Word i names object i."""
+
+    label: str
+    trials: Situations
+    accuracy: np.ndarray
+    words: np.ndarray  # the id of each tested word
+    answers: np.ndarray
+    offered: np.ndarray  # tested words × objects
+
+    @classmethod
+    def of(cls, record: Mapping[str, Any], number: int) -> "Experiment":
+        trials = read_situations(record["trials"])
+        accuracy = np.array(record["accuracy"], float).reshape(-1)
+        if not (np.isfinite(accuracy).any() and np.nanmin(accuracy) >= 0 and np.nanmax(accuracy) <= 1):
+            raise SemspaceError("'accuracy' must list each word's share of right answers, from 0 to 1")
+        items = [str(i + 1) for i in np.flatnonzero(np.isfinite(accuracy))]
+        if absent := [item for item in items if item not in trials.words or item not in trials.objects]:
+            raise SemspaceError(
+                f"'accuracy' has an item {absent[0]}, but no trial has both that word and that object"
+            )
+        tests = {str(test["words"][0]): set(map(str, test["objects"])) for test in record.get("test") or ()}
+        offered = [
+            [o == item or item not in tests or o in tests[item] for o in trials.objects] for item in items
+        ]
+        words, answers = (
+            np.array([names.index(item) for item in items]) for names in (trials.words, trials.objects)
+        )
+        label = str(record.get("label", number))
+        return cls(label, trials, accuracy[np.isfinite(accuracy)], words, answers, np.array(offered))
+
+    def predict(self, learner: Learner, setting: dict[str, float], seeds: Sequence[int]) -> np.ndarray:
+        """P(right answer) averaged over simulated subjects: exponents × lapses × items."""
+        answers = [run(learner, self.trials, setting, seed=seed).strengths for seed in seeds]
+        strengths = np.array([each.toarray() if issparse(each) else each for each in answers])[:, self.words]
+        choices = choice_probabilities(strengths, self.offered, EXPONENTS[:, None, None, None])
+        right = choices[..., np.arange(len(self.words)), self.answers].mean(axis=1)
+        return (1 - LAPSES[:, None]) * right[:, None] + LAPSES[:, None] / self.offered.sum(axis=1)
+
+
+def read_experiments(file: files.File, encoding: str | None = None) -> list[Experiment]:
+    """One JSON object a line, with `trials`, `accuracy` by item, and optionally `label` and `test`."""
+    experiments = []
+    for number, record in files.records(file, encoding):
+        try:
+            experiments.append(Experiment.of(record, number))
+        except (KeyError, IndexError, TypeError, ValueError) as error:
+            cause = (
+                error
+                if isinstance(error, SemspaceError)
+                else "an experiment needs 'trials' and 'accuracy' as lists"
+            )
+            raise SemspaceError(f"{files.name_of(file)}, line {number:,}: {cause}") from None
+    return experiments
+
+
+@dataclass(frozen=True)
+class Fit:
+    """`summary` has a row for each model, and `items` its held-out prediction of each tested word."""
+
+    summary: Table
+    items: Table
+
+
+def fit_experiments(
+    file: files.File,
+    models: str | Learner | Sequence[str | Learner] = tuple(QUICK),
+    *,
+    ranges: Mapping[str, Ranges] = RANGES,
+    folds: int = 5,
+    settings: int = 32,
+    subjects: int = 40,
+    seed: int = 0,
+    encoding: str | None = None,
+    progress: Progress = silent,
+) -> Fit:
+    """Predict people's accuracy on each experiment with parameters fitted to the other folds.
+
+    A model is tried at `settings` points spread over its `ranges`. Every model also has an exponent for
+    Luce's choice rule and a rate of guessing. The fit is least squares over items. A model that draws at
+    random is averaged over `subjects`. The row "mean" predicts the other folds' mean accuracy.
+    """
+    at_least(1, settings=settings, subjects=subjects)
+    at_least(2, folds=folds)
+    learners = dict(map(find_learner, [models] if isinstance(models, str) or callable(models) else models))
+    experiments = read_experiments(file, encoding)
+    if len(experiments) < 2:
+        raise SemspaceError(
+            f"cross-validation needs two experiments or more, and {files.name_of(file)} has {len(experiments)}"
+        )
+    people = np.concatenate([experiment.accuracy for experiment in experiments])
+    owners = np.repeat(np.arange(len(experiments)), [len(experiment.accuracy) for experiment in experiments])
+    folds = min(folds, len(experiments))
+    held_out = (np.random.default_rng(seed).permutation(len(experiments)) % folds)[owners] == np.arange(
+        folds
+    )[:, None]
+
+    predictions = {"mean": (~held_out @ people / np.sum(~held_out, axis=1)) @ held_out}
+    fitted: dict[str, str | None] = {"mean": None}
+    for name, learner in tracked(learners.items(), "fitting", len(learners), progress):
+        tried = _spread(ranges.get(name, {}), settings)
+        seeds = range(seed, seed + (subjects if takes(learner, "seed") and name != "intentional" else 1))
+        options = np.array(
+            [
+                np.concatenate([e.predict(learner, each, seeds) for e in experiments], axis=-1)
+                for each in tried
+            ]
+        )
+        errors = (options.reshape(-1, len(people)) - people) ** 2
+        predictions[name] = (
+            options.reshape(errors.shape)[(errors @ ~held_out.T).argmin(axis=0)] * held_out
+        ).sum(axis=0)
+        setting, exponent, lapse = np.unravel_index(errors.sum(axis=1).argmin(), options.shape[:-1])
+        best = tried[setting] | {"exponent": EXPONENTS[exponent], "guessing": LAPSES[lapse]}
+        fitted[name] = " ".join(f"{key}={value:.3g}" for key, value in best.items())
+
+    summary = [
+        {"model": name, **_agreement(predicted, people, owners), "fitted_to_all": fitted[name]}
+        for name, predicted in predictions.items()
+    ]
+    labels = [experiments[i].label for i in owners]
+    words = [experiment.trials.words[w] for experiment in experiments for w in experiment.words]
+    return Fit(
+        Table.from_rows(
+            sorted(summary, key=lambda row: row["rmse"]),
+            experiments=len(experiments),
+            items=len(people),
+            folds=folds,
+        ),
+        Table(
+            {
+                "experiment": labels,
+                "word": words,
+                "people": people,
+                **{name: predictions[name] for name in learners},
+            }
+        ),
+    )
+
+
+def _spread(ranges: Ranges, count: int) -> list[dict[str, float]]:
+    if not ranges:
+        return [{}]
+    low, high = np.log(list(ranges.values())).T
+    points = np.exp(low + (high - low) * Halton(len(ranges), scramble=False).random(count))
+    return [dict(zip(ranges, point.tolist(), strict=True)) for point in points]
+
+
+def _agreement(predicted: np.ndarray, people: np.ndarray, owners: np.ndarray) -> dict[str, Any]:
+    by_experiment = [np.bincount(owners, values) / np.bincount(owners) for values in (predicted, people)]
+    return {
+        "rmse": np.sqrt(np.mean((predicted - people) ** 2)),
+        "r_items": pearson(predicted, people),
+        "r_experiments": pearson(*by_experiment),
+    }

@@ -1,0 +1,73 @@
+"""The default learner, which sets its own parameters from the situations."""
+
+from dataclasses import asdict
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ...progress import Progress, silent, tracked
+from ...situations import Situations
+from ..lexicon import Learned, likeliest
+from .attention import DYNAMICS, FEATURES, States
+from .forms import Frames, Stems
+from .naming import Naming
+from .usage import Uses, utterance_lengths, with_homonyms
+
+ROUNDS = 3
+LEAST_LINK = 0.25
+"""No link is less probable than this, even where there is nothing better to guess."""
+
+
+def adaptive(
+    situations: Situations, *, stems: bool = True, informative: bool = False, progress: Progress = silent
+) -> Learned:
+    """Infer the speaker's attention and the lexicon, each in turn from the other.
+
+    Attention (`attention`) says when each object is likely to be named. Each word's uses are fitted against
+    that (`usage`), and the fits compete to be the object's names (`naming`), helped by what names have in
+    common (`forms`). The names found then train the attention. The links are the set with the highest
+    expected F. `stems=False` ignores spelling altogether. An `informative` speaker names an object in
+    proportion to the surprisal that doing so removes, so less often when the cues give it away.
+    """
+    states, uses = States(situations), Uses.of(situations)
+    chain, lengths = states.chain, utterance_lengths(situations)[states.situations]
+    frames = [Frames(situations, side) for side in (-1, 1)]
+    session_objects = (
+        situations.sessions[states.situations] * np.int64(len(situations.objects) + 1) + chain.objects
+    )
+    groups = np.unique(session_objects, return_inverse=True)[1]
+
+    weights = chain.prior_weights()
+    for _ in tracked(range(ROUNDS), "learning", ROUNDS, progress):
+        rate = chain.naming_rate(weights)
+        if informative:
+            rate *= -np.log(np.maximum(rate, 1e-300))
+        rate *= lengths
+        usage = with_homonyms(uses, states, rate)
+        if not len(usage.senses):  # no word leans toward any object
+            return Learned(csr_array(situations.shape))
+        words = usage.uses.words[usage.senses]
+        resemblance = Stems(situations.words, words, usage.objects) if stems else None
+        naming = Naming(usage, groups, rate, frames, resemblance)
+        probability = naming.infer()
+        named = _any(probability[usage.met_candidates], usage.met_states, len(rate))
+        nameable = _any(probability, usage.objects, len(situations.objects) + 1)[chain.objects]
+        weights = chain.fit(named, nameable, weights)
+
+    focus = chain.run(weights, named, nameable)[2]
+    strengths = csr_array((probability, (words, usage.objects)), situations.shape).minimum(1).tocoo()
+    chosen = likeliest(strengths.data) & (strengths.data >= LEAST_LINK)
+    names = [*FEATURES, *(f"cue {name}" for name in situations.cue_names), *DYNAMICS]
+    priors = {name.replace("_", " "): float(value) for name, value in asdict(naming.priors).items()}
+    return Learned(
+        strengths,
+        links=np.column_stack([strengths.row, strengths.col])[chosen],
+        intentions=np.clip(focus, named, 1)[states.of_positions],
+        log_score=naming.log_evidence,
+        parameters=dict(zip(names, weights.tolist(), strict=True)) | priors,
+    )
+
+
+def _any(probabilities: np.ndarray, groups: np.ndarray, size: int) -> np.ndarray:
+    """The probability that at least one of each group's independent events happens."""
+    return -np.expm1(np.bincount(groups, np.log1p(-np.minimum(probabilities, 1 - 1e-9)), size))

@@ -1,0 +1,212 @@
+"""What the speaker is attending to: a hidden Markov chain over the objects in view, or none of them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from ...jit import kernel
+from ...situations import Situations, gather
+
+SAMPLE, SAMPLE_RUN = 20_000, 200
+"""The weights are fitted on this many situations at most, taken in runs spread over the corpus."""
+FEATURES = ("any object", "just appeared", "time in view", "scene size", "utterance length")
+DYNAMICS = {"stay on object": 2.0, "stay on none": 0.0, "name the focus": 0.0, "name another": -3.0}
+"""The weights that follow those of the features, with their prior means. All are log odds."""
+
+
+@kernel
+def _forward_backward(
+    offsets: np.ndarray,
+    following: np.ndarray,
+    pull: np.ndarray,
+    inertia: np.ndarray,
+    fit: np.ndarray,
+    out: np.ndarray,
+) -> float:
+    """The log likelihood of a chain with P(j → p) ∝ pull[p] · (inertia[j] if p follows on from j).
+
+    `fit` is each state's emission. The rows of `out` receive each state's posterior, and the gradients by
+    log pull and log inertia; the last two are work space. A step costs O(states), not O(states²).
+    """
+    posterior, by_pull, by_inertia, forward, totals = out[0], out[1], out[2], out[3], out[4]
+    log_likelihood, before = 0.0, 0
+    for t in range(len(offsets) - 1):
+        first, last = offsets[t], offsets[t + 1]
+        total = 0.0
+        for p in range(first, last):
+            total += pull[p]
+            forward[p] = 0.0
+        free = 0.0 if t else 1.0 / total
+        for j in range(before, first):
+            p = following[j]
+            totals[j] = total + ((inertia[j] - 1.0) * pull[p] if p >= 0 else 0.0)
+            free += forward[j] / totals[j]
+            if p >= 0:
+                forward[p] = (inertia[j] - 1.0) * forward[j] / totals[j]
+        evidence = 0.0
+        for p in range(first, last):
+            forward[p] = (forward[p] + free) * pull[p] * fit[p]
+            evidence += forward[p]
+        for p in range(first, last):
+            forward[p] /= evidence
+            posterior[p] = 1.0  # the backward message, until it is multiplied in
+            by_inertia[p] = 0.0
+        log_likelihood += np.log(evidence)
+        before = first
+
+    for t in range(len(offsets) - 2, -1, -1):
+        first, last = offsets[t], offsets[t + 1]
+        before = offsets[max(t - 1, 0)]
+        total = ahead = evidence = 0.0
+        for p in range(first, last):
+            total += pull[p]
+            ahead += pull[p] * fit[p] * posterior[p]
+            by_pull[p] = forward[p] * posterior[p]
+        for j in range(before, first):
+            p = following[j]
+            staying = pull[p] * fit[p] * posterior[p] if p >= 0 else 0.0
+            by_inertia[j] = inertia[j] * staying / totals[j]
+            posterior[j] = (ahead + (inertia[j] - 1.0) * staying) / totals[j]
+            evidence += forward[j] * posterior[j]
+        for p in range(first, last):
+            posterior[p] = by_pull[p]
+        free = 0.0 if t else 1.0 / total
+        for j in range(before, first):
+            p = following[j]
+            posterior[j] /= evidence
+            leaving = forward[j] * posterior[j] / totals[j]
+            free += leaving
+            if p >= 0:
+                by_inertia[j] = forward[j] * by_inertia[j] / evidence - leaving * inertia[j] * pull[p]
+                by_pull[p] -= leaving * (inertia[j] - 1.0) * pull[p]
+        for p in range(first, last):
+            by_pull[p] -= free * pull[p]
+    return log_likelihood
+
+
+@dataclass(frozen=True)
+class Chain:
+    """The states of all situations, end to end: each distinct object in view, then "none"."""
+
+    offsets: np.ndarray
+    objects: np.ndarray  # −1 for none
+    following: np.ndarray  # the same state in the session's next situation, or −1
+    features: np.ndarray  # states × (FEATURES, then cues); zero for none
+
+    def prior_weights(self) -> np.ndarray:
+        return np.concatenate([np.zeros(self.features.shape[1]), list(DYNAMICS.values())])
+
+    def run(
+        self, weights: np.ndarray, named: np.ndarray, nameable: np.ndarray
+    ) -> tuple[float, np.ndarray, np.ndarray]:
+        """The log likelihood of the namings, its gradient, and each state's posterior.
+
+        P(focus = o) ∝ exp(weights·features(o) + stay·[o was the focus]). `named` is the probability that a
+        state's object is named, and `nameable` that it has a name at all: if not, silence says nothing.
+        """
+        real = self.objects >= 0
+        stay, idle = np.exp(weights[-4:-2])
+        in_focus, aside = expit(weights[-2:])
+        silent = np.maximum(nameable - named, 0)
+        if_focus, if_aside = (named * np.log(p) + silent * np.log1p(-p) for p in (in_focus, aside))
+        pull, out = (
+            np.exp(self.features @ weights[:-4].astype(np.float32), dtype=float),
+            np.empty((5, len(real))),
+        )
+        value = _forward_backward(
+            self.offsets, self.following, pull, np.where(real, stay, idle), np.exp(if_focus - if_aside), out
+        )
+        posterior, by_pull, by_inertia = out[:3]
+        dynamics = [
+            by_inertia @ real,
+            by_inertia @ ~real,
+            posterior @ (named * (1 - in_focus) - silent * in_focus),
+            (1 - posterior) @ (named * (1 - aside) - silent * aside),
+        ]
+        gradient = np.concatenate([by_pull.astype(np.float32) @ self.features, dynamics])
+        return value + if_aside.sum(), gradient, posterior.copy()
+
+    def naming_rate(self, weights: np.ndarray) -> np.ndarray:
+        """The probability that each state's object is named in an utterance of average length.
+
+        It rests on the scenes and cues alone, so that no word is evidence for its own meaning.
+        """
+        silence, weights = np.zeros(len(self.objects)), weights.copy()
+        weights[FEATURES.index("utterance length")] = 0
+        in_focus, aside = expit(weights[-2:])
+        return (aside + (in_focus - aside) * self.run(weights, silence, silence)[2]) * (self.objects >= 0)
+
+    def fit(self, named: np.ndarray, nameable: np.ndarray, start: np.ndarray) -> np.ndarray:
+        """The most probable weights, under a standard normal prior about `prior_weights`."""
+        chain, states = self._sample()
+        prior, named, nameable = self.prior_weights(), named[states], nameable[states]
+
+        def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+            value, gradient, _ = chain.run(weights, named, nameable)
+            return np.sum((weights - prior) ** 2) / 2 - value, weights - prior - gradient
+
+        bounds = [(-12, 12)] * len(start)
+        return minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-6}).x
+
+    def _sample(self) -> tuple["Chain", np.ndarray]:
+        each = np.arange(len(self.offsets) - 1)
+        states, offsets = gather(self.offsets, each[each // SAMPLE_RUN % -(-len(each) // SAMPLE) == 0])
+        return Chain(
+            offsets, self.objects[states], find(states, self.following[states]), self.features[states]
+        ), states
+
+
+class States:
+    """The chain of some situations, and the way from a situation and an object to its state."""
+
+    def __init__(self, situations: Situations) -> None:
+        n, self._width = len(situations), len(situations.objects) + 1
+        positions = self._key(situations.position_situations, situations.scenes)
+        keys = np.concatenate([positions, self._key(np.arange(n), self._width - 1)])
+        self._keys, inverse = np.unique(keys, return_inverse=True)
+        self.of_positions = inverse[: len(positions)]
+        self.situations, objects = np.divmod(self._keys, self._width)
+        objects[objects == self._width - 1] = -1
+        offsets = np.searchsorted(self.situations, np.arange(n + 1))
+        following = find(self._keys, self._keys + self._width)
+        following[np.append(np.diff(situations.sessions), 1)[self.situations] != 0] = -1
+        self.chain = Chain(
+            offsets, objects, following, self._features(situations, offsets, objects, following)
+        )
+
+    def find(self, situations: np.ndarray, objects: np.ndarray) -> np.ndarray:
+        """The state of each object in each situation, or −1 where it is not in view."""
+        return find(self._keys, self._key(situations, objects))
+
+    def _key(self, situations: np.ndarray, objects: np.ndarray | int) -> np.ndarray:
+        return situations.astype(np.int64) * self._width + objects
+
+    def _features(
+        self, situations: Situations, offsets: np.ndarray, objects: np.ndarray, following: np.ndarray
+    ) -> np.ndarray:
+        real = objects >= 0
+        appears = np.ones(len(objects), bool)
+        appears[following[following >= 0]] = False
+        by_object = np.argsort(objects, kind="stable")
+        spells = np.cumsum(appears[by_object]) - 1
+        in_view = np.empty(len(objects))
+        in_view[by_object] = np.bincount(spells)[spells]
+        words = np.maximum(np.diff(situations.token_offsets), 1)
+
+        features = np.zeros((len(objects), len(FEATURES) + len(situations.cue_names)), np.float32)
+        features[:, 0], features[:, 1] = real, appears & real
+        scales = in_view, np.maximum(np.diff(offsets) - 1, 1)[self.situations], words[self.situations]
+        for column, scale in enumerate(scales, 2):
+            logs = np.log(scale)
+            features[:, column] = (logs - logs[real].mean()) * real
+        positions, cues = np.nonzero(situations.cues)
+        features[self.of_positions[positions], len(FEATURES) + cues] = 1
+        return features
+
+
+def find(ordered: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """The place of each value in a sorted array, or −1."""
+    places = np.minimum(np.searchsorted(ordered, values), len(ordered) - 1)
+    return np.where(ordered[places] == values, places, -1)

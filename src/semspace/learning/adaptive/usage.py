@@ -1,0 +1,216 @@
+"""When each word is said: of an object, in the background, or as an echo of its last use.
+
+A word's utterances are a point process. In utterance t its intensity is
+
+    k·v_t + b·u_t + h(t − the word's last utterance),
+
+where v spreads k uses over the times that an object is likely to be named, u spreads b uses over all
+speech, and the echo h, shared by all words, keeps a burst of repeats from counting as fresh evidence.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.special import gammaln, xlogy
+
+from ...jit import kernel
+from ...situations import Situations, gather
+from .attention import States
+
+GAPS = 2 ** np.arange(9)
+"""The echo is a step function of the gap, with steps that end at these."""
+CANDIDATES = 8
+"""A word is tried against its likeliest objects, and any tied with them."""
+LEAST_PRESENT = 0.2
+"""...among those that are in view in this share of its utterances."""
+STEPS = 15
+
+
+@dataclass(frozen=True)
+class Uses:
+    """The utterances that hold each sense of each word, in order. Most words have one sense."""
+
+    words: np.ndarray  # of each sense
+    offsets: np.ndarray
+    situations: np.ndarray
+    speech: np.ndarray  # u, at each use
+    echo: np.ndarray  # h, at each use
+
+    @classmethod
+    def of(cls, situations: Situations) -> "Uses":
+        heard = situations.heard().tocsc()
+        lengths = utterance_lengths(situations)[heard.indices]
+        speech = lengths / len(situations)
+        echo = _echo(heard.indptr, heard.indices, lengths, situations.sessions)
+        return cls(np.arange(len(situations.words)), heard.indptr, heard.indices, speech, echo)
+
+    @property
+    def senses(self) -> np.ndarray:
+        """The sense of each use."""
+        return np.repeat(np.arange(len(self.words)), np.diff(self.offsets))
+
+    def split(self, moved: np.ndarray) -> "Uses":
+        """The same uses, with those where `moved` is true as a further sense of their word."""
+        senses = self.senses
+        divided, new = np.unique(senses[moved], return_inverse=True)
+        senses[moved] = len(self.words) + new
+        order = np.argsort(senses, kind="stable")
+        words = np.concatenate([self.words, self.words[divided]])
+        offsets = np.searchsorted(senses[order], np.arange(len(words) + 1))
+        return Uses(words, offsets, self.situations[order], self.speech[order], self.echo[order])
+
+
+def utterance_lengths(situations: Situations) -> np.ndarray:
+    """Each utterance's length, as a multiple of the mean."""
+    return np.diff(situations.token_offsets) * len(situations) / len(situations.tokens)
+
+
+def _echo(offsets: np.ndarray, times: np.ndarray, lengths: np.ndarray, sessions: np.ndarray) -> np.ndarray:
+    """The echo at each use, fitted by EM together with each word's background count."""
+    counts = np.diff(offsets)
+    ends = np.append(np.flatnonzero(np.diff(sessions)), len(sessions) - 1)
+    wait = ends[np.searchsorted(ends, times)] - times  # until the word's next use, or the session's end
+    gap = np.diff(times, append=0)
+    gap[offsets[1:] - 1] = len(sessions)
+    repeats = np.flatnonzero(gap <= np.minimum(wait, GAPS[-1]))
+    wait = np.minimum(wait, gap)
+    exposure = np.maximum(np.diff([np.minimum(wait, end).sum() for end in GAPS], prepend=0), 1)
+
+    # Speech and echo both grow with the utterance's length, so only the word and the step matter.
+    steps = np.searchsorted(GAPS, gap[repeats])
+    words = np.searchsorted(offsets, repeats, side="right") - 1
+    table = np.bincount(words * len(GAPS) + steps, minlength=len(counts) * len(GAPS)).reshape(-1, len(GAPS))
+    rate, background = 0.01 / GAPS, counts * 1.0
+    for _ in range(200):
+        echoed = table * rate / (rate + background[:, None] / len(sessions))
+        rate, background = echoed.sum(axis=0) / exposure, counts - echoed.sum(axis=1)
+    echo = np.zeros(len(times))
+    echo[repeats + 1] = rate[steps]
+    return echo * lengths
+
+
+class Usage:
+    """Each sense fitted alone, and against each of its candidate objects.
+
+    `gain` is the log ratio of the two fits. It leaves out the prior on the counts k and b, which is the
+    caller's, and so gives Cheeseman & Stutz's approximation to the Bayes factor.
+    """
+
+    def __init__(self, uses: Uses, states: States, rate: np.ndarray) -> None:
+        self.uses = uses
+        objects = states.chain.objects
+        self.exposure = np.bincount(objects + 1, rate)[1:]
+        density = rate / np.append(np.maximum(self.exposure, 1e-300), 1)[objects]
+        self.senses, self.objects = _candidates(uses, states, density)
+
+        alone, self.unprompted, _, _ = _fit(uses.offsets, np.zeros(len(uses.speech)), uses.speech, uses.echo)
+        tried, offsets = gather(uses.offsets, self.senses)
+        candidates = np.repeat(np.arange(len(self.senses)), np.diff(offsets))
+        at = states.find(uses.situations[tried], self.objects[candidates])
+        fit, self.idle, self.prompted, shares = _fit(
+            offsets, density[at], uses.speech[tried], uses.echo[tried]
+        )
+        self.gain = fit - alone[self.senses]
+        # The uses at which a candidate's object is in view, and the chance that each was prompted by it.
+        met = at >= 0
+        self.met_uses, self.met_candidates, self.met_states, self.met_shares = (
+            tried[met],
+            candidates[met],
+            at[met],
+            shares[met],
+        )
+
+    def unexplained(self, least_gain: float) -> np.ndarray:
+        """The uses of each sense that lack its best object, for senses that surely go with one."""
+        best = np.lexsort((-self.gain, self.senses))
+        best = best[np.diff(self.senses[best], prepend=-1) > 0]
+        best = best[self.gain[best] > least_gain]
+        left = np.isin(self.uses.senses, self.senses[best])
+        left[self.met_uses[np.isin(self.met_candidates, best)]] = False
+        return left
+
+
+def with_homonyms(uses: Uses, states: States, rate: np.ndarray) -> Usage:
+    """Usage in which a word has a second sense if the uses that its best object leaves go with another.
+
+    Each sense must gain more than it costs to pick one word-object pair out of all.
+    """
+    usage = Usage(uses, states, rate)
+    cost = np.log(len(uses.words) * len(usage.exposure) + 1.0)
+    left = usage.unexplained(cost)
+    if not left.any():
+        return usage
+    trial = Usage(uses.split(left), states, rate)
+    second = (trial.senses >= len(uses.words)) & (trial.gain > cost) & (trial.prompted > trial.idle)
+    left &= np.isin(uses.senses, trial.uses.words[trial.senses[second]])
+    return Usage(uses.split(left), states, rate) if left.any() else usage
+
+
+def _candidates(uses: Uses, states: States, density: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The (sense, object) pairs worth fitting: those whose uses fall where v is above u on average."""
+    chain, counts = states.chain, np.diff(uses.offsets)
+    shape = (len(chain.offsets) - 1, chain.objects.max() + 2)
+
+    def summed(by_use: np.ndarray, by_state: np.ndarray) -> csr_array:
+        said = csr_array((by_use, uses.situations, uses.offsets), (len(counts), shape[0]))
+        return (said @ csr_array((by_state, chain.objects + 1, chain.offsets), shape))[:, 1:]
+
+    met = summed(np.ones(len(uses.speech), np.float32), np.ones(len(density), np.float32)).tocoo()
+    often = met.data >= LEAST_PRESENT * counts[met.row]
+    senses, objects = met.row[often], met.col[often]
+    if not len(senses):
+        return senses, objects
+    ratio = summed(1 / uses.speech, density)[senses, objects] / counts[senses]
+    score = np.round(met.data[often] * np.log(ratio), 9)
+    order = np.lexsort((objects, -score, senses))
+    senses, objects, score = senses[order], objects[order], score[order]
+    last = (
+        np.minimum(
+            np.searchsorted(senses, senses) + CANDIDATES, np.searchsorted(senses, senses, side="right")
+        )
+        - 1
+    )
+    kept = (score >= score[last]) & (score > 0)
+    return senses[kept], objects[kept]
+
+
+def _fit(
+    offsets: np.ndarray, prompt: np.ndarray, speech: np.ndarray, echo: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """EM for b and k in each segment: the log evidence, b, k, and each use's share of k."""
+    idle, prompted, shares = np.empty(len(offsets) - 1), np.empty(len(offsets) - 1), np.empty(len(prompt))
+    evidence = np.empty(len(offsets) - 1)
+    _expectation_maximisation(
+        offsets.astype(np.int64), prompt, speech, echo, idle, prompted, shares, evidence
+    )
+    for count in idle, prompted:
+        evidence += gammaln(count + 1) - xlogy(count, count)
+    return evidence, idle, prompted, shares
+
+
+@kernel
+def _expectation_maximisation(
+    offsets: np.ndarray,
+    prompt: np.ndarray,
+    speech: np.ndarray,
+    echo: np.ndarray,
+    idle: np.ndarray,
+    prompted: np.ndarray,
+    shares: np.ndarray,
+    evidence: np.ndarray,
+) -> None:
+    for segment in range(len(offsets) - 1):
+        first, last = offsets[segment], offsets[segment + 1]
+        k, b = 0.8 * (last - first), 0.2 * (last - first)
+        for _ in range(STEPS):
+            new_k = new_b = 0.0
+            for i in range(first, last):
+                inverse = 1.0 / (k * prompt[i] + b * speech[i] + echo[i])
+                shares[i] = k * prompt[i] * inverse
+                new_k += shares[i]
+                new_b += b * speech[i] * inverse
+            k, b = new_k, new_b
+        prompted[segment], idle[segment], evidence[segment] = k, b, 0.0
+        for i in range(first, last):
+            evidence[segment] += np.log(k * prompt[i] + b * speech[i] + echo[i])

@@ -1,0 +1,70 @@
+"""The intentional model of Frank, Goodman & Tenenbaum (2009), as a learner."""
+
+from scipy.sparse import csr_array
+
+from ...errors import SemspaceError, at_least
+from ...progress import Progress, silent
+from ...situations import Situations
+from ..lexicon import Learned
+from .model import IntentionalModel
+from .sample import default_sweeps, link_probabilities
+from .search import fit_parameters, search
+
+__all__ = ["IntentionalModel", "intentional", "link_probabilities", "search"]
+
+
+def intentional(
+    situations: Situations,
+    *,
+    alpha: float = 7.0,
+    gamma: float | None = None,
+    kappa: float | None = None,
+    vocabulary_size: int | None = None,
+    estimate: bool = False,
+    observed_intentions: bool = False,
+    empty_intentions: bool = True,
+    informative: bool = False,
+    sweeps: int | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> Learned:
+    """The best lexicon found, with each link's posterior probability. `IntentionalModel` has the formulas.
+
+    γ and κ default to the paper's 0.1 and 0.05; with `estimate`, those not given are set by empirical
+    Bayes. `sweeps` is the length of the sampler's run; with 0 there is none, and each link has strength 1.
+    """
+    free = [name for name, value in [("gamma", gamma), ("kappa", kappa)] if value is None]
+    if estimate and not free:
+        raise SemspaceError("--estimate has nothing to set when both --gamma and --kappa are given")
+    at_least(0, sweeps=sweeps or 0)
+    model = IntentionalModel(
+        situations,
+        alpha=alpha,
+        gamma=0.1 if gamma is None else gamma,
+        kappa=0.05 if kappa is None else kappa,
+        vocabulary_size=vocabulary_size,
+        observed_intentions=observed_intentions,
+        empty_intentions=empty_intentions,
+        informative=informative,
+    )
+    search(model, seed=seed, progress=progress)
+    if estimate:
+        fit_parameters(model, free, seed=seed, progress=progress)
+    sweeps = default_sweeps(model) if sweeps is None else int(sweeps)
+    if sweeps:
+        strengths = link_probabilities(model, sweeps, seed=seed, progress=progress)
+    else:
+        strengths = csr_array(model.state.linked, dtype=float)
+    used = model.parameters
+    return Learned(
+        strengths,
+        links=model.links,
+        intentions=model.intentions(),
+        log_score=model.score,
+        parameters={
+            "alpha": used.alpha,
+            "gamma": used.gamma,
+            "kappa": used.kappa,
+            "vocabulary size": int(used.vocabulary_size),
+        },
+    )

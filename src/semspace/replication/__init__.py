@@ -1,0 +1,1 @@
+"""The studies of the papers that semspace builds on, run again."""
