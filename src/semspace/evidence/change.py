@@ -45,7 +45,7 @@ def change(
     if word is not None:
         return history(space, word, grouping, by, n or 8, seed)
     contexts = Contexts.of(space)
-    words = np.flatnonzero((corpus.frequencies >= min_count) & (contexts.weights[:-1] > 0))
+    words = np.flatnonzero((corpus.frequencies >= min_count) & ~corpus.stop_mask())
     counts = group_counts(corpus, grouping, words)
     positions = testable(corpus, grouping, sample_uses(corpus, grouping, words, counts, seed), min_count)
     if not len(positions):

@@ -83,6 +83,8 @@ def _around(text: str, begin: int, end: int, width: int) -> tuple[str, str, str]
 
 def token_spans(corpus: Corpus, text: str) -> list[tuple[int, int]]:
     """Where each of a passage's tokens stands in its text, whose case and spelling the tokens have lost."""
+    if corpus.analyser.tokens != "words":
+        return [token.span() for token in re.finditer("[^ \n]+", text)]
     folded, origins = text.lower(), np.arange(len(text) + 1)
     if not text.isascii():
         import regex
@@ -93,8 +95,8 @@ def token_spans(corpus: Corpus, text: str) -> list[tuple[int, int]]:
         folded, origins = "".join(folds), np.repeat(starts, [*map(len, folds), 1])
     bounds, at = [], 0
     for form in corpus.analyser.analyse([text], corpus.words.index).forms:
-        begin = folded.find(spelling := fold(form), at)
-        begin, at = (at, at) if begin < 0 else (begin, begin + len(spelling))
+        begin = folded.find(form, at)
+        begin, at = (at, at) if begin < 0 else (begin, begin + len(form))
         bounds += [begin, at]
     places = origins[bounds].tolist() if bounds else []
     return list(zip(places[::2], places[1::2], strict=True))

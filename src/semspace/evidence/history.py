@@ -6,6 +6,7 @@ import numpy as np
 
 from ..compare.measures import best
 from ..corpus import Corpus
+from ..errors import SemspaceError
 from ..progress import silent
 from ..space import Space
 from ..table import Table
@@ -14,7 +15,7 @@ from .contexts import Contexts, unit
 from .periods import FEWEST_DOCUMENTS, Grouping
 from .resampling import band, resample
 from .shifts import group_counts, measure_shifts, sample_uses, testable
-from .uses import documents_of, evenly, run_starts, sum_runs
+from .uses import documents_of, evenly, positions_of, run_starts, sum_runs, terms_of
 
 MOST_USES = 4000  # in a period
 RESAMPLES = 400
@@ -59,11 +60,12 @@ class Usage:
 def history(space: Space, word: str, grouping: Grouping, by: str, n: int, seed: int) -> Table:
     """A row for each period. One in which the word has too few documents is a gap."""
     corpus, contexts = space.corpus, Contexts.of(space)
-    ids = corpus.words.find_all([space.words.keys[space.row(word)]])
+    if len(ids := terms_of(corpus, word)) > 1:
+        raise SemspaceError(f"{word!r} is several words in this space; follow one at a time")
     candidates = np.union1d(np.flatnonzero(corpus.frequencies >= NEIGHBOUR_COUNT), ids)
     counts = group_counts(corpus, grouping, candidates)
     own = counts[candidates == ids[0]]
-    positions = np.flatnonzero(np.asarray(corpus.tokens) == ids[0])
+    positions = positions_of(corpus, ids)
     groups = grouping.labels[documents_of(corpus, positions)]
     usages = [Usage.of(contexts, positions[groups == group]) for group in range(len(grouping))]
     holders = grouping.labels[np.unique(documents_of(corpus, positions))]

@@ -11,7 +11,7 @@ from ..compare.measures import paired
 from ..errors import SemspaceError, at_least
 from ..space import Space
 from ..table import Table
-from .refold import PassageFold
+from .refold import Fold, make_fold
 from .resampling import Draws, band
 from .support import check_resampling
 from .uses import documents_of, positions_of_each
@@ -23,7 +23,6 @@ MOST_NEIGHBOURS = 200
 MOST_RESAMPLES = 5000
 OK, TOO_LITTLE = "ok", "too little data"
 
-Fold = PassageFold
 _folds: WeakKeyDictionary[Space, Fold] = WeakKeyDictionary()
 _making = Lock()
 
@@ -58,11 +57,9 @@ def interval(
     else:
         b = [b] if isinstance(b, str) else list(b)
         others = np.array([space.row(word) for word in b], np.int64)
-    rows, corpus = np.append(row, others), space.corpus
-    ids = corpus.words.find_all(space.words.take(rows).keys)
-    holders = [np.unique(documents_of(corpus, each)) for each in positions_of_each(corpus, ids)]
-    draws = _cosines(fold, rows, holders, Draws.of(len(corpus.ids), resamples, seed))
-    held = np.array([*map(len, holders)])
+    draws, held = _cosines(
+        space, fold, np.append(row, others), Draws.of(len(space.corpus.ids), resamples, seed)
+    )
     shown = slice(n if b is None else None)
     similarity = np.clip(space.rows().scores(space.vectors[[row]])[0, others[shown]], -1, 1)
     low, high = band(similarity, draws[:, shown], level)
@@ -86,16 +83,23 @@ def _fold(space: Space) -> Fold:
     check_resampling(space)
     with _making:
         if space not in _folds:
-            _folds[space] = PassageFold.of(space)
+            _folds[space] = make_fold(space)
         return _folds[space]
 
 
-def _cosines(fold: Fold, rows: np.ndarray, holders: list[np.ndarray], draws: Draws) -> np.ndarray:
-    """resamples x the later rows: each one's cosine with the first; NaN where either was not drawn."""
-    drawn = (draws.weights[:, np.unique(draws.bundles[each])].any(axis=1) for each in holders)
-    vectors = (each * some[:, None] for each, some in zip(fold.vectors(rows, draws), drawn, strict=True))
+def _cosines(space: Space, fold: Fold, rows: np.ndarray, draws: Draws) -> tuple[np.ndarray, np.ndarray]:
+    """resamples x the later rows: each one's cosine with the first, or NaN where either was not drawn.
+    And how many documents hold each row's word."""
+    corpus = space.corpus
+    positions = positions_of_each(corpus, corpus.words.find_all(space.words.take(rows).keys))
+    holders = [np.unique(documents_of(corpus, each)) for each in positions]
+    vectors = (
+        (space.vectors[row] + change) * draws.any_of(documents)[:, None]
+        for row, change, documents in zip(rows, fold.changes(rows, positions, draws), holders, strict=True)
+    )
     first = next(vectors)
-    return np.array([paired(first, other) for other in vectors]).reshape(-1, len(first)).T
+    cosines = np.array([paired(first, other) for other in vectors]).reshape(-1, len(first)).T
+    return cosines, np.array([*map(len, holders)])
 
 
 def _stays(draws: np.ndarray, n: int) -> np.ndarray:

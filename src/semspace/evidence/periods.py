@@ -118,16 +118,16 @@ def _grouping(
 
 
 def _point(cell: str) -> tuple[float, str] | None:
-    """A number, an ISO date in years, or the one year that a cell names; and how to show it."""
+    """A number, an ISO date in years, or the first year that a cell names; and how to show it."""
     if date := _ISO_DATE.fullmatch(cell):
-        year, month, day = (int(part or 1) for part in date.groups())
+        whole, month, day = (int(part or 1) for part in date.groups())
         if month <= 12:
-            return year + (month - 1) / 12 + (day - 1) / 372, re.split("[T ]", cell)[0]
+            return whole + (month - 1) / 12 + (day - 1) / 372, re.split("[T ]", cell)[0]
     with suppress(ValueError):
         number = float(cell)
         return (number, cell.removesuffix(".0")) if math.isfinite(number) else None
-    years = _YEAR.findall(cell)
-    return (float(years[0]), years[0]) if len(years) == 1 else None
+    year = _YEAR.search(cell)
+    return (float(year[0]), year[0]) if year else None
 
 
 def _scale(counts: Counter[str]) -> dict[str, tuple[float, str]]:

@@ -1,69 +1,130 @@
-"""A word's vector as a rebuild on resampled documents would give it, without the rebuild."""
+"""Words' vectors as a rebuild on resampled documents would give them, without the rebuild.
 
-from collections.abc import Iterator
+With the weighted matrix A ≈ U S Vᵀ, a word is its row of A folded onto V. A resample changes the row, and
+moves the basis too. To first order that amplifies the row's change along a dimension by λ / (λ − μ), where
+λ = S² and μ is the eigenvalue of whatever discarded dimension the change comes from. `DISCARDED` stands for
+those: it is fitted once, against full rebuilds of both models.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from ..count.passages import term_document
+from ..corpus import Corpus
+from ..count.nearness import TOKEN, Window, block_tokens
+from ..count.passages import frequent_words, term_document, word_rows
+from ..count.windows import _count_band as count_band
 from ..job import Job
-from ..recipes.smoothing import Smoothing
+from ..products import Operator
+from ..recipes import lsa, words
 from ..space import Space
+from ..sparse import Sparse
+from ..transpose import transpose
+from ..weighting import WEIGHTINGS, Rule, matrix_margins, reweigh
 from .resampling import Draws
+from .uses import documents_of
 
-MOST_PASSAGES = 4000  # of a word; a commoner one is sampled
-NEAREST_POLE = 0.8  # of the last eigenvalue: nearer than that, first-order theory overshoots
+DISCARDED = 1 / 3  # of the last eigenvalue that is kept
+MOST_ITEMS = 5000  # a word's passages or uses; a commoner word is sampled
 
 
-def recorded(space: Space, kind: Any) -> Any:
+class Fold(Protocol):
+    def changes(
+        self, rows: np.ndarray, positions: Sequence[np.ndarray], draws: Draws
+    ) -> Iterator[np.ndarray]:
+        """For the word of each row, whose uses are at `positions`: resamples x dims, to add to its vector."""
+
+
+def make_fold(space: Space) -> Fold:
+    return PassageFold.of(space) if space.model == "lsa" else WindowFold.of(space)
+
+
+def _recorded(space: Space, kind: Any) -> Any:
     """The `Settings` that a space was built with."""
     settings = space.settings
     return kind(**{field.name: settings[field.name] for field in fields(kind) if field.name in settings})
 
 
+def _gains(space: Space) -> np.ndarray:
+    """1 / λ, which folds A Aᵀ onto U, times the amplification."""
+    values = space.array("singular_values") ** 2
+    return np.asarray(1 / (values - DISCARDED * values[-1]), np.float32)
+
+
 @dataclass(frozen=True)
 class PassageFold:
-    """For a term-document matrix A ≈ U S Vᵀ, with λ = S².
+    """A term-document row is a sum over the word's passages, and a resample repeats or drops its terms."""
 
-    A word is Σ_p A[w, p] V[p] / S over its passages, and a resample repeats or drops terms of that sum. The
-    basis would move too. To first order, that amplifies the part of A[w] outside the basis by λ / (λ − μ),
-    where μ is that part's Rayleigh quotient.
-    """
-
-    basis: np.ndarray  # the words' vectors
-    values: np.ndarray  # λ
+    cells: Any  # passages x words, weighted
     documents: np.ndarray  # of each passage
-    cells: csr_array  # passages x words
-    scales: np.ndarray  # the vectors are U times these
+    vectors: np.ndarray
+    gains: np.ndarray
 
     @classmethod
     def of(cls, space: Space) -> "PassageFold":
         corpus, job = space.corpus, Job()
         counts = term_document(corpus, words=corpus.words.find_all(space.words.keys), job=job)
-        cells = recorded(space, Smoothing).weigh(counts, job).cells.to_scipy()
-        values, scales = (
-            space.array("singular_values") ** 2,
-            np.einsum("ij,ij->j", space.vectors, space.vectors),
-        )
-        return cls(space.vectors, values.astype(np.float32), corpus.documents, cells, np.sqrt(scales))
+        cells = _recorded(space, lsa.Settings).weigh(counts, job).cells.to_scipy()
+        return cls(cells, corpus.documents, space.vectors, _gains(space))
 
-    def vectors(self, rows: np.ndarray, draws: Draws) -> Iterator[np.ndarray]:
-        """For each word, resamples x dims."""
+    def changes(
+        self, rows: np.ndarray, positions: Sequence[np.ndarray], draws: Draws
+    ) -> Iterator[np.ndarray]:
         columns = self.cells[:, rows].tocsc()
-        for row, start, end in zip(rows, columns.indptr[:-1], columns.indptr[1:], strict=True):
-            yield self._vectors(row, columns.indices[start:end], columns.data[start:end], draws)
+        for own in map(slice, columns.indptr[:-1], columns.indptr[1:]):
+            passages, weights = columns.indices[own], columns.data[own]
+            part = draws.part(self.documents[passages], MOST_ITEMS)
+            terms = self.cells[passages[part.kept]] @ self.vectors * weights[part.kept, None]
+            yield (part.weights - 1) @ part.sum(terms) * (self.gains / part.share**0.5)
 
-    def _vectors(self, row: int, passages: np.ndarray, weights: np.ndarray, draws: Draws) -> np.ndarray:
-        vector, values, own = self.basis[row], self.values, self.cells[passages]
-        u, gram = vector / self.scales, weights @ own
-        outside = weights @ weights - u**2 @ values
-        pole = (gram @ gram - u**2 @ values**2) / outside if outside > 0 else 0
-        gain = values / (values - np.clip(pole, 0, NEAREST_POLE * values[-1]))
 
-        part = draws.part(self.documents[passages], MOST_PASSAGES)
-        folded, weights = own[part.kept] @ self.basis, weights[part.kept]
-        residuals = weights - folded @ (u / self.scales)
-        terms = folded / values * (weights[:, None] + residuals[:, None] * (gain - 1))
-        return np.asarray(vector + (part.weights - 1) @ part.sum(terms) * part.scale)
+@dataclass(frozen=True)
+class WindowFold:
+    """A word-context row is counted for each document, added up for each resample, and weighed again."""
+
+    corpus: Corpus
+    window: Window
+    tokens: np.ndarray  # as `count_band` reads them
+    rule: Rule
+    totals: np.ndarray  # of each row's counts
+    basis: np.ndarray  # contexts x dims
+
+    @classmethod
+    def of(cls, space: Space) -> "WindowFold":
+        corpus, job, settings = space.corpus, Job(), _recorded(space, words.Settings)
+        counts, window = settings.count(corpus, job), settings.nearness()
+        margins = matrix_margins(counts, job)
+        rule = WEIGHTINGS[settings.weighting](*margins, **settings.weighting_options())
+        by_context = Operator(transpose(reweigh(counts, rule, job).cells, job), job)
+        basis = np.asarray(by_context.times(space.vectors)) * _gains(space)
+        contexts = frequent_words(corpus, settings.min_count)[: settings.contexts]
+        packed = window.word_tokens(corpus, word_rows(contexts, len(corpus.words))).view(np.int64)
+        end = np.array([(-1, 0, 0, 1)], TOKEN).view(np.int64)
+        tokens = np.concatenate(
+            [*(block_tokens(block, packed, window.repeats) for block in corpus.blocks()), end]
+        )
+        return cls(corpus, window, tokens, rule, margins[0].total.astype(np.float32), basis)
+
+    def changes(
+        self, rows: np.ndarray, positions: Sequence[np.ndarray], draws: Draws
+    ) -> Iterator[np.ndarray]:
+        contexts = len(self.basis) // len(self.window.slots)
+        for row, uses in zip(rows, positions, strict=True):
+            part = draws.part(documents_of(self.corpus, uses), MOST_ITEMS)
+            cells = count_band(
+                (part.starts, uses[part.kept].astype(np.int32)),
+                self.tokens,
+                self.window,
+                contexts,
+                np.float32,
+            )
+            columns, places = np.unique(np.asarray(cells.indices), return_inverse=True)
+            by_bundle = Sparse(cells.indptr, places, cells.data, len(columns)).to_scipy()
+            counts = np.vstack([np.ones_like(part.weights[0]), part.weights]) @ by_bundle
+            counts *= self.totals[row] / np.maximum(counts.sum(axis=1, keepdims=True), 1e-20)
+            with np.errstate(divide="ignore"):
+                weights = self.rule(counts, np.array([row]), columns) * (counts > 0)
+            folded = weights @ self.basis[columns]
+            yield (folded[1:] - folded[0]) * part.share**0.5

@@ -22,13 +22,13 @@ def resample(documents: int, resamples: int, rng: np.random.Generator) -> np.nda
 class Part:
     """Some of a word's items (passages or uses), by bundle. `weights` is resamples x those bundles.
 
-    `kept` are the items, `starts` their runs, and `scale` turns their sampling error into that of them all.
+    `kept` are the items, `starts` their runs, and `share` their part of all the word's items.
     """
 
     kept: np.ndarray
     starts: np.ndarray
     weights: np.ndarray
-    scale: float
+    share: float
 
     def sum(self, rows: Any) -> Any:
         """From a row for each kept item to one for each bundle."""
@@ -52,6 +52,10 @@ class Draws:
             rng.permutation(documents) % MOST_BUNDLES, resample(min(documents, MOST_BUNDLES), resamples, rng)
         )
 
+    def any_of(self, documents: np.ndarray) -> np.ndarray:
+        """Whether each resample holds any of those documents."""
+        return np.asarray(self.weights[:, np.unique(self.bundles[documents])].any(axis=1))
+
     def part(self, documents: np.ndarray, most: int) -> Part:
         """The items in those documents; whole bundles with about `most` of them, if there are more."""
         bundles = self.bundles[documents]
@@ -59,7 +63,7 @@ class Draws:
         starts = run_starts(bundles[order])
         starts = starts[: max(int(np.searchsorted(starts, most)), FEWEST_KEPT) + 1]
         weights = self.weights[:, bundles[order[starts[:-1]]]]
-        return Part(order[: starts[-1]], starts, weights, float(np.sqrt(len(order) / max(starts[-1], 1))))
+        return Part(order[: starts[-1]], starts, weights, float((starts[-1] + 1) / (len(order) + 1)))
 
 
 def band(estimates: np.ndarray, draws: np.ndarray, level: float) -> tuple[np.ndarray, np.ndarray]:

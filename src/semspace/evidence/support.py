@@ -15,8 +15,12 @@ def check_resampling(space: Space) -> None:
         raise SemspaceError("intervals need a space's documents, and this has none; build one from the text")
     if space.model not in ("lsa", "words"):
         raise SemspaceError(f"a {space.model} space has no intervals; build with --model lsa or words")
-    if space.settings.get("reduction") != "svd" or space.settings.get("weighting") not in WEIGHTINGS:
+    settings = space.settings
+    if settings.get("reduction") != "svd" or settings.get("weighting") not in WEIGHTINGS:
         raise SemspaceError("intervals need a space built with --reduction svd and a named --weighting")
+    normalised = settings.get("normalise", settings["weighting"] == "tf-idf")
+    if space.model == "words" and (normalised or settings.get("min_weight")):
+        raise SemspaceError("intervals need a words space built without --normalise, tf-idf or --min-weight")
 
 
 def abilities(space: Space) -> set[str]:

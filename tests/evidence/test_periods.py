@@ -1,0 +1,83 @@
+from types import SimpleNamespace
+
+import pytest
+
+from semspace import SemspaceError, SemspaceWarning
+from semspace.evidence.periods import group_documents, usable_columns
+
+
+def grouped(cells, periods=None, groups=None):
+    grouping = group_documents(SimpleNamespace(column=lambda name: cells), "c", periods, groups)
+    return dict(zip(grouping.names, grouping.sizes.tolist(), strict=True))
+
+
+YEARS = [str(year) for year in range(1790, 2030)]
+
+
+@pytest.mark.parametrize(
+    ("cells", "names"),
+    [
+        (["before", "after "] * 3, ["before", "after"]),
+        (["10", "9", "-1.5"] * 3, ["-1.5", "9", "10"]),
+        (["1990s", "1980s"] * 3, ["1980s", "1990s"]),
+        (["2020-10", "2020-9"] * 3, ["2020-9", "2020-10"]),
+        (["1990", "1990.0", "1980"] * 3, ["1980", "1990"]),
+        (["1900-1949", "1850-1899"] * 3, ["1850-1899", "1900-1949"]),
+    ],
+)
+def test_few_values_are_their_own_groups_in_order(cells, names):
+    assert list(grouped(cells)) == names
+
+
+@pytest.mark.parametrize("form", ["{}", "{}.0", "3 March {}", "03/04/{}", "c. {}", "4.3.{}"])
+def test_many_years_go_into_equal_bins(form):
+    bins = grouped([form.format(year) for year in reversed(YEARS)])
+    assert bins == {f"{start}–{start + 39}": 40 for start in range(1790, 2030, 40)}
+
+
+def test_periods_by_number_and_by_start():
+    assert grouped(YEARS, 2) == {"1790–1909": 120, "1910–2029": 120}
+    assert grouped(YEARS, [1945, "1865"]) == {"1790–1864": 75, "1865–1944": 80, "1945–2029": 85}
+    days = [f"2020-03-{day:02}T10:00" for day in range(1, 31)]
+    assert grouped(days, ["2020-03-11"]) == {"2020-03-01–2020-03-10": 10, "2020-03-11–2020-03-30": 20}
+
+
+def test_a_year_is_never_split():
+    assert grouped(["1900"] * 50 + YEARS[200:220], 2) == {"1900": 50, "1990–2009": 20}
+
+
+def test_groups_choose_and_order():
+    assert list(grouped(["a", "b", "c"] * 3, groups=["c", "a"])) == ["c", "a"]
+    assert grouped(YEARS * 3, groups=[1800, 2000]) == {"1800": 3, "2000": 3}
+    assert list(grouped(YEARS, groups=["1790–1829", "1990-2029"])) == ["1790–1829", "1990–2029"]
+
+
+def test_what_is_left_out_is_named():
+    with pytest.warns(SemspaceWarning, match="left out 4 documents"):
+        assert sum(grouped([*YEARS, None, " ", "NA", "undated"]).values()) == len(YEARS)
+    with pytest.warns(SemspaceWarning, match="fewer than 3 documents: c"):
+        assert grouped(["a", "b"] * 3 + ["c"]) == {"a": 3, "b": 3}
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "message"),
+    [
+        (["a"] * 9, {}, "two groups"),
+        ([None] * 9, {}, "two groups"),
+        (list("abcdef"), {}, "two groups"),
+        (YEARS, {"periods": [3000]}, "two groups"),
+        (YEARS, {"periods": ["soon"]}, "number or a date"),
+        (YEARS, {"periods": 1}, "at least 2"),
+        (["a", "b"] * 3, {"periods": 2}, "needs numbers or dates"),
+        (["a", "b"] * 3, {"groups": ["a", "z"]}, "no group 'z'; it has a, b"),
+        ([f"n{number}" for number in range(300)] * 3, {}, "at most 200"),
+    ],
+)
+def test_refusals(cells, options, message):
+    with pytest.raises(SemspaceError, match=message):
+        grouped(cells, **options)
+
+
+def test_usable_columns(dated, imported):
+    assert usable_columns(dated) == ["year", "era", "coin"]
+    assert usable_columns(imported) == []
