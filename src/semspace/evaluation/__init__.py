@@ -5,6 +5,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from ..errors import at_least, check_options, choose, warn
+from ..relations.questions import is_question_text
 from ..table import Table
 from .analogies import CANDIDATES
 from .kinds import WordTest, kind_of, read_test, read_test_sheet
@@ -28,6 +29,8 @@ def evaluate(
     """
     if kind is None and ("qrels" in options or (isinstance(test, str | os.PathLike) and os.path.isdir(test))):
         kind = "retrieval"
+    if kind is None and is_question_text(test, encoding):
+        kind = "relations"
     if kind is None and not isinstance(test, WordTest):
         test = read_test_sheet(test, encoding, *map(options.get, ("a", "b", "rating")))
         kind = "ratings" if options.get("rating") else kind_of(test)

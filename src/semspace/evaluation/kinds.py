@@ -6,6 +6,7 @@ from typing import Any
 
 from ..errors import SemspaceError, choose
 from ..read.sheets import Sheet, read_sheet
+from ..relations import questions
 from . import analogies, choices, ratings
 from .analogies import CANDIDATES, Analogies
 from .choices import Choices
@@ -27,7 +28,7 @@ def read_test_sheet(source: Any, encoding: str | None = None, *columns: str | No
 def kind_of(sheet: Sheet) -> str:
     """Which of "ratings", "choices", "analogies" and "relations" the sheet holds."""
     width, numeric = len(sheet.header), ratings.numeric_columns(sheet)
-    if sheet.find("role") is not None and sheet.find("relation") is not None:
+    if (sheet.find("role") is not None and sheet.find("relation") is not None) or questions.recognises(sheet):
         return "relations"
     if sheet.find(*choices.ANSWER) is not None and not (numeric and width == 3):
         return "choices"
@@ -48,7 +49,7 @@ def kind_of(sheet: Sheet) -> str:
         return "analogies" if width == 4 else "relations"
     raise SemspaceError(
         f"{sheet.name} is no test that can be scored; write a line for each item: 'word word rating', "
-        "'word | answer | other | other' or the four words of an analogy"
+        "'word | answer | other | other' or the four words of an analogy; for queries, add --qrels"
     )
 
 

@@ -1,0 +1,167 @@
+"""Pattern similarity: patterns that join like pairs mean much the same (Lin & Pantel 2001)."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from ..compare.measures import best
+from ..count.pairs import content_words
+from ..count.phrases import Phrases, look_up, pattern_text
+from ..errors import SemspaceError, UnknownWordError
+from ..evidence.uses import evenly
+from ..table import Table
+from ..text.tokens import Mark
+from .index import IndexedSpace, unit
+from .reading import Members
+from .similarity import mean_of_present
+from .wording import literal_words, parse_pattern
+
+INGREDIENTS = ("pairs", "slots", "words")
+READ, USES = (
+    50_000,
+    2_000,
+)  # at most so many places of a pattern's rarest word are read, and so many uses kept
+REACH = 3  # how far an end slot may look past function words, as from "causes" to "the flu"
+CANDIDATES = 150
+
+
+def fillers(space: IndexedSpace, pattern: Members, is_content: np.ndarray) -> np.ndarray:
+    """uses x 2: the ids of X and Y in a sample of the pattern's uses, both content words."""
+    corpus, size = space.corpus, len(pattern)
+    tokens, marks = np.asarray(corpus.tokens), np.asarray(corpus.marks)
+    places = [place for place, term in enumerate(pattern) if literal_words([term])]
+    ids = corpus.words.find_all(literal_words(pattern))
+    if not len(ids) or (ids < 0).any():
+        return np.empty((0, 2), int)
+    starts = space.positions.sample(int(ids.max()), READ) - places[ids.argmax()]
+    for place, id in zip(places, ids, strict=True):
+        starts = starts[tokens.take(starts + place, mode="clip") == id]
+    starts = evenly(starts, USES)
+    ends = {0: starts.copy(), size - 1: starts + size - 1}
+    for place, at in ends.items():
+        for _ in range(REACH - 1 if pattern[place] in ("X", "Y") else 0):
+            at += np.where(is_content[tokens.take(at, mode="clip")], 0, 1 if place else -1)
+    first, last = ends.values()
+    begin, end = space.passage_bounds(starts + places[0])
+    within = first[:, None] + np.arange(1, size + 2 * REACH)
+    is_cut = ((marks.take(within, mode="clip") == Mark.STOP) & (within <= last[:, None])).any(axis=1)
+    slots = [ends.get(place, starts + place) for place in map(pattern.index, "XY")]
+    found = tokens[np.column_stack(slots)[(first >= begin) & (last < end) & ~is_cut]]
+    return found[is_content[found].all(axis=1)]
+
+
+def _pair_keys(space: IndexedSpace, pairs: np.ndarray) -> np.ndarray:
+    heads = space.forms[pairs].astype(np.int64)
+    return heads[:, 0] << 32 | heads[:, 1]
+
+
+@dataclass
+class PatternProfiles:
+    """For each pattern, the distinct pairs that it joins, and unit vectors (NaN where missing)."""
+
+    joined: list[np.ndarray]
+    pairs: np.ndarray  # its column of the matrix, folded in
+    slots: np.ndarray  # the mean word vectors of X and of Y, side by side
+    words: np.ndarray  # of its own words
+
+    @classmethod
+    def of(cls, space: IndexedSpace, patterns: Sequence[Members]) -> Self:
+        is_content = (
+            content_words(space.corpus) & (space.word_rows >= 0) & (space.lengths[space.word_rows] > 0)
+        )
+        joined = [np.unique(_pair_keys(space, fillers(space, each, is_content))) for each in patterns]
+        stored, vectors = _pair_keys(space, space.tuples), space.array("pairs.vectors", len(space.tuples))
+        order, mean_pair = np.argsort(stored), np.nanmean(evenly(vectors, 10_000), axis=0)
+        stored, mean_word = stored[order], np.nanmean(unit(space.vectors[:1000]), axis=0)
+        pairs = np.zeros((len(patterns), vectors.shape[1]), np.float32)
+        slots = np.zeros((len(patterns), 2, space.dims), np.float32)
+        for number, keys in enumerate(joined):
+            rows = look_up(stored, keys)
+            pairs[number] = np.nansum(vectors[order[rows[rows >= 0]]] - mean_pair, axis=0)
+            for slot, ids in enumerate((keys >> 32, keys & 0xFFFFFFFF)):
+                rows = space.word_rows[np.unique(ids)]
+                slots[number, slot] = (1 / space.lengths[rows]) @ space.vectors[rows] - len(rows) * mean_word
+        slots = unit(unit(slots.reshape(-1, space.dims)).reshape(len(patterns), -1))
+        return cls(
+            joined,
+            unit(pairs),
+            slots,
+            unit(space.embed([" ".join(literal_words(each)) for each in patterns])),
+        )
+
+    def compare(self, first: np.ndarray, second: np.ndarray) -> dict[str, Any]:
+        """Columns for the patterns at `first` and their partners at `second`."""
+        scores = np.column_stack(
+            [np.vecdot(getattr(self, n)[first], getattr(self, n)[second]) for n in INGREDIENTS]
+        )
+        scores = np.clip(scores, -1, 1)
+        shared = [
+            len(np.intersect1d(self.joined[ours], self.joined[theirs], assume_unique=True))
+            for ours, theirs in zip(first, second, strict=True)
+        ]
+        return {
+            "similarity": mean_of_present(scores, 1),
+            "evidence": ["+".join(np.array(INGREDIENTS)[has]) or None for has in ~np.isnan(scores)],
+            **dict(zip(INGREDIENTS, scores.T, strict=True)),
+            "shared_pairs": shared,
+        }
+
+
+def _check_pairs(space: IndexedSpace) -> None:
+    if space.tuples.shape[1] != 2:
+        raise SemspaceError("patterns are compared in a space of pairs, and this one holds longer tuples")
+
+
+def compare_patterns(
+    space: IndexedSpace, first: Sequence[Members], second: Sequence[Members]
+) -> dict[str, Any]:
+    """Columns for each pattern of `first` and its partner."""
+    _check_pairs(space)
+    numbers: dict[Members, int] = {}
+    places = [np.array([numbers.setdefault(each, len(numbers)) for each in side]) for side in (first, second)]
+    return PatternProfiles.of(space, list(numbers)).compare(*places)
+
+
+def check_words(space: IndexedSpace, pattern: Members) -> None:
+    for word in literal_words(pattern):
+        if word not in space.corpus.words.index:
+            raise UnknownWordError(word, space.words.close_to(word))
+
+
+def _candidates(space: IndexedSpace, pattern: Members, joined: np.ndarray) -> list[Members]:
+    """Other wordings of the pairs that the pattern joins, those that join most of them first."""
+    phrases = Phrases.join([*space.phrases(np.column_stack([joined >> 32, joined & 0xFFFFFFFF]))])
+    phrases = phrases.take(phrases.symbols[:, space.settings["span"] + 1] == 0)
+    once_a_pair = np.unique(np.column_stack([phrases.rows, phrases.symbols]), axis=0)[:, 1:]
+    wordings, counts = np.unique(once_a_pair, axis=0, return_counts=True)
+    found: dict[Members, None] = {}
+    for place in np.argsort(-counts, kind="stable"):
+        text = pattern_text(wordings[place], space.corpus.words.keys)
+        if len(terms := tuple(text.split())) > 2 and terms != pattern and not re.search(r"[,-]", text):
+            found[terms] = None
+        if len(found) == CANDIDATES:
+            break
+    return list(found)
+
+
+def paraphrases(space: IndexedSpace, text: str, n: int) -> Table:
+    """The n patterns most like one, among those that join some of its pairs."""
+    _check_pairs(space)
+    check_words(space, pattern := parse_pattern(space, text))
+    [joined] = PatternProfiles.of(space, [pattern]).joined
+    if not len(joined):
+        raise SemspaceError(f"{text!r} joins no two content words in this corpus; try a shorter wording")
+    candidates = _candidates(space, pattern, joined)
+    profiles = PatternProfiles.of(space, [pattern, *candidates])
+    columns = profiles.compare(np.zeros(len(candidates), int), np.arange(1, len(candidates) + 1))
+    words, order = space.corpus.words, best(columns["similarity"], n)
+    shown = [
+        " ".join(term if term in ("X", "Y") else words[words.index[term]] for term in candidates[place])
+        for place in order
+    ]
+    return Table(
+        {"pattern": shown} | {name: [cells[place] for place in order] for name, cells in columns.items()}
+    )

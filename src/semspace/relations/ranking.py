@@ -1,0 +1,148 @@
+"""The questions that relational similarity answers: scoring, ranking, nearest pairs and completion."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..compare.measures import best
+from ..errors import SemspaceError, some, warn
+from ..table import Table
+from ..workers import spans
+from .index import IndexedSpace
+from .profiles import Profiles
+from .reading import LETTERS, Members
+from .similarity import INGREDIENTS, Comparison, check_method, mean_of_present
+
+ROWS_AT_ONCE = 1 << 15
+SHORTLIST = 100  # candidates whose patterns are looked up, beyond those asked for
+
+
+def profiles(space: IndexedSpace, pairs: Sequence[Members], method: str) -> Profiles:
+    check_method(method)
+    return Profiles.of_texts(space, pairs).looked_up(space, method)
+
+
+def _listed(words: Sequence[str]) -> str | None:
+    return ", ".join(dict.fromkeys(words)) or None
+
+
+def compare(
+    space: IndexedSpace, first: Sequence[Members], second: Sequence[Members], method: str
+) -> dict[str, Any]:
+    """Columns for each pair of `first` and its partner: similarity, evidence, the ingredients, unknown."""
+    scores: dict[str, list[np.ndarray]] = {name: [] for name in (method, *INGREDIENTS)}
+    evidence, unknown = [], []
+    for part in spans(len(first), ROWS_AT_ONCE):
+        pairs, size = [*first[part], *second[part]], part.stop - part.start
+        both = profiles(space, pairs, method)
+        for rows in spans(size, 2048):
+            comparison = Comparison(both.take(rows), both.take(slice(size + rows.start, size + rows.stop)))
+            evidence += comparison.evidence(method)
+            for name, found in scores.items():
+                found.append(comparison.score(name))
+        lacking = both.unknown(pairs)
+        unknown += [
+            _listed(ours + theirs) for ours, theirs in zip(lacking[:size], lacking[size:], strict=True)
+        ]
+    return {
+        "similarity": np.concatenate(scores[method]),
+        "evidence": evidence,
+        **{name: np.concatenate(scores[name]) for name in INGREDIENTS},
+        "unknown": unknown,
+    }
+
+
+def check_known(space: IndexedSpace, pairs: Sequence[Members]) -> None:
+    """For a single query: raise for a word that has neither a vector nor a use in the corpus."""
+    found = Profiles.of_texts(space, pairs)
+    is_lacking = (np.isnan(found.words[:, 0]) & (found.ids < 0))[found.members]
+    for row, member in np.argwhere(is_lacking):
+        raise space.unknown(pairs[row][member])
+
+
+def against(examples: Profiles, candidates: Profiles, method: str, feedback: int = 0) -> dict[str, Any]:
+    """Columns for each candidate: its mean similarity to the examples, and the evidence.
+
+    With `feedback`, half of the similarity is to that many of the best candidates, other than itself.
+    """
+    scores, evidence = [], []
+    for part in spans(len(candidates), max(1, (1 << 20) // len(examples))):
+        comparison = Comparison(examples, candidates.take(part), grid=True)
+        scores.append(mean_of_present(comparison.score(method), 0))
+        evidence += comparison.evidence(method)
+    similarity = np.concatenate(scores)
+    if len(top := best(similarity, feedback)) > 1:
+        to_best = Comparison(candidates.take(top), candidates, grid=True).score(method)
+        to_best[np.arange(len(top)), top] = np.nan
+        similarity = (similarity + mean_of_present(to_best, 0)) / 2
+    return {"similarity": similarity, "evidence": evidence}
+
+
+def rank(
+    space: IndexedSpace,
+    candidates: Sequence[Members],
+    examples: Sequence[Members],
+    method: str,
+    feedback: int,
+) -> dict[str, Any]:
+    """Columns for each candidate: its rank from 1, then those of `against`, and its unknown words."""
+    ours, theirs = profiles(space, examples, method), profiles(space, candidates, method)
+    if lacking := [word for words in ours.unknown(examples) for word in words]:
+        warn(f"words of the examples have no vector in this space: {some(dict.fromkeys(lacking))}")
+    columns = against(ours, theirs, method, feedback)
+    ranks: list[int | None] = [None] * len(candidates)
+    for place, row in enumerate(best(columns["similarity"], len(candidates)).tolist(), 1):
+        ranks[row] = place
+    return {"rank": ranks, **columns, "unknown": [*map(_listed, theirs.unknown(candidates))]}
+
+
+def _query(space: IndexedSpace, pair: Members, method: str) -> Profiles:
+    check_known(space, [pair])
+    query = profiles(space, [pair], method)
+    if np.isnan(Comparison(query, query).score(method)[0]):
+        raise SemspaceError(
+            f"there is no evidence about {':'.join(pair)} by the method {method}: its words never occur "
+            "together in a known pattern, or lack vectors; try another method or a larger corpus"
+        )
+    return query
+
+
+def _top(
+    space: IndexedSpace, query: Profiles, candidates: Profiles, allowed: np.ndarray, n: int, method: str
+) -> tuple[np.ndarray, dict[str, Any]]:
+    """The best n allowed candidates. Look-ups that the method needs are made only for a shortlist."""
+    is_ready = candidates.patterns is not None and method != "lra"
+    first_look = "combined" if method in ("patterns", "lra") and not is_ready else method
+    scores = Comparison(query, candidates, grid=True).score(first_look)
+    shortlist = best(np.where(allowed, scores[0], np.nan), n if is_ready else n + SHORTLIST)
+    if not len(shortlist):
+        return shortlist, {"similarity": [], "evidence": []}
+    columns = against(query, candidates.take(shortlist).looked_up(space, method), method)
+    order = best(columns["similarity"], n)
+    evidence = [columns["evidence"][place] for place in order]
+    return shortlist[order], {"similarity": columns["similarity"][order], "evidence": evidence}
+
+
+def nearest(space: IndexedSpace, stored: Profiles, pair: Members, n: int, method: str) -> Table:
+    """The n pairs of the matrix that are most like `pair`, leaving out those that share a word with it."""
+    query = _query(space, pair, method)
+    is_own = np.isin(space.forms[stored.ids], space.forms[query.ids[query.ids >= 0]])
+    found, columns = _top(space, query, stored, ~is_own[stored.members].any(axis=1), n, method)
+    names, members = space.corpus.words.names, stored.take(found).tuples.T.tolist()
+    return Table(
+        {name: [names[id] for id in ids] for name, ids in zip(LETTERS, members, strict=False)} | columns
+    )
+
+
+def complete(
+    space: IndexedSpace, vocabulary: Profiles, pair: Members, start: Members, n: int, method: str
+) -> Table:
+    """The n words of `vocabulary` that end `start` most like `pair`; never a form of a given word."""
+    query = _query(space, pair, method)
+    check_known(space, [start])
+    given = Profiles.of_texts(space, [(*start, start[-1])])
+    ids = np.append(query.ids, given.ids)
+    allowed = ~np.isin(space.forms[vocabulary.ids], space.forms[ids[ids >= 0]])
+    found, columns = _top(space, query, given.ended_by(vocabulary), allowed, n, method)
+    return Table({"word": [space.corpus.words[id] for id in vocabulary.ids[found]], **columns})

@@ -1,0 +1,124 @@
+"""Relational similarity: how alike A:B and C:D are, by each kind of evidence and by all together."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..errors import choose
+from .profiles import Profiles
+
+INGREDIENTS = ("patterns", "offsets", "words", "roles")
+METHODS = ("combined", "lra", *INGREDIENTS)
+SHARES = {"offsets": 0.3, "words": 0.2, "roles": 0.5}  # of the similarity by vectors
+PATTERN_SHARE, TIE_SHARE = 0.2, 0.3  # of what the vectors leave short of 1
+_ROUNDING = 1e-5
+
+
+def check_method(method: str) -> None:
+    choose("method", method, dict.fromkeys(METHODS))
+
+
+def mean_of_present(values: np.ndarray, axis: int, weights: np.ndarray | float = 1) -> np.ndarray:
+    """The weighted mean of the values that are not NaN; NaN where all are."""
+    weights = np.where(np.isnan(values), np.float32(0), np.float32(weights))
+    total = weights.sum(axis=axis)
+    return np.asarray(np.nansum(values * weights, axis=axis) / np.where(total > 0, total, np.nan))
+
+
+@dataclass
+class Comparison:
+    """Each pair of `first` against its partner in `second`; with `grid`, against all (first x second).
+
+    Every score is NaN where its evidence is missing.
+    """
+
+    first: Profiles
+    second: Profiles
+    grid: bool = False
+
+    def _beside(self, values: np.ndarray) -> np.ndarray:
+        """Values for `first`, shaped to meet those for `second`."""
+        return values[:, None] if self.grid else values
+
+    def _cosines(self, ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+        """size x size x pairs: between the vectors of one pair's members and the other's."""
+        ours = ours[self.first.members]
+        if not self.grid:
+            return np.moveaxis(ours @ theirs[self.second.members].mT, 0, -1)
+        by_entry = np.tensordot(ours, theirs, (2, 1))
+        return by_entry.take(self.second.members.T, axis=2).transpose(1, 2, 0, 3)
+
+    @cached_property
+    def _word_cosines(self) -> np.ndarray:
+        return self._cosines(self.first.words, self.second.words)
+
+    @cached_property
+    def words(self) -> np.ndarray:
+        """The mean of cos(A, C) and cos(B, D)."""
+        return np.asarray(np.trace(self._word_cosines) / len(self._word_cosines))
+
+    @cached_property
+    def roles(self) -> np.ndarray:
+        """The lower of cos(A, C) and cos(B, D) for role vectors: both words must play like parts."""
+        cosines = self._cosines(self.first.roles, self.second.roles)
+        return np.asarray(np.minimum.reduce([cosines[place, place] for place in range(len(cosines))]))
+
+    @cached_property
+    def offsets(self) -> np.ndarray:
+        """cos(B − A, D − C) for unit word vectors; a longer tuple's steps are set end to end."""
+        product = np.trace(np.diff(np.diff(self._word_cosines, axis=0), axis=1))
+        ours, theirs = (np.sum(2 - 2 * each.ties, axis=1) for each in (self.first, self.second))
+        squares = self._beside(ours) * theirs
+        has_length = (self._beside(ours) > _ROUNDING) & (theirs > _ROUNDING)
+        return np.asarray(product / np.sqrt(np.where(has_length, squares, np.nan)))
+
+    @cached_property
+    def patterns(self) -> np.ndarray:
+        """The cosine of the pairs' pattern vectors."""
+        ours, theirs = self.first.patterns, self.second.patterns
+        if ours is None or theirs is None:
+            return np.full_like(self.words, np.nan)
+        return np.asarray(ours @ theirs.T if self.grid else np.vecdot(ours, theirs))
+
+    @cached_property
+    def lra(self) -> np.ndarray:
+        """The mean of those cosines among the pairs' variants that reach the originals' (Turney 2006)."""
+        assert self.first.variants is not None
+        assert self.second.variants is not None
+        cosines = self._beside(self.first.variants) @ self.second.variants.mT
+        cosines = cosines.reshape(*cosines.shape[:-2], -1)
+        return mean_of_present(np.where(cosines < cosines[..., :1], np.nan, cosines), -1)
+
+    @cached_property
+    def combined(self) -> np.ndarray:
+        """v + (1 − v) (`PATTERN_SHARE` · patterns + `TIE_SHARE` · tie of A:B · tie of C:D).
+
+        v is the mean of the evidence from vectors, by `SHARES`. A tie is cos(A, B), or 0 if that is
+        negative: pairs whose words are related at all have that in common. Without vectors, patterns alone.
+        """
+        parts = np.stack([getattr(self, name) for name in SHARES], axis=-1)
+        by_vectors = mean_of_present(parts, -1, np.array([*SHARES.values()]))
+        ours, theirs = (np.sqrt(np.maximum(each.ties.mean(axis=1), 0)) for each in (self.first, self.second))
+        more = PATTERN_SHARE * np.nan_to_num(self.patterns) + TIE_SHARE * self._beside(ours) * theirs
+        return np.where(np.isnan(self.words), self.patterns, by_vectors + (1 - by_vectors) * more)
+
+    def score(self, method: str) -> np.ndarray:
+        return np.clip(getattr(self, method), -1, 1).astype(np.float32, copy=False)
+
+    def evidence(self, method: str) -> list[str | None]:
+        """What each score rests on, such as "offsets+words+roles"; in a grid, over all of `first`."""
+        names = {"combined": INGREDIENTS, "lra": ("patterns", "variants")}.get(method, (method,))
+        is_scored = ~np.isnan(self.score(method))
+        codes = np.zeros(len(self.second), int)
+        for bit, name in enumerate(names):
+            has = is_scored & (self._has_variants() if name == "variants" else ~np.isnan(getattr(self, name)))
+            codes |= (has.any(axis=0) if self.grid else has) << bit
+        texts = [
+            "+".join(name for bit, name in enumerate(names) if code >> bit & 1) or None
+            for code in range(1 << len(names))
+        ]
+        return [texts[code] for code in codes.tolist()]
+
+    def _has_variants(self) -> np.ndarray:
+        return ~(np.abs(self.lra - self.patterns) < _ROUNDING)
