@@ -15,7 +15,7 @@ from ..job import Job
 from ..labels import Labels
 from ..matrix import Matrix
 from ..sparse import Sparse
-from .phrases import (
+from .patterns import (
     LONGEST,
     ROW_BITS,
     SLOTS,

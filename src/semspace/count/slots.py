@@ -10,7 +10,7 @@ from ..job import Job
 from ..matrix import Matrix
 from ..sparse import Sparse
 from ..text.tokens import Mark
-from .phrases import scramble, sentences
+from .patterns import scramble, sentences
 from .tally import Tally, runs
 
 OFFSETS = (-2, -1, 1, 2)

@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import store
 from ..compare.measures import lengths
-from ..count.phrases import Finder, Phrases, look_up, ranges, split_cells
+from ..count.patterns import Finder, Phrases, look_up, ranges, split_cells
 from ..count.positions import Positions
 from ..count.tally import runs
 from ..labels import Labels

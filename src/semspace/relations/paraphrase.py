@@ -9,7 +9,7 @@ import numpy as np
 
 from ..compare.measures import best
 from ..count.pairs import content_words
-from ..count.phrases import Phrases, look_up, pattern_text
+from ..count.patterns import Phrases, look_up, pattern_text
 from ..errors import SemspaceError, UnknownWordError
 from ..evidence.uses import evenly
 from ..table import Table
@@ -25,7 +25,7 @@ READ, USES = (
     2_000,
 )  # at most so many places of a pattern's rarest word are read, and so many uses kept
 REACH = 3  # how far an end slot may look past function words, as from "causes" to "the flu"
-CANDIDATES = 150
+CANDIDATES, NEIGHBORS = 100, 20
 
 
 def fillers(space: IndexedSpace, pattern: Members, is_content: np.ndarray) -> np.ndarray:
@@ -64,7 +64,7 @@ class PatternProfiles:
 
     joined: list[np.ndarray]
     pairs: np.ndarray  # its column of the matrix, folded in
-    slots: np.ndarray  # the mean word vectors of X and of Y, side by side
+    slots: np.ndarray  # the mean word vectors of X and of Y, and their difference, which tells the direction
     words: np.ndarray  # of its own words
 
     @classmethod
@@ -84,7 +84,8 @@ class PatternProfiles:
             for slot, ids in enumerate((keys >> 32, keys & 0xFFFFFFFF)):
                 rows = space.word_rows[np.unique(ids)]
                 slots[number, slot] = (1 / space.lengths[rows]) @ space.vectors[rows] - len(rows) * mean_word
-        slots = unit(unit(slots.reshape(-1, space.dims)).reshape(len(patterns), -1))
+        x, y = unit(slots[:, 0]), unit(slots[:, 1])
+        slots = unit(np.hstack([unit(np.hstack([x, y])), np.nan_to_num(unit(x - y))]))
         return cls(
             joined,
             unit(pairs),
@@ -93,7 +94,10 @@ class PatternProfiles:
         )
 
     def compare(self, first: np.ndarray, second: np.ndarray) -> dict[str, Any]:
-        """Columns for the patterns at `first` and their partners at `second`."""
+        """Columns for the patterns at `first` and their partners at `second`.
+
+        Half of the similarity comes from their use (pairs and slots), and half from their own words.
+        """
         scores = np.column_stack(
             [np.vecdot(getattr(self, n)[first], getattr(self, n)[second]) for n in INGREDIENTS]
         )
@@ -103,7 +107,7 @@ class PatternProfiles:
             for ours, theirs in zip(first, second, strict=True)
         ]
         return {
-            "similarity": mean_of_present(scores, 1),
+            "similarity": mean_of_present(np.stack([mean_of_present(scores[:, :2], 1), scores[:, 2]]), 0),
             "evidence": ["+".join(np.array(INGREDIENTS)[has]) or None for has in ~np.isnan(scores)],
             **dict(zip(INGREDIENTS, scores.T, strict=True)),
             "shared_pairs": shared,
@@ -131,33 +135,53 @@ def check_words(space: IndexedSpace, pattern: Members) -> None:
             raise UnknownWordError(word, space.words.close_to(word))
 
 
-def _candidates(space: IndexedSpace, pattern: Members, joined: np.ndarray) -> list[Members]:
-    """Other wordings of the pairs that the pattern joins, those that join most of them first."""
+def _by_pairs(space: IndexedSpace, pattern: Members, joined: np.ndarray) -> list[Members]:
+    """Other wordings of the pairs that the pattern joins, those that join most of them first.
+
+    Of wordings with the same rarest word and direction, such as "X causes the Y" and "X that causes Y",
+    only the first is taken.
+    """
     phrases = Phrases.join([*space.phrases(np.column_stack([joined >> 32, joined & 0xFFFFFFFF]))])
     phrases = phrases.take(phrases.symbols[:, space.settings["span"] + 1] == 0)
     once_a_pair = np.unique(np.column_stack([phrases.rows, phrases.symbols]), axis=0)[:, 1:]
     wordings, counts = np.unique(once_a_pair, axis=0, return_counts=True)
-    found: dict[Members, None] = {}
-    for place in np.argsort(-counts, kind="stable"):
-        text = pattern_text(wordings[place], space.corpus.words.keys)
+    words = space.corpus.words
+    found: dict[tuple[str, int], Members] = {}
+    for place in np.argsort(counts, kind="stable")[::-1]:
+        text = pattern_text(wordings[place], words.keys)
         if len(terms := tuple(text.split())) > 2 and terms != pattern and not re.search(r"[,-]", text):
-            found[terms] = None
+            found.setdefault((terms[0], words.find_all(terms[1:-1]).max()), terms)
         if len(found) == CANDIDATES:
             break
-    return list(found)
+    return list(found.values())
+
+
+def _by_neighbors(space: IndexedSpace, pattern: Members) -> list[Members]:
+    """The words nearest to the pattern's own, in both directions, each with a word that it mostly precedes."""
+    vector, words, found = space.embed([" ".join(literal_words(pattern))]), space.corpus.words, []
+    rows = space.rows().nearest(vector, NEIGHBORS)[0][0]
+    for id in space.word_ids[rows[rows >= 0]].tolist():
+        after = np.asarray(space.corpus.tokens).take(space.positions.sample(id, USES) + 1, mode="clip")
+        following, counts = np.unique(after, return_counts=True)
+        ids = [id, following[counts.argmax()]] if 3 * counts.max() > len(after) else [id]
+        terms = [words.keys[each] for each in ids]
+        found += [("X", *terms, "Y"), ("Y", *terms, "X")]
+    return found
 
 
 def paraphrases(space: IndexedSpace, text: str, n: int) -> Table:
-    """The n patterns most like one, among those that join some of its pairs."""
+    """The n patterns most like one, among those that join some of its pairs or have like words."""
     _check_pairs(space)
     check_words(space, pattern := parse_pattern(space, text))
     [joined] = PatternProfiles.of(space, [pattern]).joined
     if not len(joined):
         raise SemspaceError(f"{text!r} joins no two content words in this corpus; try a shorter wording")
-    candidates = _candidates(space, pattern, joined)
+    found = dict.fromkeys([pattern, *_by_pairs(space, pattern, joined), *_by_neighbors(space, pattern)])
+    candidates = list(found)[1:]
     profiles = PatternProfiles.of(space, [pattern, *candidates])
     columns = profiles.compare(np.zeros(len(candidates), int), np.arange(1, len(candidates) + 1))
-    words, order = space.corpus.words, best(columns["similarity"], n)
+    is_used = ~np.isnan(columns["slots"])
+    words, order = space.corpus.words, best(np.where(is_used, columns["similarity"], np.nan), n)
     shown = [
         " ".join(term if term in ("X", "Y") else words[words.index[term]] for term in candidates[place])
         for place in order

@@ -11,7 +11,14 @@ from .index import IndexedSpace, unit
 from .reading import Members
 from .variants import variants
 
-_BY_ENTRY = ("ids", "words", "roles")
+_BY_PAIR = ("members", "ties", "role_ties", "patterns", "variants")
+
+
+def _ties(vectors: np.ndarray, members: np.ndarray) -> np.ndarray:
+    ties = np.empty((len(members), members.shape[1] - 1), np.float32)
+    for part in spans(len(members), 1024):
+        ties[part] = np.vecdot(vectors[members[part, :-1]], vectors[members[part, 1:]])
+    return ties
 
 
 @dataclass(frozen=True)
@@ -26,6 +33,7 @@ class Profiles:
     words: np.ndarray  # entries x dims
     roles: np.ndarray  # entries x role dims
     ties: np.ndarray  # pairs x (size - 1): the cosine between each member and the next
+    role_ties: np.ndarray  # the same for role vectors
     patterns: np.ndarray | None = None  # pairs x pattern dims, once they have been looked up
     variants: np.ndarray | None = None  # pairs x variants x pattern dims for LRA, the pair's own first
 
@@ -37,7 +45,7 @@ class Profiles:
         return self.ids[self.members]
 
     def take(self, pairs: np.ndarray | slice) -> Self:
-        by_pair = {name: getattr(self, name) for name in ("members", "ties", "patterns", "variants")}
+        by_pair = {name: getattr(self, name) for name in _BY_PAIR}
         return replace(self, **{name: rows[pairs] for name, rows in by_pair.items() if rows is not None})
 
     def looked_up(self, space: IndexedSpace, method: str) -> Self:
@@ -51,18 +59,14 @@ class Profiles:
 
     def ended_by(self, others: "Profiles") -> "Profiles":
         """The one pair here, with its last member replaced by each entry of `others` in turn."""
-        count = len(others.ids)
-        members, ties = np.tile(self.members + count, (count, 1)), np.tile(self.ties, (count, 1))
-        members[:, -1], ties[:, -1] = np.arange(count), others.words @ self.words[self.members[0, -2]]
-        entries = (np.concatenate([getattr(others, name), getattr(self, name)]) for name in _BY_ENTRY)
-        return Profiles(members, **dict(zip(_BY_ENTRY, entries, strict=True)), ties=ties)
+        members = np.tile(self.members + len(others.ids), (len(others.ids), 1))
+        members[:, -1] = np.arange(len(members))
+        words, roles = np.vstack([others.words, self.words]), np.vstack([others.roles, self.roles])
+        return Profiles.of_vectors(members, np.append(others.ids, self.ids), words, roles)
 
     @classmethod
     def of_vectors(cls, members: np.ndarray, ids: np.ndarray, words: np.ndarray, roles: np.ndarray) -> Self:
-        words, ties = unit(words), np.empty((len(members), members.shape[1] - 1), np.float32)
-        for part in spans(len(members), 2048):
-            ties[part] = np.vecdot(words[members[part, :-1]], words[members[part, 1:]])
-        return cls(members, ids, words, unit(roles), ties)
+        return cls(members, ids, words, roles, _ties(words, members), _ties(roles, members))
 
     @classmethod
     def of_ids(cls, space: IndexedSpace, tuples: np.ndarray) -> Self:
@@ -70,7 +74,7 @@ class Profiles:
         rows = space.word_rows[ids]
         has_vector = rows[:, None] >= 0
         words, roles = space.vectors[rows] * has_vector, space.roles[rows] * has_vector
-        return cls.of_vectors(members.reshape(tuples.shape), ids, words, roles)
+        return cls.of_vectors(members.reshape(tuples.shape), ids, unit(words), unit(roles))
 
     @classmethod
     def of_texts(cls, space: IndexedSpace, pairs: Sequence[Members]) -> Self:
@@ -89,7 +93,7 @@ class Profiles:
             known = space.corpus.words
             if len(keys := space.analyser.analyse([texts[place]], known.index).keys) == 1:
                 ids[place] = known.find_all(keys)[0]
-        return cls.of_vectors(members, ids, words, roles)
+        return cls.of_vectors(members, ids, unit(words), unit(roles))
 
     def unknown(self, pairs: Sequence[Members]) -> list[list[str]]:
         """The members of each pair that have no vector."""

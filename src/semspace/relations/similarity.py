@@ -10,8 +10,6 @@ from .profiles import Profiles
 
 INGREDIENTS = ("patterns", "offsets", "words", "roles")
 METHODS = ("combined", "lra", *INGREDIENTS)
-SHARES = {"offsets": 0.3, "words": 0.2, "roles": 0.5}  # of the similarity by vectors
-PATTERN_SHARE, TIE_SHARE = 0.2, 0.3  # of what the vectors leave short of 1
 _ROUNDING = 1e-5
 
 
@@ -19,11 +17,10 @@ def check_method(method: str) -> None:
     choose("method", method, dict.fromkeys(METHODS))
 
 
-def mean_of_present(values: np.ndarray, axis: int, weights: np.ndarray | float = 1) -> np.ndarray:
-    """The weighted mean of the values that are not NaN; NaN where all are."""
-    weights = np.where(np.isnan(values), np.float32(0), np.float32(weights))
-    total = weights.sum(axis=axis)
-    return np.asarray(np.nansum(values * weights, axis=axis) / np.where(total > 0, total, np.nan))
+def mean_of_present(values: np.ndarray, axis: int) -> np.ndarray:
+    """The mean of the values that are not NaN; NaN, without NumPy's warning, where all are."""
+    counts = np.sum(~np.isnan(values), axis=axis, dtype=np.float32)
+    return np.asarray(np.nansum(values, axis=axis) / np.where(counts > 0, counts, np.nan))
 
 
 @dataclass
@@ -59,19 +56,27 @@ class Comparison:
         return np.asarray(np.trace(self._word_cosines) / len(self._word_cosines))
 
     @cached_property
+    def _role_cosines(self) -> np.ndarray:
+        return self._cosines(self.first.roles, self.second.roles)
+
+    @cached_property
     def roles(self) -> np.ndarray:
         """The lower of cos(A, C) and cos(B, D) for role vectors: both words must play like parts."""
-        cosines = self._cosines(self.first.roles, self.second.roles)
+        cosines = self._role_cosines
         return np.asarray(np.minimum.reduce([cosines[place, place] for place in range(len(cosines))]))
+
+    def _offsets(self, cosines: np.ndarray, our_ties: np.ndarray, their_ties: np.ndarray) -> np.ndarray:
+        product = np.trace(np.diff(np.diff(cosines, axis=0), axis=1))
+        squares = (np.sum(2 - 2 * ties, axis=1) for ties in (our_ties, their_ties))
+        ours, theirs = (np.sqrt(np.where(each > _ROUNDING, each, np.nan)) for each in squares)
+        return np.asarray(product / (self._beside(ours) * theirs))
 
     @cached_property
     def offsets(self) -> np.ndarray:
-        """cos(B − A, D − C) for unit word vectors; a longer tuple's steps are set end to end."""
-        product = np.trace(np.diff(np.diff(self._word_cosines, axis=0), axis=1))
-        ours, theirs = (np.sum(2 - 2 * each.ties, axis=1) for each in (self.first, self.second))
-        squares = self._beside(ours) * theirs
-        has_length = (self._beside(ours) > _ROUNDING) & (theirs > _ROUNDING)
-        return np.asarray(product / np.sqrt(np.where(has_length, squares, np.nan)))
+        """cos(B − A, D − C), averaged over word and role vectors. A tuple's steps are set end to end."""
+        by_words = self._offsets(self._word_cosines, self.first.ties, self.second.ties)
+        by_roles = self._offsets(self._role_cosines, self.first.role_ties, self.second.role_ties)
+        return mean_of_present(np.stack([by_words, by_roles]), 0)
 
     @cached_property
     def patterns(self) -> np.ndarray:
@@ -92,15 +97,14 @@ class Comparison:
 
     @cached_property
     def combined(self) -> np.ndarray:
-        """v + (1 − v) (`PATTERN_SHARE` · patterns + `TIE_SHARE` · tie of A:B · tie of C:D).
+        """v + (1 − v) (patterns + √(cos(A, B) cos(C, D))) / 4, where v is the mean of offsets, words and roles.
 
-        v is the mean of the evidence from vectors, by `SHARES`. A tie is cos(A, B), or 0 if that is
-        negative: pairs whose words are related at all have that in common. Without vectors, patterns alone.
+        Pairs whose words are related at all have that in common; a negative cosine counts as 0 there.
+        Without word vectors it is the patterns alone.
         """
-        parts = np.stack([getattr(self, name) for name in SHARES], axis=-1)
-        by_vectors = mean_of_present(parts, -1, np.array([*SHARES.values()]))
+        by_vectors = mean_of_present(np.stack([self.offsets, self.words, self.roles]), 0)
         ours, theirs = (np.sqrt(np.maximum(each.ties.mean(axis=1), 0)) for each in (self.first, self.second))
-        more = PATTERN_SHARE * np.nan_to_num(self.patterns) + TIE_SHARE * self._beside(ours) * theirs
+        more = (np.nan_to_num(self.patterns) + self._beside(ours) * theirs) / 4
         return np.where(np.isnan(self.words), self.patterns, by_vectors + (1 - by_vectors) * more)
 
     def score(self, method: str) -> np.ndarray:

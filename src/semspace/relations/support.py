@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..count.phrases import Phrases, look_up, pattern_text
+from ..count.patterns import Phrases, look_up, pattern_text
 from ..errors import warn
 from ..evidence.concordance import quote
 from ..table import Table
