@@ -6,8 +6,8 @@ import semspace
 
 @pytest.fixture(scope="session")
 def write_history(topics):
-    """Documents on four topics over 200 years. From 1900 "mouse" moves from farming to music, "pulse" stays in
-    medicine but becomes five times as common, and "radar" appears in sailing."""
+    """Documents on four topics over 200 years. From 1900 "mouse" moves from farming to music, "pulse" stays
+    in medicine but becomes five times as common, and "radar" appears in sailing."""
 
     def write(documents=480, paragraphs=1, seed=0):
         rng, names, rows = np.random.default_rng(seed), list(topics), []

@@ -46,6 +46,12 @@ def test_a_few_long_documents(write_history):
     assert "pulse" not in discoveries(table)
 
 
+def test_too_few_documents_are_named_as_the_cause(write_history):
+    space = semspace.build(write_history(6, paragraphs=40), dims=5)
+    with pytest.warns(semspace.SemspaceWarning, match="too few documents"):
+        assert semspace.change(space, "era").extras["discoveries"] == 0
+
+
 def test_random_labels_give_no_discovery(each_model):
     assert semspace.change(each_model, "coin").extras["discoveries"] == 0
 
@@ -58,6 +64,18 @@ def test_documents_are_the_unit(topics):
         for number, words in enumerate(habits)
     ]
     assert semspace.change(semspace.build(rows, dims=4), "group", "thing").extras["p_value"] > 0.05
+
+
+def test_reprints_are_not_evidence(write_history):
+    rows = [row | {"text": row["text"].replace("\n\n", " ")} for row in write_history(200, paragraphs=3)]
+    copies = [row | {"id": f"{row['id']}-{copy}"} for row in rows[:40] for copy in range(8)]
+    assert semspace.change(semspace.build(rows + copies), "coin").extras["discoveries"] == 0
+
+
+def test_the_words_around_a_shifted_word_are_not_flagged(write_history):
+    rows = [row | {"text": row["text"].replace("mouse", "mouse mouse")} for row in write_history(1000)]
+    rows = [row | {"text": row["text"].replace("radar", "").replace("pulse", "")} for row in rows]
+    assert discoveries(semspace.change(semspace.build(rows), "era")) == ["mouse"]
 
 
 def test_unreduced_space(write_history):

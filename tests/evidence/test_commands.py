@@ -63,7 +63,7 @@ def test_demo(cli, tmp_path, monkeypatch):
     assert first.status == 0
     for shown in (
         "American Presidency Project",
-        "naval",
+        "railway",
         "militia",
         "solar",
         "semspace explore sotu-2.space",

@@ -11,7 +11,6 @@ from .output import Output, progress_bar
 from .questions import Count, Space
 
 if TYPE_CHECKING:
-    from ..evidence.periods import Periods
     from ..table import Table
 
 Plot = Annotated[Path | None, Parameter(help="Also draw the result in this .png, .svg or .pdf file.")]
@@ -24,7 +23,6 @@ Bins = Annotated[
     ),
 ]
 Words = Annotated[list[str], Parameter(consume_multiple=True)]
-MOST_PERIODS = 200  # a lone number above this is where a second period starts
 
 
 def _check(out: Output, plot: Path | None) -> None:
@@ -46,12 +44,6 @@ def _show(table: "Table", out: Output, plot: Path | None, drawing: str) -> None:
 def _split(items: list[str]) -> list[str]:
     """Items given one after another, or with commas between them."""
     return [part.strip() for item in items for part in item.split(",") if part.strip()]
-
-
-def _periods(text: str | None) -> "Periods":
-    if text is None:
-        return None
-    return int(text) if text.isdecimal() and int(text) <= MOST_PERIODS else _split([text])
 
 
 def explain(
@@ -175,14 +167,14 @@ def change(
         The uses that a word needs to be tested.
     """
     _check(out, plot)
-    opened, bins = semspace.load(space), _periods(periods)
+    opened = semspace.load(space)
     with progress_bar() as progress:
         table = semspace.change(
             opened,
             by,
             word,
             n=n,
-            periods=bins,
+            periods=periods,
             groups=groups,
             min_count=min_count,
             seed=seed,
@@ -234,7 +226,7 @@ def axis(
         n=n,
         documents=documents,
         by=by,
-        periods=_periods(periods),
+        periods=periods,
         min_count=min_count,
         seed=seed,
     )

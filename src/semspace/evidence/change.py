@@ -1,10 +1,11 @@
 """The words whose use differs between periods or groups."""
 
 from collections.abc import Sequence
+from math import lgamma, log
 
 import numpy as np
 
-from ..errors import SemspaceError, at_least
+from ..errors import SemspaceError, at_least, warn
 from ..progress import Progress, silent
 from ..space import Space
 from ..table import Table
@@ -55,6 +56,9 @@ def change(
         )
     shifts = measure_shifts(contexts, grouping, positions, seed, progress)
     q, tokens = q_values(shifts.p), grouping.tokens(corpus)
+    arrangements = lgamma(grouping.sizes.sum() + 1) - sum(map(lgamma, grouping.sizes + 1))
+    if q.min() > RATE and arrangements < log(len(q) / RATE):
+        warn("there are too few documents to rule out chance; build with each chapter as a row of its own")
     order = np.lexsort((shifts.p, -shifts.change))[: n or 20]
     shown = counts[np.searchsorted(words, shifts.words[order])]
     by_group = {f"in {name}": column for name, column in zip(grouping.names, shown.T, strict=True)}

@@ -3,7 +3,7 @@
 A use is the sum of the words around it, at unit length (compare Schütze 1998, Computational Linguistics 24).
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -38,19 +38,24 @@ class Contexts:
     def of(cls, space: Space) -> Self:
         corpus = space.corpus
         if space.is_sparse:
-            signs = np.random.default_rng(0).choice(np.float32([-1, 1]), (space.dims, DIMS))
+            signs = np.random.default_rng(0).choice(np.array([-1, 1], np.float32), (space.dims, DIMS))
             leading = space.vectors @ signs
         else:
             leading = space.vectors[:, :DIMS]
         ids = corpus.words.find_all(space.words.keys)
         vectors = np.zeros((len(corpus.words), DIMS), np.float32)
         vectors[ids[ids >= 0], : leading.shape[1]] = leading[ids >= 0]
-        known = unit(vectors).any(axis=1)
+        known = lengths(unit(vectors)) > 0
         shares = np.maximum(corpus.frequencies, 1) / len(corpus.tokens)
         weights = (np.minimum(1, np.sqrt(COMMON / shares)) * known).astype(np.float32)
         mass = weights * shares.astype(np.float32)
         np.subtract(vectors, mass @ vectors / mass.sum(), out=vectors, where=known[:, None])
         return cls(corpus, unit(vectors), np.append(weights, np.float32(0)))
+
+    def without(self, words: np.ndarray) -> Self:
+        weights = self.weights.copy()
+        weights[words] = 0
+        return replace(self, weights=weights)
 
     def at(self, positions: np.ndarray) -> np.ndarray:
         """uses x DIMS; zeros for a use with no known word near it."""

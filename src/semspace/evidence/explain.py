@@ -62,7 +62,7 @@ def explain(space: Space, a: str, b: str, *, n: int = 10, quotes: int = 3) -> Ta
     contexts = best(np.where(products > 0, products, np.nan), n)
 
     passages = [passages_of(corpus, each) for each in positions]
-    together = np.intersect1d(*passages)
+    together = np.intersect1d(passages[0], passages[1])
     examples = [(a, b, use) for use in _closest(positions, passages, together)[: min(quotes, 1)].tolist()]
     for context in contexts[:quotes]:
         for word, profile in ((a, first), (b, second)):

@@ -14,12 +14,13 @@ from .concordance import quote
 from .contexts import Contexts, unit
 from .periods import FEWEST_DOCUMENTS, Grouping
 from .resampling import band, resample
-from .shifts import group_counts, measure_shifts, sample_uses, testable
+from .shifts import group_counts, measure_shifts, sample_uses, testable, without_reprints
 from .uses import documents_of, evenly, positions_of, run_starts, sum_runs, terms_of
 
 MOST_USES = 4000  # in a period
 RESAMPLES = 400
 FIRM_DOCUMENTS = 10  # for the period that the others are compared with
+LEAST_SIGNAL = 0.25  # the share of a mean's squared length that must be more than sampling noise
 NEIGHBOUR_COUNT = 5  # uses in a period, to be a neighbour there
 QUOTES = 2
 
@@ -43,18 +44,21 @@ class Usage:
     def direction(self) -> np.ndarray:
         return unit(self.sums.sum(axis=0))
 
-    def resampled(self, rng: np.random.Generator) -> np.ndarray:
+    def resampled(self, rng: np.random.Generator) -> np.ndarray | None:
         """The mean use, as observed and then in each resample, over its length free of sampling noise.
 
-        That length comes from products between different documents; it is NaN where they show no direction.
+        That length comes from products between different documents. None if they show no common direction.
         """
+        if len(self.sums) < FEWEST_DOCUMENTS:
+            return None
         weights = np.vstack([np.ones(len(self.sums), np.float32), resample(len(self.sums), RESAMPLES, rng)])
-        totals = weights @ self.sums
-        between = np.vecdot(totals, totals) - weights**2 @ np.vecdot(self.sums, self.sums)
-        all_uses = weights @ self.uses
-        pairs = all_uses**2 - weights**2 @ self.uses**2
-        squares = between / np.where((between > 0) & (pairs > 0), pairs, np.nan)
-        return np.asarray(totals / (all_uses * np.sqrt(squares))[:, None])
+        totals, uses = weights @ self.sums, weights @ self.uses
+        products = np.vecdot(totals, totals) - weights**2 @ np.vecdot(self.sums, self.sums)
+        squares = products / np.maximum(uses**2 - weights**2 @ self.uses**2, 1)
+        least = LEAST_SIGNAL * np.sum((totals[0] / uses[0]) ** 2)
+        if squares[0] <= least:
+            return None
+        return np.asarray(totals / (uses * np.sqrt(np.maximum(squares, least)))[:, None])
 
 
 def history(space: Space, word: str, grouping: Grouping, by: str, n: int, seed: int) -> Table:
@@ -65,22 +69,20 @@ def history(space: Space, word: str, grouping: Grouping, by: str, n: int, seed: 
     candidates = np.union1d(np.flatnonzero(corpus.frequencies >= NEIGHBOUR_COUNT), ids)
     counts = group_counts(corpus, grouping, candidates)
     own = counts[candidates == ids[0]]
-    positions = positions_of(corpus, ids)
+    positions = without_reprints(corpus, grouping, positions_of(corpus, ids))
     groups = grouping.labels[documents_of(corpus, positions)]
     usages = [Usage.of(contexts, positions[groups == group]) for group in range(len(grouping))]
     holders = grouping.labels[np.unique(documents_of(corpus, positions))]
     documents = np.bincount(holders[holders >= 0], minlength=len(grouping))
     attested = np.flatnonzero(documents >= FEWEST_DOCUMENTS).tolist()
 
-    curve, reference = np.full((3, len(grouping)), np.nan), None
+    curve, reference = _curve(usages, seed)
     neighbours: dict[int, list[str]] = {}
-    if attested:
-        reference = int(np.argmax(np.minimum(documents, FIRM_DOCUMENTS)))
-        curve[:, attested] = _curve([usages[group] for group in attested], attested.index(reference), seed)
     for group in attested:
         present = candidates[(counts[:, group] >= NEIGHBOUR_COUNT) & (candidates != ids[0])]
         present = present[contexts.weights[present] > 0]
-        nearest = best(contexts.vectors[present] @ usages[group].direction, n)
+        cosines = contexts.vectors[present] @ usages[group].direction
+        nearest = best(np.where(cosines > 0, cosines, np.nan), 2 * n)
         neighbours[group] = corpus.words.take(present[nearest]).names
     first, last = (neighbours[attested[end]] if len(attested) > 1 else [] for end in (0, -1))
 
@@ -93,7 +95,7 @@ def history(space: Space, word: str, grouping: Grouping, by: str, n: int, seed: 
             "count": own[0],
             "per_million": 1e6 * own[0] / np.maximum(grouping.tokens(corpus), 1),
             **dict(zip(("similarity", "low", "high"), curve, strict=True)),
-            "neighbors": [", ".join(neighbours.get(group, ())) or None for group in range(len(grouping))],
+            "neighbors": [", ".join(neighbours.get(group, [])[:n]) or None for group in range(len(grouping))],
         },
         word=corpus.words[ids[0]],
         by=by,
@@ -101,19 +103,23 @@ def history(space: Space, word: str, grouping: Grouping, by: str, n: int, seed: 
         compared_with=None if reference is None else grouping.names[reference],
         change=None if shifts is None else float(shifts.change[0]),
         p_value=None if shifts is None else float(shifts.p[0]),
-        gained=[name for name in last if name not in first],
-        lost=[name for name in first if name not in last],
+        gained=[name for name in last[:n] if name not in first],
+        lost=[name for name in first[:n] if name not in last],
         quotations=_quotations(corpus, grouping, usages),
     )
 
 
-def _curve(usages: list[Usage], reference: int, seed: int) -> np.ndarray:
-    """Each period's cosine with the reference, and the band from resampling both periods' documents."""
-    rng = np.random.default_rng(seed)
-    means = [usage.resampled(rng) for usage in usages]
-    cosines = np.clip([np.vecdot(mean, means[reference]) for mean in means], -1, 1)
-    cosines[reference] = 1
-    return np.vstack([cosines[:, 0], *band(cosines[:, 0], cosines[:, 1:].T, 0.95)])
+def _curve(usages: list[Usage], seed: int) -> tuple[np.ndarray, int | None]:
+    """Each period's cosine with a reference period and its band, 3 x periods; and which the reference is."""
+    rng, curve = np.random.default_rng(seed), np.full((3, len(usages)), np.nan)
+    means = {group: mean for group, usage in enumerate(usages) if (mean := usage.resampled(rng)) is not None}
+    if not means:
+        return curve, None
+    reference = max(means, key=lambda group: min(len(usages[group].sums), FIRM_DOCUMENTS))
+    cosines = np.clip([np.vecdot(mean, means[reference]) for mean in means.values()], -1, 1)
+    curve[:, list(means)] = cosines[:, 0], *band(cosines[:, 0], cosines[:, 1:].T, 0.95)
+    curve[:, reference] = 1
+    return curve, reference
 
 
 def _quotations(corpus: Corpus, grouping: Grouping, usages: list[Usage]) -> Table:

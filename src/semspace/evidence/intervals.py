@@ -57,6 +57,8 @@ def interval(
     else:
         b = [b] if isinstance(b, str) else list(b)
         others = np.array([space.row(word) for word in b], np.int64)
+    if not len(others):
+        raise SemspaceError(f"there is no word to compare {a!r} with; name one")
     draws, held = _cosines(
         space, fold, np.append(row, others), Draws.of(len(space.corpus.ids), resamples, seed)
     )

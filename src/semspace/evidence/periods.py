@@ -21,7 +21,7 @@ _MISSING = {"", "NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NaT", "null", "NULL",
 _ISO_DATE = re.compile(r"(\d{4})[-/](\d\d?)(?:[-/](\d\d?))?(?:[T ].*)?")
 _YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)")
 
-Periods = int | Sequence[float | str] | None
+Periods = int | str | Sequence[float | str] | None
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,8 @@ def group_documents(
     """Categories in order of appearance, or numbers and dates in rising order and, if many, in bins.
 
     `periods` is the number of bins, which hold about equally many documents, or the values at which the
-    second and later bins start. `groups` chooses some of the resulting names, and their order.
+    second and later bins start; a number over 200 is such a value. It may be text, such as "1865,1945".
+    `groups` chooses some of the resulting names, and their order.
     """
     grouping, notes = _grouping(corpus, by, periods, groups)
     for note in notes:
@@ -77,6 +78,10 @@ def usable_columns(space: Space) -> list[str]:
 def _grouping(
     corpus: Corpus, by: str, periods: Periods, groups: Sequence[str] | None
 ) -> tuple[Grouping, list[str]]:
+    if isinstance(periods, str):
+        periods = int(periods) if periods.strip().isdecimal() else periods.replace(",", " ").split()
+    if isinstance(periods, int) and periods > MOST_GROUPS:
+        periods = [periods]
     cells = [(cell or "").strip() for cell in corpus.column(by)]
     counts = Counter(cell for cell in cells if cell not in _MISSING)
     named = groups is not None and periods is None and all(str(name) in counts for name in groups)

@@ -84,8 +84,8 @@ def _permute(
 
 
 @kernel
-def _square(slabs: np.ndarray) -> np.float32:
-    total = np.float32(0)
+def _square(slabs: np.ndarray) -> float:
+    total = 0.0
     for slab in range(_SLABS):
         for lane in range(WIDTH):
             total += slabs[slab, lane] * slabs[slab, lane]

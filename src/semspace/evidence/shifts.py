@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
+from ..compare.measures import best
 from ..corpus import Corpus
 from ..count.passages import word_rows
 from ..progress import Progress, tracked
@@ -13,15 +13,17 @@ from ..workers import Workers, weighted_spans
 from .contexts import Contexts
 from .periods import FEWEST_DOCUMENTS, Grouping
 from .permutation import ENOUGH, MATCHES, PERMUTATIONS, SQUARES, SUM, TALLY, Sample, p_values
-from .uses import documents_of, run_starts
+from .uses import documents_of, passages_of, run_starts
 
 MOST_USES = 1200  # of a word, shared among the groups; a commoner word is sampled
 FEWEST_KEPT = 100  # in a group, however many groups there are
+REPRINT = 40  # words; a shorter passage may recur by chance or as a formula
 BLOCK_USES = 1 << 14
 DRIFT_USES = 1 << 16
 PERMUTATIONS_A_WORD = 200  # so the least q-value is about 1 / 200
 FEWEST_PERMUTATIONS = 20_000
 CHANCE = 3  # a word's effect shrinks by the part of its T that is within this many SDs of the null
+UNSTABLE = 0.1  # the change from which a word is no longer a context
 
 
 @dataclass(frozen=True)
@@ -62,8 +64,21 @@ def sample_uses(
     return np.asarray(np.sort(np.concatenate(keys)) % size)
 
 
+def without_reprints(corpus: Corpus, grouping: Grouping, positions: np.ndarray) -> np.ndarray:
+    """The positions, less those in long passages that repeat an earlier one of their group word for word."""
+    tokens, passages = np.asarray(corpus.tokens), passages_of(corpus, positions)
+    long = np.flatnonzero(
+        (np.bincount(passages, minlength=corpus.passages) > 0) & (np.diff(corpus.offsets) >= REPRINT)
+    )
+    spans = map(slice, corpus.offsets[long].tolist(), corpus.offsets[long + 1].tolist())
+    digests = np.array([hash(tokens[span].tobytes()) for span in spans], np.int64)
+    firsts = np.unique(digests ^ grouping.labels[corpus.documents[long]], return_index=True)[1]
+    return positions[~np.isin(passages, np.delete(long, firsts))]
+
+
 def testable(corpus: Corpus, grouping: Grouping, positions: np.ndarray, min_count: int) -> np.ndarray:
-    """The ordered positions, less a word's groups of too few documents, and words left with too little."""
+    """The ordered positions, less reprints, a word's groups of few documents, and words left with little."""
+    positions = without_reprints(corpus, grouping, positions)
     ids, documents = np.asarray(corpus.tokens)[positions].astype(np.int64), documents_of(corpus, positions)
     cells = run_starts(ids * len(grouping) + grouping.labels[documents])
     rows = run_starts(ids * len(corpus.ids) + documents)
@@ -80,35 +95,64 @@ def general_drift(contexts: Contexts, grouping: Grouping, rng: np.random.Generat
     return np.asarray(shares.astype(np.float32) @ contexts.at(positions))
 
 
+class _Tests:
+    """Each word's permutation test so far. Word w has the `positions` from `starts[w]`."""
+
+    def __init__(self, grouping: Grouping, positions: np.ndarray, starts: np.ndarray, seed: int) -> None:
+        self.grouping, self.positions, self.starts, self.seed = grouping, positions, starts, seed
+        self.tallies = np.zeros((len(starts) - 1, len(TALLY)))
+        self.observed, self.effects = np.zeros((2, len(self.tallies)))
+
+    @property
+    def waiting(self) -> np.ndarray:
+        return np.flatnonzero(self.tallies[:, MATCHES] < ENOUGH)
+
+    def run(self, contexts: Contexts, most: int, progress: Progress) -> None:
+        """Take each waiting word up to `most` permutations."""
+        waiting, starts = self.waiting, self.starts
+        drift = general_drift(contexts, self.grouping, np.random.default_rng([self.seed, 1]))
+
+        def test(words: np.ndarray) -> None:
+            uses = np.concatenate(
+                [self.positions[starts[word] : starts[word + 1]] for word in words.tolist()]
+            )
+            sample, tallies = Sample.of(contexts, uses, self.grouping.labels), self.tallies[words]
+            sample.permute(most, np.random.default_rng([self.seed, most, words[0]]), tallies)
+            self.tallies[words], self.observed[words] = tallies, sample.statistics()
+            self.effects[words] = sample.effects(drift)
+
+        ends = np.append(0, np.cumsum(np.diff(starts)[waiting]))
+        blocks = [waiting[span] for span in weighted_spans(ends, min(ends[-1] // 16 + 1, BLOCK_USES))]
+        list(tracked(Workers().map(test, blocks), f"permuting {len(waiting):,} words", len(blocks), progress))
+
+    def change(self) -> np.ndarray:
+        mean, square = self.tallies[:, [SUM, SQUARES]].T / self.tallies[:, PERMUTATIONS]
+        excess, spread = self.observed - mean, np.sqrt(np.maximum(square - mean**2, 0))
+        return np.asarray(
+            self.effects * np.maximum(excess - CHANCE * spread, 0) / np.where(excess > 0, excess, 1)
+        )
+
+
 def measure_shifts(
     contexts: Contexts, grouping: Grouping, positions: np.ndarray, seed: int, progress: Progress
 ) -> Shifts:
     """Test the words at those `testable` positions.
 
-    Each round shares the same number of permutations among the words that chance has not yet matched often
-    enough, so p-values are as fine as false discovery control needs, and only where it needs them.
+    After a first round, the few words that changed most stop serving as contexts, or the words around them
+    would seem changed too. Each later round shares the same number of permutations among the words that
+    chance has not yet matched often enough, so p-values are fine only where false discovery control needs it.
     """
     ids = np.asarray(contexts.corpus.tokens)[positions]
     starts = run_starts(ids)
-    drift = general_drift(contexts, grouping, np.random.default_rng([seed, 1]))
-    waiting, most = np.arange(len(starts) - 1), 0
-    budget = max(PERMUTATIONS_A_WORD * len(waiting), FEWEST_PERMUTATIONS)
-    tallies, (observed, effects) = np.zeros((len(waiting), len(TALLY))), np.zeros((2, len(waiting)))
-
-    def test(words: np.ndarray, most: int) -> None:
-        uses = np.concatenate([positions[starts[word] : starts[word + 1]] for word in words.tolist()])
-        sample, tally = Sample.of(contexts, uses, grouping.labels), tallies[words]
-        sample.permute(most, np.random.default_rng([seed, most, words[0]]), tally)
-        tallies[words], observed[words], effects[words] = tally, sample.statistics(), sample.effects(drift)
-
-    while len(waiting) and budget // len(waiting) > 1.5 * most:
-        most, ends = budget // len(waiting), np.append(0, np.cumsum(np.diff(starts)[waiting]))
-        blocks = [waiting[span] for span in weighted_spans(ends, min(ends[-1] // 16 + 1, BLOCK_USES))]
-        done = Workers().map(partial(test, most=most), blocks)
-        list(tracked(done, f"permuting {len(waiting):,} words", len(blocks), progress))
-        waiting = np.flatnonzero(tallies[:, MATCHES] < ENOUGH)
-    mean = tallies[:, SUM] / tallies[:, PERMUTATIONS]
-    spread = np.sqrt(np.maximum(tallies[:, SQUARES] / tallies[:, PERMUTATIONS] - mean**2, 0))
-    excess = observed - mean
-    change = effects * np.maximum(excess - CHANCE * spread, 0) / np.where(excess > 0, excess, 1)
-    return Shifts(ids[starts[:-1]], change, p_values(tallies))
+    words, tests = ids[starts[:-1]], _Tests(grouping, positions, starts, seed)
+    tests.run(contexts, PERMUTATIONS_A_WORD, progress)
+    change = tests.change()
+    unstable = best(np.where(change >= UNSTABLE, change, np.nan), len(words) // 10)
+    if len(unstable):
+        contexts = contexts.without(words[unstable])
+        tests.tallies[tests.waiting] = 0
+    budget, most = max(PERMUTATIONS_A_WORD * len(words), FEWEST_PERMUTATIONS), 0
+    while (waiting := len(tests.waiting)) and budget // waiting > 1.5 * most:
+        most = budget // waiting
+        tests.run(contexts, most, progress)
+    return Shifts(words, tests.change(), p_values(tests.tallies))
