@@ -78,6 +78,11 @@ def test_a_rare_name_beats_the_common_word_with_its_stem():
     assert space.search('"xj-9000"')["id"] == ["42"]
 
 
+def test_a_name_in_many_documents_still_comes_before_its_stem():
+    texts = ["The man saw a man."] * 150 + [f"It was written up in {year} by Manning." for year in range(12)]
+    assert all("**Manning**" in text for text in search_space(texts).search("Manning", 12)["snippet"])
+
+
 def test_words_side_by_side_count_for_more():
     space = search_space(["attack of a bird on the heart", "bird has a heart attack", "some other thing"])
     assert space.search("heart attack", mode="keyword")["id"] == ["1", "2"]

@@ -9,9 +9,9 @@ from ..corpus import Corpus
 from ..errors import SemspaceError, at_least
 from ..job import Job
 from ..labels import Labels
+from ..language import detect_language, function_words, has_stemmer
 from ..search.index import Index
 from ..search.indexing import LONGEST, index_corpus
-from ..search.language import detect_language, function_words, has_stemmer
 from ..search.space import SearchSpace
 
 __all__ = ["LONGEST", "UNIT", "Settings", "build", "make_terms"]

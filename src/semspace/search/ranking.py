@@ -23,6 +23,7 @@ RELATED_TERMS = 20
 CANDIDATES = 1000  # documents that get a latent score, at a latent weight of 1; a third of that at least
 SCAN_PASSAGES = 10_000  # up to here all are given one
 RARE = 10  # documents that a rare name occurs in, at most
+SWAMPED = 0.05  # of its stem's occurrences
 LIKE_TERMS = 40  # that a document is searched by
 
 
@@ -163,17 +164,26 @@ class IndexFinder(Finder):
         return first[best(keyword[first], VOTERS)], named
 
     def _naming(self, query: Query, sequence: list[int], allowed: np.ndarray | None) -> np.ndarray:
-        """The passages that have the query's rarest word just as it was typed, and all its other terms,
-        provided that few documents do. So "Manning" is not lost among the passages with "man"."""
+        """The passages that have a rare word just as it was typed, and all the query's other terms.
+
+        A word is rare if few documents have it or, when it is the whole query, if it is a small part of its
+        stem's uses. So "Manning" is not lost among the passages with "man".
+        """
         typed = [form for form, key in zip(query.forms, query.keys, strict=True) if key in self.terms.index]
-        counts = {form: count for form in typed if 0 < (count := self.scorer.occurrences(form)) <= RARE**2}
+        counts = {form: count for form in typed if (count := self.scorer.occurrences(form))}
         if not counts:
             return np.empty(0, np.int32)
-        held = self.scorer.holding([min(counts, key=counts.__getitem__)], sequence)
-        if len(set(self.collection.documents[held].tolist())) > RARE:
+        count = counts[rarest := min(counts, key=counts.__getitem__)]
+        swamped = len(sequence) == 1 and count < SWAMPED * self.index.statistics.counts[sequence[0]]
+        if not swamped and count > RARE**2:
+            return np.empty(0, np.int32)
+        held = self.scorer.holding([rarest], sequence)
+        if not swamped and len(set(self.collection.documents[held].tolist())) > RARE:
             return held[:0]
-        wanted = set(sequence)
         held = held if allowed is None else held[allowed[held]]
+        if swamped:
+            return held
+        wanted = set(sequence)
         return held[[wanted.issubset(self.scorer.terms_of(passage)[2].tolist()) for passage in held.tolist()]]
 
     def _related(self, voters: np.ndarray, votes: np.ndarray, top: float) -> dict[int, float]:

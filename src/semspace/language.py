@@ -6,9 +6,9 @@ The lists hold closed-class words only. Published stop lists drop words that peo
 
 import Stemmer
 
-from ..corpus import Corpus
-from ..errors import SemspaceError
-from ..text.tokens import fold
+from .corpus import Corpus
+from .errors import SemspaceError
+from .text.tokens import fold
 
 MIN_SHARE = 0.08  # of all tokens, that a language's function words must make up
 _FREQUENT = 5000  # function words are among this many
