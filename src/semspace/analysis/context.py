@@ -5,7 +5,9 @@ from typing import Any
 import numpy as np
 
 from ..compare.measures import paired
+from ..errors import at_least
 from ..space import Space
+from ..table import Table
 from .cells import Cells, units
 
 
@@ -18,6 +20,14 @@ def in_context(space: Space, word: str, context: str) -> Any:
     space.query(word)
     space.query(context)
     return contextual(Cells(space, [word]), Cells(space, [context]))[0]
+
+
+def neighbors_in_context(space: Space, word: str, context: str, n: int = 10, **options: Any) -> Table:
+    """`Space.neighbors` of a word in its context, without the word itself."""
+    at_least(1, n=n)
+    table = space.neighbors(in_context(space, word, context), n + 1, **options)
+    kept = np.flatnonzero(space.find(table["word"]) != space.find([word])[0])[:n]
+    return Table({name: [column[row] for row in kept] for name, column in table.to_dict().items()})
 
 
 def contextual(words: Cells, contexts: Cells, rows: slice = slice(None)) -> Any:

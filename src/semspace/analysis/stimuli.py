@@ -92,7 +92,7 @@ class _Candidates:
         counts = 1 / np.arange(1, len(names) + 1) if space.frequencies is None else space.frequencies
         self._logs = np.log(np.where(counts > 0, counts, 0.5))
         if pool is None:
-            self._free = np.fromiter(map(_is_spelled, names), bool, len(names))
+            self._free = np.fromiter(map(is_spelled, names), bool, len(names))
         else:
             rows = space.find(pool)
             self._free = np.isin(np.arange(len(names)), rows)
@@ -123,7 +123,7 @@ class _Candidates:
         return {"word": self._space.words[row], "frequency": frequency, "letters": int(self._letters[row])}
 
 
-def _is_spelled(word: str) -> bool:
+def is_spelled(word: str) -> bool:
     """No digits and no punctuation. Beyond ASCII, a letter may carry marks that `isalpha` refuses."""
     return word.isalpha() or not any(sign.isascii() and not sign.isalpha() for sign in word)
 

@@ -16,6 +16,9 @@ Measure = Annotated[
     Literal["cosine", "dot", "euclidean", "jaccard", "jensen-shannon"],
     Parameter(help="The last two need vectors with no negative values."),
 ]
+Context = Annotated[
+    str | None, Parameter(help="A sentence or passage that colours the first word's meaning.")
+]
 MOST_PAIRS = 20_000_000
 
 
@@ -25,6 +28,7 @@ def neighbors(
     *words: str,
     n: Count = 10,
     measure: Measure = "cosine",
+    context: Context = None,
     approximate: bool = False,
     plot: Path | None = None,
     out: Output = Output(),
@@ -44,7 +48,14 @@ def neighbors(
         raise SemspaceError("name a word: semspace neighbors SPACE WORD")
     query = words[0] if len(words) == 1 else words
     opened = semspace.load(space)
-    table = opened.neighbors(query, n, measure=measure, approximate=approximate)
+    if context is None:
+        table = opened.neighbors(query, n, measure=measure, approximate=approximate)
+    elif len(words) == 1:
+        from ..analysis.context import neighbors_in_context
+
+        table = neighbors_in_context(opened, words[0], context, n, measure=measure, approximate=approximate)
+    else:
+        raise SemspaceError("--context colours one word; name only one, and put the context in quotes")
     if plot is not None:
         from ..plots.figure import save_figure
         from ..plots.neighbors import neighbors_plot
@@ -54,7 +65,15 @@ def neighbors(
 
 
 def similarity(
-    space: Space, a: str, b: str, /, *, ids: bool = False, measure: Measure = "cosine", out: Output = Output()
+    space: Space,
+    a: str,
+    b: str,
+    /,
+    *,
+    ids: bool = False,
+    context: Context = None,
+    measure: Measure = "cosine",
+    out: Output = Output(),
 ) -> None:
     """How alike two words, texts or documents are.
 
@@ -70,7 +89,11 @@ def similarity(
     from ..compare.measures import find_measure
 
     opened = semspace.load(space)
-    items = map(opened.document_vector, (a, b)) if ids else (a, b)
+    items = [*map(opened.document_vector, (a, b))] if ids else [a, b]
+    if context is not None:
+        if ids:
+            raise SemspaceError("--context colours a word and not a document; leave out --ids")
+        items[0] = semspace.in_context(opened, a, context)
     value = opened.similarity(*items, measure=measure)
     out.show(semspace.Table({"a": [a], "b": [b], find_measure(measure).column: [value]}))
 
