@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from .errors import some
+
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
@@ -90,7 +92,12 @@ class Situations:
         return len(self.sessions)
 
     def __repr__(self) -> str:
-        return f"<{len(self):,} situations, {len(self.words):,} words, {len(self.objects):,} objects>"
+        return f"<{self.summary}>"
+
+    @property
+    def summary(self) -> str:
+        sizes = f"{len(self):,} situations, {len(self.words):,} words, {len(self.objects):,} objects"
+        return f"{sizes}; cues: {some(self.cue_names, 12)}" if self.cue_names else sizes
 
     def __iter__(self) -> Iterator[Situation]:
         return map(self.__getitem__, range(len(self)))

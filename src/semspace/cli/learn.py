@@ -100,6 +100,8 @@ class Settings:
             options["stems"] = False
         for assignment in options.pop("set"):
             name, _, value = assignment.partition("=")
+            if name in ("seed", "progress", "model", "models", "situations", "gold", "orders", "seeds"):
+                raise SemspaceError(f"--set is for a model's own options; see --help for --{name}")
             try:
                 parsed = {"true": True, "false": False}.get(value.lower())
                 options[name.replace("-", "_")] = (
@@ -216,6 +218,7 @@ def learn(
             table, drawn = _run(
                 corpus, models or ["adaptive"], report, options | {"seed": seed}, reading.encoding, progress
             )
+            say(f"Learned from {corpus.summary}")
             draw = plots.curve_plot if report.curve else plots.lexicon_plot
     out.show(table, inputs=inputs)
     if plot:
@@ -232,12 +235,7 @@ def _read(files: tuple[Path, ...], reading: Reading, seed: int) -> "Situations":
         None if reading.cues is None else [name.strip() for name in reading.cues.split(",") if name.strip()]
     )
     layout = {name: value for name, value in vars(reading).items() if name not in ("cues", "no_cues")}
-    corpus = read_situations(files, cues=[] if reading.no_cues else cues, **layout)
-    say(
-        f"Read {repr(corpus).strip('<>')}"
-        + (f"; cues: {', '.join(corpus.cue_names)}" if corpus.cue_names else "")
-    )
-    return corpus
+    return read_situations(files, cues=[] if reading.no_cues else cues, **layout)
 
 
 def _run(

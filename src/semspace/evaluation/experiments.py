@@ -121,7 +121,7 @@ def fit_experiments(
     experiments = read_experiments(file, encoding)
     if len(experiments) < 2:
         raise SemspaceError(
-            f"cross-validation needs two experiments or more, and {files.name_of(file)} has {len(experiments)}"
+            f"{files.name_of(file)} has too few experiments: cross-validation needs two or more"
         )
     people = np.concatenate([experiment.accuracy for experiment in experiments])
     owners = np.repeat(np.arange(len(experiments)), [len(experiment.accuracy) for experiment in experiments])

@@ -107,7 +107,8 @@ def score_lexicon(lexicon: Lexicon, gold: Any = None, *, encoding: str | None = 
         words, objects = set(map(_spelling, situations.words)), set(map(_spelling, situations.objects))
         if absent := sorted(f"{w}-{o}" for w, o in _links(gold) if w not in words or o not in objects):
             warn(
-                f"{len(absent)} of {len(gold)} gold links name what no situation holds, and count as missed: {some(absent)}"
+                f"{len(absent)} gold links hold a word or object that never occurs, "
+                f"and count as missed: {some(absent)}"
             )
         add("lexicon", "without the gold", link_agreement(lexicon.links, gold))
         threshold = best_threshold(lexicon, gold)

@@ -9,12 +9,11 @@ from ..errors import SemspaceError, check_options, choose
 from ..progress import Progress, silent
 from ..read.scenes import Layout, read_scenes
 from ..situations import UNRECORDED, Situation, Situations
-from . import incremental, translation
-from .adaptive import adaptive
-from .association import association, given_column, given_row, mutual_information
-from .generate import generate
-from .intentional import IntentionalModel, intentional
+from . import adaptive, incremental, intentional, translation
+from .baselines import association, given_column, given_row, mutual_information
+from .intentional import IntentionalModel
 from .lexicon import Learned, Lexicon, within
+from .planted import generate
 
 __all__ = [
     "LEARNERS",
@@ -33,8 +32,8 @@ Learner = Callable[..., Any]
 """Takes `Situations` and keyword options, and returns what `Learned.of` accepts."""
 
 LEARNERS: dict[str, Learner] = {
-    "adaptive": adaptive,
-    "intentional": intentional,
+    "adaptive": adaptive.adaptive,
+    "intentional": intentional.intentional,
     "frequency": association("raw"),
     "object-given-word": association(given_row),
     "word-given-object": association(given_column),

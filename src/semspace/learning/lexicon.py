@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -109,7 +110,7 @@ class Lexicon(Table):
         probability = self.named() * 1.0 if self.learned.intentions is None else self.learned.intentions
         words = [situations.words[w] for w in situations.tokens.tolist()]
         offsets = situations.token_offsets.tolist()
-        utterances = [" ".join(words[first:last]) for first, last in zip(offsets, offsets[1:], strict=False)]
+        utterances = [" ".join(words[first:last]) for first, last in pairwise(offsets)]
         columns: dict[str, Any] = {
             "situation": situations.position_situations + 1,
             "utterance": [utterances[s] for s in situations.position_situations.tolist()],

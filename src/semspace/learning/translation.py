@@ -45,19 +45,24 @@ def _model_one(
     return table[:, :-1]
 
 
-def word_given_object(situations: Situations, *, iterations: float = 20) -> Learned:
+def _learned(table: np.ndarray) -> Learned:
+    """As for the association baselines, a link is over half as strong as the strongest."""
+    return Learned(table, threshold=table.max() / 2)
+
+
+def word_given_object(situations: Situations, *, iterations: float = 5) -> Learned:
     """t(word | object): each word is said of one object in view, or of NULL."""
     words, objects = (
         (situations.tokens, situations.token_offsets),
         (situations.scenes, situations.scene_offsets),
     )
-    return Learned(_model_one(words, objects, dense_shape(situations), iterations))
+    return _learned(_model_one(words, objects, dense_shape(situations), iterations))
 
 
-def object_given_word(situations: Situations, *, iterations: float = 20) -> Learned:
+def object_given_word(situations: Situations, *, iterations: float = 5) -> Learned:
     """t(object | word): each object in view answers to one word of the utterance, or to NULL."""
     words, objects = (
         (situations.tokens, situations.token_offsets),
         (situations.scenes, situations.scene_offsets),
     )
-    return Learned(_model_one(objects, words, dense_shape(situations)[::-1], iterations).T)
+    return _learned(_model_one(objects, words, dense_shape(situations)[::-1], iterations).T)

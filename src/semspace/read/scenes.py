@@ -144,7 +144,7 @@ def _from_sheet(sheet: Sheet, layout: Layout) -> Iterator[Fields]:
     session = ""
     for row, cells in enumerate(zip(*sheet.cells, strict=True)):
         record = {
-            name: "" if cell != cell or cell is None else cell
+            name: cell if isinstance(cell, Iterable) else cell_text(cell)
             for name, cell in zip(sheet.header, cells, strict=True)
         }
         if columns.intended and not recorded:
@@ -175,11 +175,12 @@ def _situation(record: Mapping[str, Any], columns: _Columns, labels: "_Labels") 
         words = split_tokens(cell_text(said))[1::2]
     objects = labels.of(record[columns.objects], columns.objects)
 
-    intended = record.get("intended_positions")
-    if intended is not None:
-        if not isinstance(intended, list | tuple) or not all(p in range(len(objects)) for p in intended):
+    intended = None
+    if (positions := record.get("intended_positions")) is not None:
+        listed = labels.of(positions, "intended_positions")
+        if not all(position.isdecimal() and int(position) < len(objects) for position in listed):
             raise SemspaceError("'intended_positions' must list places in 'objects', counted from 0")
-        intended = [int(position) for position in intended]
+        intended = list(map(int, listed))
     elif columns.intended and record[columns.intended] is not None:
         meant = labels.of(record[columns.intended], columns.intended)
         intended = [position for position, thing in enumerate(objects) if thing in meant]
@@ -206,7 +207,7 @@ def _items(value: Any, name: str) -> list[str] | None:
     """A list's items exactly as they are given, or None for a single cell."""
     if type(value) is list and set(map(type, value)) <= {str}:
         return value
-    if value is None or isinstance(value, str | int | float):
+    if value is None or isinstance(value, str):
         return None
     if isinstance(value, Iterable) and not isinstance(value, Mapping):
         items = list(value)

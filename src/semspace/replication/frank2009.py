@@ -161,6 +161,8 @@ class Rollins:
             for model, (lexicon, note) in results.items():
                 if model.startswith("intentional"):
                     note = "γ = {gamma:.3g}, κ = {kappa:.3g}".format(**lexicon.learned.parameters)
+                elif model == "mutual-information":
+                    note = f"{note}; the authors' lexicon does not follow from this formula"
                 for i, (measure, value) in enumerate(_measures(self._agreements(lexicon)[table])):
                     published = PUBLISHED[model][3 * table + i] if model in PUBLISHED else None
                     yield study, model, measure, published, value, note

@@ -10,7 +10,7 @@ from ...situations import Situations
 from ..lexicon import Learned, likeliest
 from .attention import DYNAMICS, FEATURES, States
 from .forms import Frames, Stems
-from .naming import Naming
+from .naming import Groups, Naming
 from .usage import Uses, utterance_lengths, with_homonyms
 
 ROUNDS = 3
@@ -32,10 +32,8 @@ def adaptive(
     states, uses = States(situations), Uses.of(situations)
     chain, lengths = states.chain, utterance_lengths(situations)[states.situations]
     frames = [Frames(situations, side) for side in (-1, 1)]
-    session_objects = (
-        situations.sessions[states.situations] * np.int64(len(situations.objects) + 1) + chain.objects
-    )
-    groups = np.unique(session_objects, return_inverse=True)[1]
+    spellings = Stems(situations.words) if stems else None
+    groups = Groups.of(situations.sessions[states.situations], chain.objects)
 
     weights = chain.prior_weights()
     for _ in tracked(range(ROUNDS), "learning", ROUNDS, progress):
@@ -47,7 +45,7 @@ def adaptive(
         if not len(usage.senses):  # no word leans toward any object
             return Learned(csr_array(situations.shape))
         words = usage.uses.words[usage.senses]
-        resemblance = Stems(situations.words, words, usage.objects) if stems else None
+        resemblance = spellings.among(words, usage.objects) if spellings else None
         naming = Naming(usage, groups, rate, frames, resemblance)
         probability = naming.infer()
         named = _any(probability[usage.met_candidates], usage.met_states, len(rate))

@@ -1,6 +1,6 @@
 """What names have in common, learned from the names found so far: their neighbours, and their stems."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy.optimize import minimize_scalar
@@ -13,6 +13,9 @@ FRAME_WORDS = 30
 SHRINKAGE = FRAME_WORDS * 8.0 ** np.arange(5)
 """Names' neighbours are drawn toward everyone's by whichever of these weights predicts them best."""
 LONGEST_STEM = 16
+
+Resemblance = Callable[[np.ndarray], np.ndarray]
+"""From each candidate link's probability to Σ P(its word | another name of its object) / P(its word)."""
 
 
 class Frames:
@@ -71,8 +74,7 @@ class Stems:
     any word of the vocabulary that starts or ends so. Rare stems therefore count, and common ones do not.
     """
 
-    def __init__(self, spellings: Sequence[str], words: np.ndarray, objects: np.ndarray) -> None:
-        """`words` and `objects` are the ids of the candidate links."""
+    def __init__(self, spellings: Sequence[str]) -> None:
         ids: dict[tuple[bool, str], int] = {}
         stems, lengths, offsets = [], [], [0]
         for spelling in map(str.casefold, spellings):
@@ -81,19 +83,22 @@ class Stems:
                     stems.append(ids.setdefault(stem, len(ids)))
                     lengths.append(length)
             offsets.append(len(stems))
-        entries, starts = gather(np.array(offsets), words)
-        self.size = len(words)
-        self.candidates = np.repeat(np.arange(len(words)), np.diff(starts))
-        stem_ids = np.array(stems, np.int64)
-        self.cells = np.unique(
-            objects[self.candidates] * np.int64(len(ids)) + stem_ids[entries], return_inverse=True
-        )[1]
-        weights = np.array(lengths, float)[entries] ** 2
-        self.chosen = weights / np.bincount(self.candidates, weights)[self.candidates]
-        self.lift = len(spellings) / np.bincount(stem_ids)[stem_ids[entries]]
+        self.stems, self.offsets = np.array(stems, np.int64), np.array(offsets)
+        words, weights = np.repeat(np.arange(len(spellings)), np.diff(offsets)), np.square(lengths)
+        self.chosen = weights / np.bincount(words, weights)[words]
+        self.rarity = len(spellings) / np.bincount(self.stems)[self.stems]
 
-    def lifts(self, names: np.ndarray) -> np.ndarray:
-        """For each candidate link, Σ over its object's other `names` of P(word | that name) / P(word)."""
-        own = names[self.candidates] * self.chosen
-        others = np.maximum(np.bincount(self.cells, own)[self.cells] - own, 0)
-        return np.bincount(self.candidates, others * self.lift, self.size)
+    def among(self, words: np.ndarray, objects: np.ndarray) -> Resemblance:
+        """The resemblance of each of these candidate links to the others of its object."""
+        entries, starts = gather(self.offsets, words)
+        links = np.repeat(np.arange(len(words)), np.diff(starts))
+        cells = np.unique(self.stems[entries] << 32 | objects[links], return_inverse=True)[1]
+        chosen, rarity = self.chosen[entries], self.rarity[entries]
+
+        def resemblance(probability: np.ndarray) -> np.ndarray:
+            own = probability[links] * chosen
+            return np.bincount(
+                links, np.maximum(np.bincount(cells, own)[cells] - own, 0) * rarity, len(words)
+            )
+
+        return resemblance

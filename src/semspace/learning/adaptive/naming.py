@@ -13,12 +13,13 @@ A word is one of three kinds.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import betaln, digamma, gammaln
+from scipy.special import betaln, digamma, expit, gammaln, logit
 
-from .forms import Frames, Stems
+from .forms import Frames, Resemblance
 from .usage import Usage
 
 UPDATES, SWEEPS, DAMPING = 6, 5, 0.4
@@ -36,23 +37,41 @@ class Priors:
     idle_uses: float = 0.5  # a name's share of background uses is Beta(idle_uses, prompted_uses)
     prompted_uses: float = 5.0
     associates: float = 0.003  # their share of all words; half have the neighbours of a name
+    nameless: float = 0.1  # the share of objects that nobody names
     shared_stems: float = 0.3  # the share of further names that are formed from another
+
+
+class Groups(NamedTuple):
+    """A group is one object in one session."""
+
+    of_states: np.ndarray
+    objects: np.ndarray  # −1 for none
+
+    @classmethod
+    def of(cls, sessions: np.ndarray, objects: np.ndarray) -> "Groups":
+        keys, of_states = np.unique((objects + 1) << 32 | sessions, return_inverse=True)
+        return cls(of_states, (keys >> 32) - 1)
 
 
 class Naming:
     """Mean-field inference over the candidate links of a `Usage`."""
 
     def __init__(
-        self, usage: Usage, groups: np.ndarray, rate: np.ndarray, frames: list[Frames], stems: Stems | None
+        self,
+        usage: Usage,
+        groups: Groups,
+        rate: np.ndarray,
+        frames: list[Frames],
+        stems: Resemblance | None,
     ) -> None:
-        """`groups` numbers the (session, object) of each state, and `rate` is its expected namings."""
+        """`rate` is each state's expected namings."""
         self.usage, self.frames, self.stems = usage, frames, stems
         self.priors = Priors()
         self.n_senses = len(usage.uses.words)
-        self.group_exposure = np.bincount(groups, rate)
+        self.group_exposure = np.bincount(groups.of_states, rate)
 
         # A unit is one candidate in one session, where it takes `counts` of the object's namings.
-        keys = usage.met_candidates * np.int64(len(self.group_exposure)) + groups[usage.met_states]
+        keys = usage.met_candidates * np.int64(len(self.group_exposure)) + groups.of_states[usage.met_states]
         units, unit_of = np.unique(keys, return_inverse=True)
         self.candidates, self.groups = np.divmod(units, len(self.group_exposure))
         self.counts = np.bincount(unit_of, usage.met_shares)
@@ -76,6 +95,9 @@ class Naming:
         )
         self.probability = np.zeros(len(k))
         self.log_evidence = 0.0
+        self.as_only_name = self._log_seating()
+        silent = -NAMING_SHAPE * np.log1p(NAMING_MARGIN * self.group_exposure / NAMING_SHAPE)
+        self.never_named = np.bincount(groups.objects + 1, silent)[1:]
 
     def infer(self) -> np.ndarray:
         """The probability of each candidate link."""
@@ -87,24 +109,31 @@ class Naming:
             associate = np.log(associates / 2) + leaning + np.logaddexp(0, framing)
             no_name = np.logaddexp(np.log1p(-associates), associate)
             alone = self._log_odds_alone() + (framing - no_name)[senses]
+            nameable = self._nameable(alone + no_name[senses])
             if update == 0:
                 self._start_with_one_name_each(alone)
             for _ in range(SWEEPS):
                 odds = alone + self._log_seating() + np.log(self._resemblance()[0])
                 total = np.logaddexp(0, _log_sum(odds, senses, self.n_senses))
-                self.probability += DAMPING * (np.exp(odds - total[senses]) - self.probability)
+                target = np.exp(odds - total[senses]) * nameable[self.usage.objects]
+                self.probability += DAMPING * (target - self.probability)
             self.log_evidence = float(total.sum())
-            self.priors = self._learned_priors(np.exp(associate - no_name - total).sum())
+            self.priors = self._learned_priors(np.exp(associate - no_name - total).sum(), 1 - nameable)
         return self.probability
 
     def _start_with_one_name_each(self, alone: np.ndarray) -> None:
         """Let each object's candidates compete, or a crowd of minor words could take its name's place."""
         usage = self.usage
-        self.probability[:] = 0
-        odds = alone + self._log_seating()
+        odds = alone + self.as_only_name
         other_words = _log_sum(odds, usage.objects, len(usage.exposure))[usage.objects]
         other_objects = _log_sum(odds, usage.senses, self.n_senses)[usage.senses]
         self.probability = np.exp(odds - np.maximum(other_words, other_objects))
+
+    def _nameable(self, against_background: np.ndarray) -> np.ndarray:
+        """The probability that each object gets named at all, which takes some word that goes with it."""
+        odds = against_background + self.as_only_name
+        named = np.logaddexp(0, _log_sum(odds, self.usage.objects, len(self.never_named))) + self.never_named
+        return expit(named - logit(self.priors.nameless))
 
     def _by_candidate(self, by_unit: np.ndarray) -> np.ndarray:
         return np.bincount(self.candidates, by_unit, len(self.usage.senses))
@@ -140,7 +169,7 @@ class Naming:
         if self.stems is None:
             return np.ones(1), np.zeros(1), np.zeros(1)
         siblings = self._of_others(np.ones(1))
-        shared = self.priors.shared_stems * self.stems.lifts(self.probability) / np.maximum(siblings, 1)
+        shared = self.priors.shared_stems * self.stems(self.probability) / np.maximum(siblings, 1)
         further = np.minimum(siblings, 1)
         return 1 - self.priors.shared_stems * further + shared, shared, further
 
@@ -156,8 +185,8 @@ class Naming:
             usage.uses.words
         ]
 
-    def _learned_priors(self, associates: float) -> Priors:
-        """One M step, given the expected number of associates."""
+    def _learned_priors(self, associates: float, nameless: np.ndarray) -> Priors:
+        """One M step, given the expected number of associates and each object's chance of having no name."""
         start, now, q = Priors(), self.priors, self.probability
         namings = np.bincount(self.groups, q[self.candidates] * self.counts)
         tables = np.bincount(self.usage.objects, q * self.tables)
@@ -175,6 +204,7 @@ class Naming:
             idle_uses=np.exp(purity.x[0]),
             prompted_uses=np.exp(purity.x[1]),
             associates=(associates + 10 * start.associates) / (self.n_senses + 10),
+            nameless=(nameless.sum() + 10 * start.nameless) / (len(nameless) + 10),
             shared_stems=(np.sum(q * shared / lift) + 2 * start.shared_stems)
             / (np.sum(q * (1 - (1 - further) / lift)) + 2),
         )

@@ -207,10 +207,11 @@ def _expectation_maximisation(
             new_k = new_b = 0.0
             for i in range(first, last):
                 inverse = 1.0 / (k * prompt[i] + b * speech[i] + echo[i])
-                shares[i] = k * prompt[i] * inverse
-                new_k += shares[i]
+                new_k += k * prompt[i] * inverse
                 new_b += b * speech[i] * inverse
             k, b = new_k, new_b
         prompted[segment], idle[segment], evidence[segment] = k, b, 0.0
         for i in range(first, last):
-            evidence[segment] += np.log(k * prompt[i] + b * speech[i] + echo[i])
+            intensity = k * prompt[i] + b * speech[i] + echo[i]
+            shares[i] = k * prompt[i] / intensity
+            evidence[segment] += np.log(intensity)

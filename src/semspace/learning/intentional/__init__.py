@@ -1,8 +1,9 @@
 """The intentional model of Frank, Goodman & Tenenbaum (2009), as a learner."""
 
+import numpy as np
 from scipy.sparse import csr_array
 
-from ...errors import SemspaceError, at_least
+from ...errors import SemspaceError, at_least, warn
 from ...progress import Progress, silent
 from ...situations import Situations
 from ..lexicon import Learned
@@ -50,6 +51,11 @@ def intentional(
     search(model, seed=seed, progress=progress)
     if estimate:
         fit_parameters(model, free, seed=seed, progress=progress)
+    if strangers := np.count_nonzero(model.evidence.pair_ids[tuple(model.links.T)] < 0):
+        warn(
+            f"{strangers:,} of {len(model.links):,} links join a word and an object that never meet: "
+            f"at this size of corpus a link is too cheap, so raise --alpha above {alpha:g}"
+        )
     sweeps = default_sweeps(model) if sweeps is None else int(sweeps)
     if sweeps:
         strengths = link_probabilities(model, sweeps, seed=seed, progress=progress)

@@ -91,7 +91,7 @@ def _recombine(model: IntentionalModel, other: np.ndarray) -> np.ndarray:
 def fit_parameters(
     model: IntentionalModel, names: list[str], *, seed: int = 0, progress: Progress = silent
 ) -> None:
-    """Empirical Bayes: in turn, the best values of those of γ and κ, and the best lexicon, until they settle."""
+    """Empirical Bayes: maximise the score over the named parameters and over the lexicon, in turn."""
     bounds = {"gamma": np.log([1e-3, 0.999]), "kappa": np.log([1e-4, 1])}
 
     def loss(logs: np.ndarray) -> float:

@@ -13,7 +13,7 @@ EPISODE = 12
 def generate(
     situations: int = 600,
     *,
-    words: int = 300,
+    words: int = 800,
     objects: int = 20,
     scene_size: int = 4,
     naming: float = 0.5,
@@ -44,7 +44,7 @@ def generate(
 
     names = objects + objects // 4  # word i names object i mod `objects`
     offsets = np.concatenate([[0], np.cumsum(1 + rng.poisson(3.5, situations))])
-    zipf = 1 / np.arange(1, words - names + 1)
+    zipf = 1 / (3 + np.arange(words - names))
     tokens = names + rng.choice(len(zipf), offsets[-1], p=zipf / zipf.sum())
     stray = rng.random(len(tokens)) < 0.003
     tokens[stray] = rng.integers(names, size=stray.sum())

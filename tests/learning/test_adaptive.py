@@ -1,0 +1,144 @@
+"""The default learner: its attention against brute force, and its lexicons against planted ones."""
+
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pytest
+from scipy.optimize import approx_fprime
+from scipy.special import expit
+
+import semspace
+from semspace.evaluation.lexicon import link_agreement, score_lexicon
+from semspace.learning import Situation, Situations, generate
+from semspace.learning.adaptive.attention import States
+
+
+@pytest.fixture(scope="module")
+def planted():
+    return generate(1500, words=600, objects=20)
+
+
+@pytest.fixture(scope="module")
+def lexicon(planted):
+    return semspace.learn(planted[0])
+
+
+def test_attention_is_the_sum_over_paths():
+    scenes = [("AB", "1"), ("BC", "1"), ("", "1"), ("BB", "1"), ("BA", "1"), ("AB", "2")]
+    situations = Situations.of(
+        Situation("w" * (i + 1), s, None, n, {"gaze": "B"}) for i, (s, n) in enumerate(scenes)
+    )
+    chain, rng = States(situations).chain, np.random.default_rng(0)
+    weights, nameable = rng.normal(size=len(chain.prior_weights())), 1.0 * (chain.objects >= 0)
+    named = (rng.random(len(nameable)) < 0.4) * nameable
+
+    options = [range(first, last) for first, last in zip(chain.offsets, chain.offsets[1:], strict=False)]
+    total, visits = 0.0, np.zeros(len(named))
+    for path in product(*options):
+        chance = 1.0
+        for t, state in enumerate(path):
+            scores = {s: chain.features[s] @ weights[:-4] for s in options[t]}
+            for s in options[t]:
+                if t and scenes[t][1] == scenes[t - 1][1] and chain.objects[s] == chain.objects[path[t - 1]]:
+                    scores[s] += weights[-4] if nameable[s] else weights[-3]
+                rate = expit(weights[-2] if s == state else weights[-1])
+                chance *= (rate if named[s] else 1 - rate) ** nameable[s]
+            chance *= np.exp(scores[state]) / np.exp(list(scores.values())).sum()
+        total += chance
+        visits[list(path)] += chance
+
+    value, gradient, posterior = chain.run(weights, named, nameable)
+    assert value == pytest.approx(np.log(total), abs=1e-5)
+    assert posterior == pytest.approx(visits / total, abs=1e-5)
+    numeric = approx_fprime(weights, lambda w: chain.run(w, named, nameable)[0], 1e-3)
+    assert gradient == pytest.approx(numeric, abs=0.01)
+
+
+def test_it_finds_a_planted_lexicon_and_the_intentions(planted, lexicon):
+    scores = {(row.scored, row.chosen): row.f for row in score_lexicon(lexicon, planted[1])}
+    assert scores["lexicon", "without the gold"] > 0.9
+    assert scores["intentions", "inferred"] > scores["intentions", "objects named"] + 0.1
+
+
+def test_it_learns_which_cues_matter(planted):
+    situations = planted[0]
+    noise = np.random.default_rng(0).random((len(situations.scenes), 1)) < 0.25
+    situations = replace(situations, cue_names=["gaze", "noise"], cues=np.hstack([situations.cues, noise]))
+    weights = semspace.learn(situations).extras["parameters"]
+    assert weights["cue gaze"] > 1.5
+    assert abs(weights["cue noise"]) < 0.5
+    assert weights["stay on object"] > 1.5
+
+
+def test_cues_part_objects_that_are_always_together():
+    rng = np.random.default_rng(0)
+    scenes = []
+    for first, look in zip(rng.integers(8, size=600), rng.integers(2, size=600), strict=True):
+        pair = [0, 1] if first < 2 else [first, (first - 1) % 6 + 2]
+        words = [f"w{i}" for i in rng.integers(100, size=3)] + [f"n{pair[look]}"] * (rng.random() < 0.5)
+        scenes.append({"words": words, "objects": [f"o{o}" for o in pair], "gaze": f"o{pair[look]}"})
+    assert semspace.learn(scenes, stems=False).links == {(f"n{i}", f"o{i}") for i in range(8)}
+    blind = semspace.learn(semspace.learning.read_situations(scenes, cues=[]), stems=False)
+    assert blind.meanings("n0")["probability"][:2] == pytest.approx([0.5, 0.5], abs=0.02)
+
+
+def test_it_never_sees_the_intentions_or_the_labels(planted, lexicon):
+    situations = planted[0]
+    misled = replace(
+        situations, intended=1 - situations.intended, objects=situations.words[: len(situations.objects)]
+    )
+    assert (semspace.learn(misled).strengths != lexicon.strengths).nnz == 0
+
+
+def test_without_stems_spelling_plays_no_part(planted):
+    situations = planted[0].take(range(400))
+    renamed = replace(situations, words=["x" * (i + 1) for i in range(len(situations.words))])
+    first, second = (semspace.learn(each, stems=False).strengths for each in (situations, renamed))
+    assert (first != second).nnz == 0
+
+
+def test_a_rare_form_of_a_known_name_gains_from_its_stem(planted):
+    situations, gold = planted
+    names = {word: f"{thing}кот{word}"[::-1] + "ик" * i for i, (word, thing) in enumerate(sorted(gold))}
+    situations = replace(situations, words=[names.get(word, word) for word in situations.words])
+    word, thing = min(gold)
+    more = situations + [Situation([names[word] + "и"], [thing, "o99"])]  # noqa: RUF005
+    with_stems, without = (
+        semspace.learn(more, stems=stems).meanings(names[word] + "и") for stems in (True, False)
+    )
+    assert (
+        dict(zip(with_stems["object"], with_stems["probability"], strict=True))[thing]
+        > 5 * dict(zip(without["object"], without["probability"], strict=True))[thing]
+    )
+
+
+def test_a_homonym_gets_both_its_objects(planted):
+    situations, gold = planted
+    (first, one), (second, other) = sorted(gold, key=lambda link: link[1])[::12][:2]
+    merged = Situations.of(
+        s._replace(words=[first if w == second else w for w in s.words]) for s in situations
+    )
+    assert {(first, one), (first, other)} <= semspace.learn(merged).links
+
+
+def test_words_shuffled_against_scenes_give_next_to_nothing(planted):
+    situations = planted[0]
+    shuffled = replace(situations, tokens=np.random.default_rng(0).permutation(situations.tokens))
+    assert len(semspace.learn(shuffled)) <= 3
+
+
+def test_it_holds_up_as_the_corpus_grows():
+    situations, gold = generate(15_000, words=600, objects=20)
+    assert link_agreement(semspace.learn(situations).links, gold).f > 0.9
+
+
+def test_an_informative_speaker_is_another_model_of_the_same_data(planted, lexicon):
+    informative = semspace.learn(planted[0], informative=True)
+    assert informative.log_score != lexicon.log_score
+    assert link_agreement(informative.links, planted[1]).f > 0.8
+
+
+def test_scenes_of_thirty_objects():
+    situations, gold = generate(3000, words=400, objects=60, scene_size=30)
+    assert link_agreement(semspace.learn(situations).links, gold).f > 0.7
