@@ -18,7 +18,7 @@ from .reduction.reduce import Reduction
 from .space import Space
 from .sparse import Sparse
 from .version import __version__
-from .weighting import entropy_weights, matrix_margins, reweigh
+from .weighting import matrix_margins, reweigh, text_weights
 
 NOISE = 1e-6  # a vector this much shorter than the longest is rounding error, with no direction of its own
 
@@ -74,16 +74,13 @@ def make_space(
 ) -> Space:
     """A space from vectors for some of the corpus's words. Pass their term-document `counts` if at hand.
 
-    `weights` gives each word's weight in a text from its margins there. The default is the entropy weight,
-    squared for dense vectors so that the many common words of a text do not drown its topic.
+    `weights` gives each word's weight in a text from its margins there. The default is `text_weights`.
     """
     job = job or Job()
     if counts is None:
         counts = term_document(corpus, words=corpus.words.find_all(reduction.rows.keys), job=job)
     margins, sparse = matrix_margins(counts, job)[0], isinstance(reduction.vectors, Sparse)
-    in_text = (
-        weights(margins).astype(np.float32) if weights else entropy_weights(margins) ** (1 if sparse else 2)
-    )
+    in_text = weights(margins).astype(np.float32) if weights else text_weights(margins, sparse)
     arrays = word_arrays(reduction, corpus, in_text, job)
     passages = reweigh(counts, lambda f, row, column: np.log1p(f) * in_text.take(row), job).cells
     if isinstance(reduction.vectors, Sparse):

@@ -14,7 +14,7 @@ from .recipes.build import build
 from .recipes.lsa import Settings
 from .space import Space
 from .sparse import Sparse
-from .weighting import entropy_weights, matrix_margins
+from .weighting import matrix_margins, text_weights
 
 if not TYPE_CHECKING:
     require("sklearn", "sklearn", "SpaceTransformer")
@@ -86,8 +86,8 @@ class SpaceTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         cells = self._counts(X, reset=True)
         counts = Matrix(Sparse.from_scipy(cells), Labels(map(str, range(cells.shape[1]))), by_column=True)
         vectors = Settings(**settings).smooth(counts, Job()).vectors
-        power = 1 if isinstance(vectors, Sparse) else 2  # as in `make_space`
-        self.space_, self.weights_ = None, entropy_weights(matrix_margins(counts, Job())[0]) ** power
+        self.space_ = None
+        self.weights_ = text_weights(matrix_margins(counts, Job())[0], isinstance(vectors, Sparse))
         self.components_ = (vectors.to_scipy() if isinstance(vectors, Sparse) else np.asarray(vectors)).T
         return self
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -58,10 +59,16 @@ def _gram_of(blocks: Sequence[Sparse], x: Stored, spare: list[np.ndarray]) -> np
     return out
 
 
-def _product_of(block: Sparse, x: Stored) -> np.ndarray:
+def _product_of(block: Sparse, x: np.ndarray) -> np.ndarray:
     out = np.empty((len(block), WIDTH), x.dtype)
-    _product(*block.load(), np.asarray(x), out, False)
+    _product(*block.load(), x, out, False)
     return out
+
+
+def _products_of(blocks: Sequence[Sparse], x: Stored, squared: bool) -> list[np.ndarray]:
+    """Each block's rows of A x, or only their squared lengths."""
+    products = map(partial(_product_of, x=np.asarray(x)), blocks)
+    return [np.vecdot(rows, rows) if squared else rows for rows in products]
 
 
 class Operator:
@@ -84,10 +91,10 @@ class Operator:
             total += part
             spare.append(part)
         spare.append(x)
-        del spare[2 * workers.threads + 1 :]
+        del spare[0 if workers.remote else 2 * workers.threads + 1 :]
         return total
 
-    def _parts(self, dense: Stored, columns: slice) -> Iterator[tuple[slice, np.ndarray]]:
+    def _parts(self, dense: Stored, columns: slice, squared: bool) -> Iterator[tuple[slice, np.ndarray]]:
         """Each block's rows, and their product with at most `WIDTH` columns of `dense`."""
         x, used = slab(len(dense), dense.dtype), columns.stop - columns.start
 
@@ -95,8 +102,10 @@ class Operator:
             x[rows, :used] = np.asarray(dense[rows])[:, columns]
 
         self.job.workers.local.each(copy, panels(dense))
-        parts = self.job.workers.map(partial(_product_of, x=self.job.share(x)), self._blocks)
-        return ((block.rows, part[:, :used]) for block, part in zip(self._blocks, parts, strict=True))
+        workers = self.job.workers
+        groups = workers.groups(self._blocks, len(self._blocks))
+        parts = workers.map(partial(_products_of, x=self.job.share(x), squared=squared), groups)
+        return zip((block.rows for block in chain(*groups)), chain.from_iterable(parts), strict=True)
 
     def times(self, dense: Stored) -> Stored:
         """A times a dense matrix of any width."""
@@ -104,8 +113,8 @@ class Operator:
         slabs, dense = [], scratch.hold(dense)
         for columns in spans(dense.shape[1], WIDTH):
             slabs.append(scratch.empty((height, columns.stop - columns.start), dense.dtype))
-            for rows, part in self._parts(dense, columns):
-                slabs[-1][rows] = part
+            for rows, part in self._parts(dense, columns, False):
+                slabs[-1][rows] = part[:, : columns.stop - columns.start]
         out = scratch.result((height, dense.shape[1]), dense.dtype)
 
         def join(rows: slice) -> None:
@@ -118,6 +127,6 @@ class Operator:
         """The length of each row of A times `dense`, which is never held whole."""
         squares, dense = np.zeros(self.shape[0]), self.job.scratch.hold(dense)
         for columns in spans(dense.shape[1], WIDTH):
-            for rows, part in self._parts(dense, columns):
-                squares[rows] += np.einsum("ij,ij->i", part, part)
+            for rows, part in self._parts(dense, columns, True):
+                squares[rows] += part
         return np.sqrt(squares).astype(np.float32)

@@ -49,6 +49,17 @@ def entropy_weights(rows: Margins) -> np.ndarray:
     return _single(np.where(weights > 1e-6, weights, 0))
 
 
+def text_weights(rows: Margins, sparse: bool) -> np.ndarray:
+    """A word's default weight in a text. Squared for dense vectors, where common words drown the topic."""
+    return entropy_weights(rows) ** (1 if sparse else 2)
+
+
+def topic_weights(rows: Margins) -> np.ndarray:
+    """For vectors that say nothing of topic by their length: the entropy weight cubed, times the root of the
+    share of a word's tokens that repeat it within a passage, as the words of a topic do."""
+    return _single(entropy_weights(rows) ** 3 * np.sqrt((rows.total - rows.cells + 1) * _inverse(rows.total)))
+
+
 def log_entropy(rows: Margins, columns: Margins) -> Rule:
     """log(1 + f) (1 − H / log N)"""
     weights = entropy_weights(rows)
