@@ -9,7 +9,7 @@ from ..evidence.support import abilities
 from ..space import Space
 from .guards import MOST_BYTES
 
-EXAMPLES = 6
+EXAMPLES, COMMON = 6, 400
 
 
 def about(space: Space) -> dict[str, Any]:
@@ -17,6 +17,7 @@ def about(space: Space) -> dict[str, Any]:
     return {
         "name": space.path.resolve().name if space.path else "unsaved space",
         "info": space.info(),
+        "credit": space.manifest.get("credit"),
         "can": sorted(can),
         "columns": list(space.corpus.metadata) if space.has_corpus else [],
         "groupings": usable_columns(space) if "change" in can else [],
@@ -26,18 +27,18 @@ def about(space: Space) -> dict[str, Any]:
 
 
 def space_abilities(space: Space) -> set[str]:
-    reading = {"search", "concordance", "document"} if space.has_corpus else set()
-    if not len(space):  # a keyword-only index
-        return reading
-    can = reading | abilities(space) | {"neighbors", "similarity", "score", "coherence"}
-    return can | {"relations"} if space.model == "relations" else can
+    can = abilities(space)
+    if space.has_corpus:
+        can |= {"search", "document"}
+    if len(space):  # a keyword-only index has no vectors
+        can |= {"neighbors", "similarity", "score", "coherence"}
+    if space.model == "relations":
+        can |= {"relations", "paraphrases"} if getattr(space, "size", None) == 2 else {"relations"}
+    return can
 
 
 def _examples(space: Space) -> list[str]:
-    """Common words that weigh enough in a text to be about something."""
-    common = np.arange(min(len(space), 1000))
-    common = common[space.lengths[common] > 0]
-    weights = space.weights[common] * space.lengths[common]
-    words = [space.words[row] for row in common[weights >= np.median(weights)]] if len(common) else []
-    words = [word for word in words if word.isalpha() and len(word) > 3] or words
-    return words[:: max(1, len(words) // (4 * EXAMPLES))][:EXAMPLES]
+    """Among the common words, those that weigh most in a text, and so are about something."""
+    common = np.flatnonzero(space.lengths[:COMMON])
+    words = [space.words[row] for row in common[np.lexsort((-common, -space.weights[common]))]]
+    return ([word for word in words if word.isalpha() and len(word) > 3] or words)[:EXAMPLES]

@@ -28,12 +28,12 @@ KEPT_ANSWERS = 12
 
 
 class Api:
-    """Slow questions and plots wait in a queue of their own, so that quick ones are never behind them."""
+    """Quick questions, slow ones and plots each have a queue, so that none waits behind another kind."""
 
     def __init__(self, space: Space) -> None:
         self.space, self.facts = space, about(space)
         self._kept = lru_cache(KEPT_ANSWERS)(self._ask)
-        self._quick, self._slow = CapacityLimiter(2 * cores()), CapacityLimiter(3)
+        self._quick, self._slow, self._plots = map(CapacityLimiter, (2 * cores(), 4, 2))
 
     async def about(self, request: Request) -> Response:
         return Response(json_bytes(self.facts), media_type=MEDIA_TYPES["json"])
@@ -47,7 +47,7 @@ class Api:
         asked = dict(request.query_params)
         look = Fields.of({option: asked.pop(option, "") for option in ("width", "part")})
         fields = Fields.of(asked, await read_body(request))
-        queue = self._slow if QUESTIONS[name].slow or kind == "svg" else self._quick
+        queue = self._plots if kind == "svg" else self._slow if QUESTIONS[name].slow else self._quick
         content = await to_thread.run_sync(self._render, name, kind, fields, look, limiter=queue)
         saved = {} if kind == "json" else {"content-disposition": f'attachment; filename="{name}.{kind}"'}
         return Response(content, headers=saved, media_type=MEDIA_TYPES[kind])

@@ -28,7 +28,7 @@ PLOTS = {
     "coherence": "semspace.plots.bench:coherence_plot",
 }
 PREVIEW_CELLS = 30_000  # that the page is sent; a download has them all
-_NARROWEST = 5.2  # inches that a plot with axes needs
+_NARROWEST = 0.75  # of its own width; the page scales a plot down from there
 _drawing = threading.Lock()  # Matplotlib's settings and font caches are global
 
 
@@ -56,9 +56,11 @@ class Answer:
         inches = None if pixels is None else pixels / 96
         with _drawing:
             if plot is neighbors_plot:
-                size = {} if inches is None else {"size": (inches, max(0.8 * inches, 4.8))}
+                size = {} if inches is None else {"size": (inches, min(max(0.95 * inches, 4.4), 7))}
                 return svg(plot(space, fields.text("word"), self.table, **size)).encode()
             figure = plot(self.table)
             if inches is not None:
-                figure.set_figwidth(max(inches, _NARROWEST))
+                if "period" in self.table and inches < 0.9 * figure.get_figwidth():
+                    figure.autofmt_xdate()  # slants the periods' names
+                figure.set_figwidth(max(inches, _NARROWEST * figure.get_figwidth()))
             return svg(figure).encode()

@@ -27,7 +27,7 @@ _HEADERS = [
 
 
 class LocalOnly:
-    """Refuses requests under another host name (DNS rebinding) and requests that another site's page makes."""
+    """Refuses requests under another host name (DNS rebinding), and those from another site's page."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app

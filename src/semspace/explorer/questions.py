@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import semspace
 
@@ -12,6 +12,9 @@ from ..read.sheets import Sheet, read_sheet
 from ..space import Space
 from ..table import Table
 from .fields import Fields
+
+if TYPE_CHECKING:
+    from ..relations.space import RelationSpace
 
 MOST_ROWS = 100  # neighbours, hits and the like
 MOST_LINES = 1000  # of a concordance, or of a ranking of change
@@ -126,23 +129,16 @@ def coherence(space: Space, fields: Fields) -> Table:
     texts = {"your text": read_text(fields.upload("the text"))}
     unit, prompt = fields.optional("unit") or "sentence", fields.optional("prompt")
     whole = semspace.coherence(space, texts, unit=unit, prompt=prompt, transitions=True)
+    if whole[0].coherence is None:
+        raise SemspaceError(f"there is nothing to measure: {whole[0].note}")
     return Table(whole.extras["transitions"].columns, summary=Table(whole.columns))
-
-
-def _grouping(fields: Fields) -> dict[str, Any]:
-    """As on the command line, one small number counts the periods, and anything else says where they start."""
-    starts = fields.items("periods")
-    counted = len(starts) == 1 and starts[0].isdecimal() and len(starts[0]) < 3
-    return {
-        "periods": int(starts[0]) if counted else starts or None,
-        "groups": fields.items("groups") or None,
-    }
 
 
 def change(space: Space, fields: Fields) -> Table:
     word = fields.optional("word")
     n = None if word else _count(fields, 20, MOST_LINES)
-    return semspace.change(space, fields.text("by"), word, n=n, **_grouping(fields))
+    periods, groups = fields.optional("periods"), fields.items("groups") or None
+    return semspace.change(space, fields.text("by"), word, n=n, periods=periods, groups=groups)
 
 
 def axis(space: Space, fields: Fields) -> Table:
@@ -157,11 +153,37 @@ def axis(space: Space, fields: Fields) -> Table:
     )
 
 
+def _method(fields: Fields) -> str:
+    return fields.optional("method") or "combined"
+
+
+def relate(space: "RelationSpace", fields: Fields) -> Table:
+    return space.relate(fields.text("pair"), fields.text("other"), method=_method(fields))
+
+
+def nearest_pairs(space: "RelationSpace", fields: Fields) -> Table:
+    return space.nearest_pairs(fields.text("pair"), _count(fields, 10), method=_method(fields))
+
+
+def complete(space: "RelationSpace", fields: Fields) -> Table:
+    return space.complete(
+        fields.text("pair"), fields.text("other"), _count(fields, 10), method=_method(fields)
+    )
+
+
+def support(space: "RelationSpace", fields: Fields) -> Table:
+    return space.support(fields.text("pair"), fields.optional("other"))
+
+
+def paraphrases(space: "RelationSpace", fields: Fields) -> Table:
+    return space.paraphrases(fields.text("pattern"), _count(fields, 10))
+
+
 @dataclass(frozen=True)
 class Question:
     """`needs` is an ability of the space. A `slow` answer is kept, and few are worked out at once."""
 
-    ask: Callable[[Space, Fields], Table]
+    ask: Callable[[Any, Fields], Table]
     needs: str
     slow: bool = False
 
@@ -179,4 +201,9 @@ QUESTIONS = {
     "coherence": Question(coherence, "coherence", slow=True),
     "change": Question(change, "change", slow=True),
     "axis": Question(axis, "axis", slow=True),
+    "relate": Question(relate, "relations", slow=True),
+    "nearest_pairs": Question(nearest_pairs, "relations", slow=True),
+    "complete": Question(complete, "relations", slow=True),
+    "support": Question(support, "relations", slow=True),
+    "paraphrases": Question(paraphrases, "paraphrases", slow=True),
 }

@@ -43,7 +43,10 @@ export class Question {
   async download(format, part) {
     const { word, a, b, name } = this.fields;
     const subject = name?.replace(/\..*/, "") ?? word ?? [a, b].join(" ");
-    const stem = `${part ?? this.name} ${subject}`.match(/[\p{L}\p{M}\p{N}]+/gu).join("-").slice(0, 60);
+    const stem = `${part ?? this.name} ${subject}`
+      .match(/[\p{L}\p{M}\p{N}]+/gu)
+      .join("-")
+      .slice(0, 60);
     try {
       const url = URL.createObjectURL(await (await this.send(format, { part }, null)).blob());
       h("a", { href: url, download: `${stem}.${format}` }).click();

@@ -15,10 +15,25 @@ import concordance from "./views/concordance.js";
 import reader from "./views/document.js";
 import evidence from "./views/evidence.js";
 import neighbors from "./views/neighbors.js";
+import paraphrases from "./views/paraphrases.js";
+import relations from "./views/relations.js";
 import score from "./views/score.js";
 import search from "./views/search.js";
 
-const VIEWS = [neighbors, evidence, concordance, search, change, axis, score, coherence, about, reader];
+const VIEWS = [
+  neighbors,
+  evidence,
+  concordance,
+  search,
+  change,
+  axis,
+  relations,
+  paraphrases,
+  score,
+  coherence,
+  about,
+  reader,
+];
 const [main, nav] = ["main", "nav"].map((tag) => document.querySelector(tag));
 const results = h("div.stack", { id: "results" });
 let current;
@@ -28,9 +43,14 @@ const focusForm = () => (main.querySelector("input, textarea, select") ?? main.q
 function openView(view, space) {
   current = view;
   const heading = h("div.head", h("h1", { tabindex: -1 }, view.title), button("Copy link", copyLink));
-  fill(main, heading, h("p.lead", view.lead), view.fields && form(view.id, view.fields(space), view.action, view.kept), results);
+  fill(
+    main,
+    heading,
+    h("p.lead", view.lead),
+    view.fields && form(view.id, view.fields(space), view.action, view.kept),
+    results,
+  );
   for (const item of nav.children) item.ariaCurrent = item.hash === address(view.id) ? "page" : null;
-  nav.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
 }
 
 function route(views, space) {
@@ -60,8 +80,15 @@ function start(facts) {
   const views = VIEWS.filter((view) => !view.needs || space.can.has(view.needs));
   const { words, documents } = space.info;
   const size = [count(words, "word"), documents && count(documents, "document")].filter(Boolean);
-  fill(document.querySelector("#space"), h("strong", space.name), size.map((part) => h("span", part)));
-  fill(nav, views.filter((view) => !view.unlisted).map((view) => h("a", { href: address(view.id) }, view.title)));
+  fill(
+    document.querySelector("#space"),
+    h("strong", space.name),
+    size.map((part) => h("span", part)),
+  );
+  fill(
+    nav,
+    views.filter((view) => !view.unlisted).map((view) => h("a", { href: address(view.id) }, view.title)),
+  );
   document.querySelector("#skip").addEventListener("click", focusForm);
   addEventListener("hashchange", () => route(views, space));
   addEventListener("keydown", (event) => {

@@ -30,7 +30,8 @@ export function address(view, state = {}) {
 
 export const link = (text, view, state) => h("a", { href: address(view, state) }, text);
 
-export const button = (text, onclick, label) => h("button.quiet", { type: "button", onclick, "aria-label": label }, text);
+export const button = (text, onclick, label) =>
+  h("button.quiet", { type: "button", onclick, "aria-label": label }, text);
 
 let timer;
 
@@ -42,8 +43,13 @@ export function announce(text, seconds = 4) {
   timer = setTimeout(() => status.replaceChildren(), 1000 * seconds);
 }
 
+export const shortened = (text, most) => (text.length > most ? `${text.slice(0, most)}…` : text);
 export const whole = (value) => value.toLocaleString("en");
-export const decimal = (value, digits = 2) => value.toFixed(digits).replace(/^-(?=[0.]*$)/, "").replace("-", "−");
+export const decimal = (value, digits = 2) =>
+  value
+    .toFixed(digits)
+    .replace(/^-(?=[0.]*$)/, "")
+    .replace("-", "−");
 export const percent = (value, digits = 0) => `${(100 * value).toFixed(digits)}%`;
 export const count = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 export const chance = (value) => (value < 0.001 ? "< 0.001" : decimal(value, 3));

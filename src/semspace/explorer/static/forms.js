@@ -16,7 +16,15 @@ export const number = (name, label, value, max = 100) =>
 /** `options` are names, or pairs of a value and its name. The first is the default. */
 export function choice(name, label, options) {
   const pairs = options.map((option) => (Array.isArray(option) ? option : [option, option]));
-  return labelled(label, h("select", { name }, pairs.map(([value, shown]) => h("option", { value }, shown))), ".fit");
+  return labelled(
+    label,
+    h(
+      "select",
+      { name },
+      pairs.map(([value, shown]) => h("option", { value }, shown)),
+    ),
+    ".fit",
+  );
 }
 
 /** A box to paste into, beside a button for a file, which may also be dropped on it. */
@@ -53,7 +61,9 @@ export function upload(state, space) {
   if (!content) throw new Error("A link does not carry files or long texts. Please choose or paste yours again.");
   const blob = new Blob([content]);
   if (blob.size > space.most_bytes) {
-    throw new Error(`That is over the explorer's limit of ${space.most_bytes >> 20} MB. Split it, or use the command line.`);
+    throw new Error(
+      `That is over the explorer's limit of ${space.most_bytes >> 20} MB. Split it, or use the command line.`,
+    );
   }
   return blob;
 }

@@ -30,7 +30,11 @@ export const empty = (text, ...more) => h("div.empty", h("p", text), more);
 export function problem(error) {
   const [view, fields = ""] = location.hash.slice(1).split("?");
   const mended = (word) => {
-    const swap = (value) => value.split(/([\s,;:]+)/).map((part) => (part === error.word ? word : part)).join("");
+    const swap = (value) =>
+      value
+        .split(/([\s,;:]+)/)
+        .map((part) => (part === error.word ? word : part))
+        .join("");
     return Object.fromEntries([...new URLSearchParams(fields)].map(([name, value]) => [name, swap(value)]));
   };
   const suggestions = (error.suggestions ?? []).map((word) => [word, view, mended(word)]);
@@ -59,7 +63,10 @@ export function plotCard(title, question, caption, decorate = () => {}) {
   const drawn = new Promise(requestAnimationFrame).then(() =>
     question.plot(Math.round(Math.min(Math.max(figure.clientWidth, 280), 900))),
   );
-  fill(figure, later(drawn, (svg) => (decorate(svg), svg), "Drawing…"));
+  fill(
+    figure,
+    later(drawn, (svg) => (decorate(svg), svg), "Drawing…"),
+  );
   return card(title, downloads(question, ["svg"]), figure, caption && hint(caption));
 }
 
@@ -86,7 +93,12 @@ export function table(rows, columns) {
   const cell = (row, { key, show = plain }, place) =>
     h(`td${kinds[place]}`, row[key] == null ? missing() : h("bdi", show(row[key], row)));
   const heading = ({ key, label = key }, place) => h(`th${kinds[place]}`, { scope: "col" }, label);
-  const body = rows.map((row) => h("tr", specs.map((column, place) => cell(row, column, place))));
+  const body = rows.map((row) =>
+    h(
+      "tr",
+      specs.map((column, place) => cell(row, column, place)),
+    ),
+  );
   return h("div.scroll", h("table", h("thead", h("tr", specs.map(heading))), h("tbody", body)));
 }
 
@@ -97,12 +109,15 @@ export function bar(value) {
 }
 
 export const rounded = (value) => decimal(value);
-export const range = (low, row) => `${decimal(low)} to ${decimal(row.high)}`;
+export const range = (low, row, digits = 2) => `${decimal(low, digits)} to ${decimal(row.high, digits)}`;
 export const wordLink = (word) => link(word, "neighbors", { word });
 
 /** Figures with captions: each item is [figure, caption], or false. */
 export function figures(...items) {
-  return h("dl.figures", items.filter(Boolean).map(([value, label]) => h("div", h("dt", label), h("dd", value))));
+  return h(
+    "dl.figures",
+    items.filter(Boolean).map(([value, label]) => h("div", h("dt", label), h("dd", value))),
+  );
 }
 
 export const place = (row) =>

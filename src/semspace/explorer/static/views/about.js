@@ -16,20 +16,32 @@ const KEYS = [
   ["Tab", "Move through fields, links and downloads"],
 ];
 
+const shown = (value) => (value == null || typeof value === "string" ? value : JSON.stringify(value).slice(0, 200));
+
 export default {
   id: "about",
-  title: "About this space",
-  lead: "What the answers come from.",
+  title: "About",
+  lead: "The space that the answers come from.",
 
-  show(state, { name, info }) {
+  show(state, { name, info, credit }) {
     const counts = Object.entries(COUNTS).map(([key, label]) => info[key] > 0 && [whole(info[key]), label]);
     const made = { model: info.model, ...info.settings, fingerprint: info.fingerprint, version: info.version };
-    const settings = Object.entries(made).map(([key, value]) => ({ Setting: key.replaceAll("_", " "), Value: value }));
+    const settings = Object.entries(made).map(([key, value]) => ({
+      Setting: key.replaceAll("_", " "),
+      Value: shown(value),
+    }));
     const keys = KEYS.map(([key, action]) => ({ Key: key, Action: action }));
     return [
-      card(name, [], h("p", MODELS[info.model]), figures(...counts), info.notes?.map((note) => hint(note))),
+      card(
+        name,
+        [],
+        h("p", MODELS[info.model]),
+        figures(...counts),
+        credit && h("p", credit),
+        info.notes?.map((note) => hint(note)),
+      ),
       split(
-        card("How it was made", [], table(settings, ["Setting", { key: "Value", show: String }]), hint(sentence(info.convention))),
+        card("How it was made", [], table(settings, ["Setting", "Value"]), hint(sentence(info.convention))),
         card("Keyboard", [], table(keys, [{ key: "Key", show: (key) => h("kbd", key) }, "Action"])),
       ),
     ];

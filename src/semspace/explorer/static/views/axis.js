@@ -1,15 +1,15 @@
 import { Question } from "../api.js";
-import { link } from "../dom.js";
+import { decimal, link } from "../dom.js";
 import { choice, number, text } from "../forms.js";
-import { answer, card, downloads, empty, hint, plotCard, range, rounded, split, table, wordLink } from "../parts.js";
+import { answer, card, downloads, empty, hint, plotCard, range, split, table, wordLink } from "../parts.js";
 
 const COLUMNS = {
   word: { label: "Word", show: wordLink },
   id: { label: "Document", show: (id) => link(id, "document", { id }) },
   period: { label: "Group" },
   documents: { label: "Documents" },
-  position: { label: "Position", show: rounded },
-  low: { label: "95% interval", show: range },
+  position: { label: "Position", show: (value) => decimal(value, 3) },
+  low: { label: "95% interval", show: (low, row) => range(low, row, 3) },
 };
 
 function places(space) {
@@ -33,7 +33,10 @@ export default {
 
   show({ place = "", words, ...state }) {
     if (!state.low || !state.high) {
-      return empty("Give a word or a few for each end.", hint("Several words of like meaning make a steadier axis than one."));
+      return empty(
+        "Give a word or a few for each end.",
+        hint("Several words of like meaning make a steadier axis than one."),
+      );
     }
     const placed = !place ? { words } : place === "documents" ? { documents: 1 } : { by: place.slice("by ".length) };
     const question = new Question("axis", { ...state, ...placed });

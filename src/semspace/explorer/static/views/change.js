@@ -1,25 +1,41 @@
 import { Question } from "../api.js";
 import { chance, count, decimal, h, link, whole } from "../dom.js";
 import { choice, number, text } from "../forms.js";
-import * as parts from "../parts.js";
-
-const { answer, card, chips, downloads, empty, figures, hint, plotCard, quotations, range, split, table } = parts;
+import {
+  answer,
+  card,
+  chips,
+  downloads,
+  empty,
+  figures,
+  hint,
+  plotCard,
+  quotations,
+  range,
+  rounded,
+  split,
+  table,
+} from "../parts.js";
 
 function ranking(question, found) {
   const follow = (word) => link(word, "change", { ...question.fields, word });
   const columns = [
     { key: "word", label: "Word", show: follow },
-    { key: "change", label: "Change", show: parts.rounded },
+    { key: "change", label: "Change", show: rounded },
     { key: "q_value", label: "q value", show: (q) => h(q > 0.05 ? "span.doubt" : "span", chance(q)) },
     { key: "frequency", label: "Uses" },
   ];
   const groups = found.periods.map((row) => `${row.period} (${whole(row.documents)})`).join(", ");
-  const meaning = "The q value is the share of false alarms to expect among words this clear. Click a word to follow it.";
+  const meaning =
+    "The q value is the share of false alarms to expect among words this clear. Click a word to follow it.";
   return [
     card(
       "What changed?",
       [],
-      figures([whole(found.discoveries), "words differ by more than chance"], [whole(found.tested), "were common enough to test"]),
+      figures(
+        [whole(found.discoveries), "words differ by more than chance"],
+        [whole(found.tested), "were common enough to test"],
+      ),
       hint(`Compared, with their numbers of documents: ${groups}.`),
     ),
     split(
@@ -38,17 +54,26 @@ function verdict(found) {
 }
 
 function course(question, found) {
-  const words = (label, names) => names.length > 0 && [h("h3", label), chips("", names.map((word) => [word, "neighbors", { word }]))];
+  const words = (label, names) =>
+    names.length > 0 && [
+      h("h3", label),
+      chips(
+        "",
+        names.map((word) => [word, "neighbors", { word }]),
+      ),
+    ];
   const columns = [
-    { key: "period", label: found.by },
+    { key: "period", label: found.by, show: (name) => h("span.whole-name", name) },
     { key: "count", label: "Uses" },
     { key: "documents", label: "Documents" },
-    { key: "similarity", label: "Similarity", show: parts.rounded },
+    { key: "similarity", label: "Similarity", show: rounded },
     { key: "low", label: "95% interval", show: range },
-    { key: "neighbors", label: "Nearest words" },
+    { key: "neighbors", label: "Nearest words", show: (words) => h("span.list", words) },
   ];
   const caption = `A lower point means that its contexts are less like those of ${found.compared_with ?? "the first"}.`;
-  const [lost, gained] = found.ordered ? ["Neighbours lost", "Neighbours gained"] : ["Only in the first group", "Only in the last"];
+  const [lost, gained] = found.ordered
+    ? ["Neighbours lost", "Neighbours gained"]
+    : ["Only in the first group", "Only in the last"];
   return [
     split(
       plotCard(`“${found.word}” by ${found.by}`, question, caption),
@@ -56,13 +81,17 @@ function course(question, found) {
         "Did it change?",
         [],
         h("p", verdict(found)),
-        found.change != null && figures([decimal(found.change), "change, where 0 is none"]),
+        found.change != null && figures([decimal(found.change, 3), "change beyond the drift of all words (0 is none)"]),
         words(lost, found.lost),
         words(gained, found.gained),
       ),
     ),
     card(count(found.rows.length, found.ordered ? "period" : "group"), downloads(question), table(found.rows, columns)),
-    card("In the text", downloads(question, ["csv"], "quotations"), quotations(found.quotations, (row) => row.period)),
+    card(
+      "In the text",
+      downloads(question, ["csv"], "quotations"),
+      quotations(found.quotations, (row) => row.period),
+    ),
   ];
 }
 
@@ -73,9 +102,9 @@ export default {
   lead: "How a word's use differs between periods or groups, or which words differ most.",
   action: "Show",
   fields: (space) => [
-    text("word", "Word", { placeholder: "leave empty to rank all words" }),
+    text("word", "Word", { placeholder: "empty: rank them all" }),
     choice("by", "Divide by", space.groupings),
-    text("periods", "Periods", { placeholder: "optional: 4, or 1865, 1945" }),
+    text("periods", "Periods (optional)", { placeholder: "4, or 1865, 1945" }),
     text("groups", "Only these groups", { placeholder: "optional, with commas" }),
     number("n", "Words to rank", 20, 1000),
   ],
@@ -86,11 +115,18 @@ export default {
       return empty(
         "Follow one word, or rank them all. Ranking takes a little while.",
         chips("", [["Rank all words", "change", { show: 1 }]]),
-        chips("Or follow", space.examples.map((word) => [word, "change", { word }])),
+        chips(
+          "Or follow",
+          space.examples.map((word) => [word, "change", { word }]),
+        ),
       );
     }
     const question = new Question("change", { by: space.groupings[0], ...state });
     const render = (found) => (state.word ? course : ranking)(question, found);
-    return answer(question, render, state.word ? "Following the word…" : "Testing every word against shuffled documents…");
+    return answer(
+      question,
+      render,
+      state.word ? "Following the word…" : "Testing every word against shuffled documents…",
+    );
   },
 };

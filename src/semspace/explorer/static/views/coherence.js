@@ -1,13 +1,12 @@
 import { Question } from "../api.js";
-import { decimal, h, percent, whole } from "../dom.js";
+import { decimal, h, percent, shortened, whole } from "../dom.js";
 import { choice, source, text, upload } from "../forms.js";
 import { answer, bar, card, downloads, empty, figures, hint, plotCard, table } from "../parts.js";
 
 const SHOWN = 300;
 
 function profile(question, { rows, total, summary: [summary] }, unit) {
-  if (summary.coherence == null) return empty(`There is nothing to measure: ${summary.note}.`);
-  const prose = (text) => h("span.prose", text.length > 400 ? `${text.slice(0, 400)}…` : text);
+  const prose = (text) => h("span.prose", shortened(text, 400));
   const columns = [
     { key: "transition", label: "Step" },
     { key: "coherence", label: "Coherence", show: bar },

@@ -34,7 +34,10 @@ export default {
       return card(
         `${count(occurrences, "use")} in ${count(documents, "document")}`,
         downloads(question),
-        h("ol.concordance", rows.map((row) => line(row, state.by && columns[1]))),
+        h(
+          "ol.concordance",
+          rows.map((row) => line(row, state.by && columns[1])),
+        ),
         hint(`Showing ${whole(start + 1)} to ${whole(end)}. The download holds these lines.`),
         pager(
           "concordance",

@@ -1,5 +1,5 @@
 import { Question } from "../api.js";
-import { h } from "../dom.js";
+import { h, shortened } from "../dom.js";
 import { answer, card, chips, empty, hint, pager } from "../parts.js";
 
 /** The text, with `word` marked where it stands whole; or anywhere, in scripts that have no spaces. */
@@ -35,7 +35,10 @@ export default {
       return card(
         state.id,
         chips("", [["More like this", "search", { like: state.id }]]),
-        h("p.facts", facts.map(([name, value]) => h("span", `${name}: ${value.slice(0, 200)}`))),
+        h(
+          "p.facts",
+          facts.map(([name, value]) => h("span", `${name}: ${shortened(value, 200)}`)),
+        ),
         h("ol.passages", passages),
         found.pages > 1 && hint(`Page ${found.page} of ${found.pages}.`),
         pager("document", found.page > 1 && turn(-1), found.page < found.pages && turn(1)),

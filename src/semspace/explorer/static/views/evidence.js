@@ -1,9 +1,20 @@
 import { Question } from "../api.js";
 import { count, decimal, h, link, percent, whole } from "../dom.js";
 import { text } from "../forms.js";
-import * as parts from "../parts.js";
-
-const { answer, card, chips, downloads, empty, figures, hint, plotCard, quotations, range, split, table } = parts;
+import {
+  answer,
+  card,
+  chips,
+  downloads,
+  empty,
+  figures,
+  hint,
+  plotCard,
+  quotations,
+  range,
+  split,
+  table,
+} from "../parts.js";
 
 function summary(question, row) {
   const doubtful = row.verdict && row.verdict !== "ok";
@@ -63,7 +74,11 @@ export default {
     const [plain, interval] = ["similarity", "interval"].map((name) => new Question(name, { a, b }));
     return answer(plain, ({ rows: [row], words }) => [
       words && space.can.has("interval")
-        ? answer(interval, ({ rows }) => summary(interval, rows[0]), `Similarity ${decimal(row.similarity)}. Finding its interval…`)
+        ? answer(
+            interval,
+            ({ rows }) => summary(interval, rows[0]),
+            `Similarity ${decimal(row.similarity)}. Finding its interval…`,
+          )
         : summary(plain, row),
       space.can.has("explain") && (words ? contexts(a, b) : hint("Intervals and passages are given for single words.")),
     ]);

@@ -1,9 +1,21 @@
 import { Question } from "../api.js";
 import { h, link, percent } from "../dom.js";
 import { number, text } from "../forms.js";
-import * as parts from "../parts.js";
-
-const { answer, bar, card, chips, downloads, empty, hint, plotCard, range, split, table, wordLink } = parts;
+import {
+  answer,
+  bar,
+  card,
+  chips,
+  downloads,
+  empty,
+  hint,
+  linkInPlot,
+  plotCard,
+  range,
+  split,
+  table,
+  wordLink,
+} from "../parts.js";
 
 function map(question) {
   const caption =
@@ -12,7 +24,7 @@ function map(question) {
   return plotCard("Map", question, caption, (svg) => {
     for (const label of svg.querySelectorAll('[id^="word-"]:not(#word-0)')) {
       const word = label.textContent.trim();
-      if (!word.endsWith("…")) parts.linkInPlot(label, "neighbors", { word, n: question.fields.n });
+      if (!word.endsWith("…")) linkInPlot(label, "neighbors", { word, n: question.fields.n });
     }
   });
 }

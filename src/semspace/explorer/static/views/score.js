@@ -1,10 +1,14 @@
 import { Question } from "../api.js";
-import { count, h, whole } from "../dom.js";
+import { count, h, shortened, whole } from "../dom.js";
 import { choice, form, restore, source, text, upload } from "../forms.js";
 import { answer, card, chips, downloads, empty, hint, table } from "../parts.js";
 
 const [SHOWN_ROWS, SHOWN_COLUMNS] = [100, 40];
-const MODES = [["pairs", "another column"], ["against", "one word or text"], ["matrix", "each other"]];
+const MODES = [
+  ["pairs", "another column"],
+  ["against", "one word or text"],
+  ["matrix", "each other"],
+];
 const MEANINGS =
   "“similarity” is 1 for the same use and 0 for none; “percentile” is how it ranks among random pairs; " +
   "“coverage” is the share of a cell's words that the space knows, and “unknown” names the rest.";
@@ -16,9 +20,17 @@ function guess(columns) {
 }
 
 function chooser(columns, state) {
-  const options = [["", ""], ...columns.map(({ column, example }, place) => [place + 1, `${column} (${example.slice(0, 20)})`])];
+  const options = [
+    ["", ""],
+    ...columns.map(({ column, example }, place) => [place + 1, `${column} (${example.slice(0, 20)})`]),
+  ];
   const [b, against] = [choice("b", "Column", options), text("against", "Word or text")];
-  const fields = [choice("a", "Compare the cells of", options), choice("mode", "with", [["", ""], ...MODES]), b, against];
+  const fields = [
+    choice("a", "Compare the cells of", options),
+    choice("mode", "with", [["", ""], ...MODES]),
+    b,
+    against,
+  ];
   const element = restore(form("score", fields, "Score again", state), state);
   for (const blank of element.querySelectorAll('option[value=""]')) blank.hidden = true;
   function showFields() {
@@ -31,16 +43,23 @@ function chooser(columns, state) {
   return element;
 }
 
+function preview(cell) {
+  if (typeof cell === "number" && !Number.isInteger(cell)) return String(Number(cell.toFixed(3)));
+  return String(cell).length > 40 ? h("span.prose", shortened(String(cell), 120)) : String(cell);
+}
+
 function scored(question, found) {
   const rows = found.rows.slice(0, SHOWN_ROWS);
   const isCut = found.total > rows.length || found.columns.length > SHOWN_COLUMNS;
-  const shortened = (text) => (text.length > 120 ? `${text.slice(0, 120)}…` : text);
-  const column = (key) => (rows.some((row) => typeof row[key] === "string") ? { key, show: (cell) => shortened(String(cell)) } : { key });
+  const column = (key) => ({ key, show: preview });
   return card(
     `${count(found.total, "row")} scored`,
     downloads(question, ["csv", "xlsx"]),
     h("div.sheet", table(rows, found.columns.slice(0, SHOWN_COLUMNS).map(column))),
-    isCut && hint(`This is a preview. The download has all ${whole(found.total)} rows and ${whole(found.columns.length)} columns.`),
+    isCut &&
+      hint(
+        `This is a preview. The download has all ${whole(found.total)} rows and ${whole(found.columns.length)} columns.`,
+      ),
     question.fields.mode !== "matrix" && hint(MEANINGS),
   );
 }
@@ -53,14 +72,20 @@ export default {
   action: "Score",
   fields: () => [
     source("Paste cells from a spreadsheet, or choose a CSV or Excel file", "word\tother word\ndoctor\tnurse"),
-    choice("header", "The first row is", [["", "column names"], ["no", "data"]]),
+    choice("header", "The first row is", [
+      ["", "column names"],
+      ["no", "data"],
+    ]),
   ],
 
   show(state, space) {
     if (!state.text && !state.held) {
       const [first, ...others] = space.examples;
       const sample = ["word\tother word", ...others.map((word) => `${first}\t${word}`)].join("\n");
-      return empty("Cells may hold words or whole texts.", chips("", [others.length > 0 && ["Try a sample", "score", { text: sample }]]));
+      return empty(
+        "Cells may hold words or whole texts.",
+        chips("", [others.length > 0 && ["Try a sample", "score", { text: sample }]]),
+      );
     }
     const [body, { name, header }] = [upload(state, space), state];
     return answer(new Question("columns", { name, header }, body), ({ rows }) => {

@@ -1,10 +1,14 @@
 import { Question } from "../api.js";
-import { count, decimal, h, link } from "../dom.js";
+import { count, decimal, h, link, shortened } from "../dom.js";
 import { choice, number, text } from "../forms.js";
 import { answer, card, chips, downloads, empty, hint } from "../parts.js";
 
 const OWN_COLUMNS = ["query_id", "rank", "id", "score", "snippet", "why"];
-const MODES = [["", "words and meaning"], ["keyword", "exact words"], ["latent", "meaning"]];
+const MODES = [
+  ["", "words and meaning"],
+  ["keyword", "exact words"],
+  ["latent", "meaning"],
+];
 
 function hit(row, columns, state) {
   const pieces = row.snippet.split("**");
@@ -14,8 +18,16 @@ function hit(row, columns, state) {
   return h(
     "li",
     h("h3", link(row.id, "document", { id: row.id, quote: quote.slice(0, 80), mark: pieces[1] })),
-    facts.length > 0 && h("p.facts", facts.slice(0, 6).map((name) => h("span", `${name}: ${row[name].slice(0, 60)}`))),
-    h("p.snippet", { dir: "auto" }, pieces.map((piece, place) => (place % 2 ? h("mark", piece) : piece))),
+    facts.length > 0 &&
+      h(
+        "p.facts",
+        facts.slice(0, 6).map((name) => h("span", `${name}: ${shortened(row[name], 60)}`)),
+      ),
+    h(
+      "p.snippet",
+      { dir: "auto" },
+      pieces.map((piece, place) => (place % 2 ? h("mark", piece) : piece)),
+    ),
     h("p.source", `Score ${decimal(row.score)}`, row.why && `, from ${row.why}`, " · ", more),
   );
 }
@@ -38,7 +50,10 @@ export default {
       const filters = `To narrow it, write conditions such as year>=1950; party=Whig on ${space.columns.join(", ")}.`;
       return empty(
         "Type a few words or a whole sentence.",
-        chips("Or try", space.examples.map((query) => [query, "search", { query }])),
+        chips(
+          "Or try",
+          space.examples.map((query) => [query, "search", { query }]),
+        ),
         space.columns.length > 0 && hint(filters),
       );
     }
@@ -46,7 +61,14 @@ export default {
     return answer(question, ({ rows, columns }) => {
       if (!rows.length) return empty("No document matches. Try other words, or fewer conditions.");
       const title = `${count(rows.length, "document")}${state.like ? ` like ${state.like}` : ", the best first"}`;
-      return card(title, downloads(question), h("ol.hits", rows.map((row) => hit(row, columns, state))));
+      return card(
+        title,
+        downloads(question),
+        h(
+          "ol.hits",
+          rows.map((row) => hit(row, columns, state)),
+        ),
+      );
     });
   },
 };

@@ -1,0 +1,240 @@
+"""The page, end to end in Chromium."""
+
+import csv
+import shutil
+from urllib.parse import urlencode
+from xml.etree import ElementTree
+
+import openpyxl
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import semspace
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+pytestmark = pytest.mark.skipif(
+    not CHROMIUM, reason="no chromium on PATH; on Debian: apt-get install chromium"
+)
+expect.set_options(timeout=60_000)  # the first question may compile kernels
+
+TEXT = "The doctor saw a patient. The nurse came to the ward. A violin played."
+VIEWS = {
+    "neighbors?word=doctor": "Nearest words",
+    "neighbors?word=doctor&stable=1&n=5": "Intervals",
+    "evidence?a=doctor&b=nurse": "Shared contexts",
+    "concordance?word=doctor&by=year": "uses in",
+    "search?query=doctor": "10 documents",
+    "document?id=d0": "topic: medicine",
+    "change?show=1&n=5": "Ranking",
+    "change?word=doctor&by=year": "Did it change?",
+    "axis?low=doctor&high=ship&place=by+year": "Positions",
+    "score?text=a,b%0Adoctor,nurse": "1 row scored",
+    f"coherence?text={TEXT}": "Step by step",
+    "about": "How it was made",
+}
+
+
+@pytest.fixture(scope="module")
+def tab():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
+        yield browser.new_context(permissions=["clipboard-read", "clipboard-write"]).new_page()
+        browser.close()
+
+
+@pytest.fixture
+def page(tab):
+    """A blank page. The test fails if a script throws, or if anything is asked of another host."""
+    faults = []
+    listeners = {
+        "pageerror": lambda error: faults.append(error),
+        "request": lambda request: "//127.0.0.1:" in request.url or faults.append(request.url),
+    }
+    tab.goto("about:blank")
+    tab.set_viewport_size({"width": 1280, "height": 800})
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+    yield tab
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    assert not faults
+
+
+def settled(page, text):
+    """Wait for the text, and for everything else in the view to arrive without an error."""
+    expect(page.locator("#results")).to_contain_text(text)
+    page.locator("[aria-busy]").first.wait_for(state="detached")
+    assert not page.get_by_role("alert").all_inner_texts()
+
+
+def column(page, number):
+    return page.locator(f"tbody td:nth-child({number})").all_inner_texts()
+
+
+def download(page, kind):
+    with page.expect_download() as started:
+        page.get_by_label(f"Download as {kind}").first.click()
+    return started.value
+
+
+def rows_of(file):
+    with open(file.path(), encoding="utf-8-sig", newline="") as opened:
+        return list(csv.DictReader(opened))
+
+
+def test_every_view_opens_from_its_address_and_fits_a_phone(page, explorer):
+    page.set_viewport_size({"width": 360, "height": 700})
+    for address, text in VIEWS.items():
+        page.goto(f"{explorer.url}#{address}")
+        settled(page, text)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, address
+
+
+def test_every_view_says_how_to_start(page, explorer):
+    page.goto(explorer.url)
+    expect(page.locator("nav a")).to_have_count(9)
+    for name in page.locator("nav a").all_inner_texts()[:-1]:
+        page.get_by_role("link", name=name, exact=True).click()
+        expect(page.locator("h1")).to_have_text(name)
+        expect(page.locator(".empty")).to_be_visible()
+
+
+def test_from_a_word_to_its_source_by_keyboard_alone(page, explorer, lsa, records):
+    def follow(selector):
+        for _ in range(80):
+            page.keyboard.press("Tab")
+            if page.evaluate("selector => document.activeElement.matches(selector)", selector):
+                return page.keyboard.press("Enter")
+        pytest.fail(f"Tab never reaches {selector}")
+
+    page.goto(explorer.url)
+    expect(page.get_by_label("Word or phrase")).to_be_focused()
+    page.keyboard.type("doctor\n")
+    settled(page, "Nearest words")
+    words = lsa.neighbors("doctor", 20)["word"]
+    assert column(page, 1) == words
+    follow("td a[aria-label]")
+    settled(page, "In the text")
+    interval = semspace.interval(lsa, "doctor", words[0])[0]
+    expect(page.locator(".figures")).to_contain_text(f"{interval.low:.2f} to {interval.high:.2f}")
+    follow("blockquote a")
+    source = semspace.explain(lsa, "doctor", words[0]).extras["quotations"][0].id
+    expect(page.locator(".chosen")).to_have_text(next(row["text"] for row in records if row["id"] == source))
+    expect(page.locator(".chosen mark").first).to_have_text("doctor")
+    page.go_back()
+    settled(page, "Shared contexts")
+    page.keyboard.press("/")
+    expect(page.get_by_label("This word")).to_be_focused()
+
+
+def test_the_map_is_clicked_shared_and_exported(page, explorer, lsa):
+    page.goto(f"{explorer.url}#neighbors?word=docter&n=9")
+    page.get_by_role("alert").get_by_role("link", name="doctor").click()
+    page.locator("svg a", has_text="nurse").click()
+    expect(page.get_by_label("Word or phrase")).to_have_value("nurse")
+    page.get_by_role("button", name="Copy link").click()
+    expect(page.get_by_role("status")).to_contain_text("copied")
+    shared = page.evaluate("navigator.clipboard.readText()")
+    page.goto("about:blank")
+    page.goto(shared)
+    words, table = lsa.neighbors("nurse", 9)["word"], download(page, "CSV")
+    assert (table.suggested_filename, [row["word"] for row in rows_of(table)]) == (
+        "neighbors-nurse.csv",
+        words,
+    )
+    drawing = ElementTree.parse(download(page, "SVG").path())
+    assert [text.text for text in drawing.findall(".//{*}text")] == ["nurse", *words]
+
+
+def test_search_filters_and_finds_more(page, explorer, lsa):
+    page.goto(f"{explorer.url}#search")
+    page.get_by_label("Look for").fill("storm")
+    page.get_by_label("Only where").fill("year>=2000")
+    page.keyboard.press("Enter")
+    hits = lsa.search("storm", where="year>=2000")["id"]
+    expect(page.locator(".hits h3")).to_have_text(hits)
+    page.get_by_role("link", name="More like this").first.click()
+    expect(page.locator(".hits h3")).to_have_text(lsa.search(like=hits[0], where="year>=2000")["id"])
+
+
+def test_a_sheet_is_uploaded_scored_and_downloaded(page, explorer, lsa, tmp_path):
+    (tmp_path / "my stimuli.csv").write_text("n;first;second;third\n1;doctor;nurse;ship\n2;ship;blorp;sail\n")
+    page.goto(f"{explorer.url}#score")
+    page.locator("input[type=file]").set_input_files(tmp_path / "my stimuli.csv")
+    settled(page, "1 of 2 rows have no score")
+    assert [row["unknown"] for row in rows_of(download(page, "CSV"))] == ["", "blorp"]
+    assert column(page, 5)[1] == "–"
+    page.locator("select[name=b]").select_option("4")
+    page.get_by_role("button", name="Score again").click()
+    expect(page.locator(".note")).to_have_count(0)
+    download(page, "Excel").save_as(tmp_path / "scored.xlsx")
+    cell = openpyxl.load_workbook(tmp_path / "scored.xlsx").active["E3"].value
+    assert cell == pytest.approx(lsa.similarity("ship", "sail"), abs=1e-6)
+    page.reload()
+    expect(page.get_by_role("alert")).to_contain_text("does not carry files")
+
+
+def test_a_long_text_is_measured_though_no_address_holds_it(page, explorer, lsa):
+    page.goto(f"{explorer.url}#coherence")
+    page.locator("textarea").fill(text := f"{TEXT} " * 120)
+    page.keyboard.press("Control+Enter")
+    settled(page, f"{semspace.coherence(lsa, {'text': text})[0].coherence:.2f}")
+    assert len(page.url) < 100
+    expect(page.locator("textarea")).to_have_value(text)
+    assert len(rows_of(download(page, "CSV"))) == 1
+
+
+def test_markup_in_a_corpus_stays_text(page, marked_up, markup):
+    script, image = markup
+    addresses = [
+        ("neighbors", {"word": "doctor"}),
+        ("evidence", {"a": "doctor", "b": script}),
+        ("concordance", {"word": "doctor", "by": f"{image}topic"}),
+        ("search", {"query": "doctor"}),
+        ("document", {"id": f"{image}d0", "passage": 1, "mark": "$x^$"}),
+        ("change", {"word": "the"}),
+        ("score", {"text": f"{image}\t{script}\n{script}\tdoctor"}),
+        ("coherence", {"text": f"{script} doctor. A nurse {image}."}),
+    ]
+    with semspace.explore(marked_up, port=0, browser=False) as running:
+        for view, state in addresses:
+            page.goto(f"{running.url}#{view}?{urlencode(state)}")
+            settled(page, script)
+            assert page.locator("main script, main img").count() == 0, view
+        assert page.evaluate("window.harmed") is None
+
+
+def test_only_what_a_space_can_do_is_shown(page, records):
+    vectors = semspace.import_vectors({"cat": [1, 0], "dog": [0.8, 0.6]})
+    with semspace.explore(vectors, port=0, browser=False) as running:
+        page.goto(f"{running.url}#search?query=cat")
+        expect(page.get_by_role("alert")).to_contain_text("does not have")
+        names = ["Neighbours", "Compare", "Axes", "Score a sheet", "Coherence", "About"]
+        expect(page.locator("nav a")).to_have_text(names)
+        page.goto(f"{running.url}#evidence?a=cat&b=dog")
+        settled(page, "0.80")
+    page.get_by_role("button", name="Compare").click()
+    expect(page.get_by_role("alert")).to_contain_text("has stopped")
+    with semspace.explore(
+        semspace.build(records, model="search", keyword_only=True), port=0, browser=False
+    ) as running:
+        page.goto(f"{running.url}#search?query=doctor")
+        settled(page, "10 documents")
+        expect(page.locator("nav a")).to_have_text(["In context", "Search", "About"])
+
+
+def test_relations(page, records):
+    space = semspace.build(records, model="relations", dims=5)
+    with semspace.explore(space, port=0, browser=False) as running:
+        page.goto(f"{running.url}#relations?pair=doctor+nurse")
+        settled(page, "In the text")
+        nearest = space.nearest_pairs("doctor:nurse")[0]
+        page.get_by_role("link", name="Why?").first.click()
+        settled(page, f"Is doctor:nurse like {nearest.a}:{nearest.b}?")
+        page.get_by_label("Another pair").fill("ship")
+        page.keyboard.press("Enter")
+        settled(page, "ship:what?")
+        assert column(page, 1)[:10] == space.complete("doctor:nurse", "ship")["word"]
+        page.goto(f"{running.url}#paraphrases?pattern=X+of+Y")
+        settled(page, "Like “X of Y”")
+        assert column(page, 1) == space.paraphrases("X of Y")["pattern"]

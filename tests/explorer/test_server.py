@@ -1,0 +1,249 @@
+import csv
+import gzip
+import http.client
+import io
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlsplit
+
+import httpx
+import openpyxl
+import psutil
+import pytest
+
+import semspace
+from semspace.explorer.app import STATIC
+from semspace.explorer.guards import MOST_BYTES
+from semspace.plots.evidence import explain_plot
+from semspace.plots.figure import svg
+from semspace.plots.neighbors import neighbors_plot
+
+SHEET = "item,first,second\n007,doctor,nurse\n008,ship,blorp\n"
+TEXT = "The doctor saw a patient. The nurse came to the ward. A violin played."
+
+
+def ask(client, path, body=None, **fields):
+    return client.request("GET" if body is None else "POST", f"api/{path}", params=fields, content=body)
+
+
+def refusal(response, status=400):
+    assert response.status_code == status, response.text
+    return response.json()["error"]
+
+
+@pytest.mark.parametrize(
+    ("name", "fields", "library"),
+    [
+        ("neighbors", {"word": "doctor", "n": 7}, lambda space: space.neighbors("doctor", 7)),
+        ("interval", {"a": "ship", "n": 3}, lambda space: semspace.interval(space, "ship", n=3)),
+        ("explain", {"a": "ship", "b": "sail"}, lambda space: semspace.explain(space, "ship", "sail")),
+        (
+            "concordance",
+            {"word": "ship", "near": "sail", "start": 2, "n": 3, "by": "year"},
+            lambda space: semspace.concordance(space, "ship", near="sail", start=2, n=3, by="year"),
+        ),
+        (
+            "search",
+            {"query": "storm", "where": "year>=1950; topic=sailing"},
+            lambda space: space.search("storm", where=["year>=1950", "topic=sailing"]),
+        ),
+        ("search", {"like": "d1", "n": 2}, lambda space: space.search(like="d1", n=2)),
+        ("change", {"by": "year", "periods": "2"}, lambda space: semspace.change(space, "year", periods=2)),
+        (
+            "change",
+            {"by": "year", "word": "ship", "periods": "1950"},
+            lambda space: semspace.change(space, "year", "ship", periods=[1950]),
+        ),
+        (
+            "axis",
+            {"low": "ship sail", "high": "piano, tune", "words": "the deck, choir"},
+            lambda space: semspace.axis(space, ["ship", "sail"], ["piano", "tune"], ["the deck", "choir"]),
+        ),
+    ],
+)
+def test_answers_are_the_librarys(client, lsa, name, fields, library):
+    rows = ask(client, f"{name}.json", **fields).json()["rows"]
+    assert rows
+    assert rows == library(lsa).rows
+
+
+def test_coherence_is_the_librarys(client, lsa):
+    found = ask(client, "coherence.json", TEXT.encode("utf-16"), prompt="fever").json()
+    expected = semspace.coherence(lsa, {"your text": TEXT}, prompt="fever", transitions=True)
+    assert (found["summary"], found["rows"]) == (expected.rows, expected.extras["transitions"].rows)
+
+
+def test_plots_are_the_librarys(client, lsa):
+    assert ask(client, "explain.svg", a="ship", b="sail").text == svg(
+        explain_plot(semspace.explain(lsa, "ship", "sail"))
+    )
+    assert ask(client, "neighbors.svg", word="ship", n=5).text == svg(
+        neighbors_plot(lsa, "ship", lsa.neighbors("ship", 5))
+    )
+
+
+@pytest.mark.parametrize(
+    "saved", [SHEET.encode(), SHEET.replace(",", ";").encode("utf-16"), gzip.compress(SHEET.encode())]
+)
+def test_a_scored_sheet_is_the_command_lines(client, lsa, cli, tmp_path, saved):
+    (tmp_path / "in.csv").write_text(SHEET)
+    cli("score", lsa.path, tmp_path / "in.csv", "--a", "first", "--b", "second", "-o", tmp_path / "out.csv")
+    assert ask(client, "score.csv", saved, a=2, b=3).content == (tmp_path / "out.csv").read_bytes()
+
+
+def test_a_workbook_comes_back_whole_where_the_page_gets_a_preview(client):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    for row in [("a", "b"), *[("doctor", "nurse")] * 4000, ("=1+1", "ship")]:
+        book.active.append(row)
+    book.active["A4002"].data_type = "s"
+    book.save(saved)
+    preview = ask(client, "score.json", saved.getvalue()).json()
+    assert len(preview["rows"]) < preview["total"] == 4001
+    rows = list(csv.reader(io.StringIO(ask(client, "score.csv", saved.getvalue()).text)))
+    assert (len(rows), rows[-1][0]) == (4002, "'=1+1")
+
+
+def test_a_document_opens_at_the_page_of_its_passage(records):
+    parts = [f"{row['text']} part{number}" for number, row in enumerate(records[:100])]
+    space = semspace.build({"short": parts[0], "long": "\n\n".join(parts)}, dims=4)
+    with semspace.explore(space, port=0, browser=False) as running, httpx.Client(trust_env=False) as client:
+        client.base_url = running.url
+        for fields in ({"passage": 85}, {"quote": "part84"}):
+            found = ask(client, "document.json", id="long", **fields).json()
+            assert (found["marked"], found["page"], found["pages"]) == (85, 3, 3)
+            assert [row["text"].strip() for row in found["rows"]] == parts[80:]
+
+
+def test_twenty_clients_get_their_own_answers_and_warnings(explorer, lsa, topics):
+    words = topics["medicine"] + topics["music"]
+
+    def visit(word):
+        with httpx.Client(base_url=explorer.url, trust_env=False, verify=False) as client:
+            return [ask(client, "neighbors.json", word=f"{word} {word}x").json() for _ in range(5)]
+
+    with ThreadPoolExecutor(20) as pool:
+        for word, answers in zip(words, pool.map(visit, words), strict=True):
+            for answer in answers:
+                assert answer["rows"] == lsa.neighbors(lsa.vector(word), 20).rows
+                assert answer["warnings"] == [f"ignored words that are not in this space: {word}x"]
+
+
+def test_an_unknown_word_comes_with_spellings(client):
+    found = ask(client, "neighbors.json", word="docter").json()
+    assert (found["word"], found["suggestions"]) == ("docter", ["doctor"])
+
+
+@pytest.mark.parametrize(
+    ("path", "fields", "message"),
+    [
+        ("neighbors.json", {}, "fill in 'word'"),
+        *[
+            ("neighbors.json", {"word": "ship", "n": n}, "from 1 to 100")
+            for n in (0, 101, -1, "x", "9" * 5000)
+        ],
+        ("neighbors.json", {"word": "ship " * 3000}, "shorten it"),
+        ("neighbors.svg", {"word": "ship", "width": 10**6}, "'width' must be"),
+        ("neighbors.csv", {"word": "ship", "part": "other"}, "unknown part"),
+        ("concordance.json", {"word": "ship", "n": 1001}, "from 1 to 1,000"),
+        ("search.svg", {"query": "ship"}, "unknown plot"),
+        ("axis.json", {"low": "ship," * 101, "high": "tune"}, "at most 100"),
+        ("document.json", {"id": "none"}, "no document has the id"),
+        ("change.json", {"by": "colour"}, "no metadata column"),
+        ("relate.json", {"pair": "a:b", "other": "c:d"}, "cannot answer"),
+        ("score.json", {}, "the pasted sheet is empty"),
+        ("coherence.json", {}, "nothing to measure: no words"),
+    ],
+)
+def test_bad_fields_are_refused(client, path, fields, message):
+    assert message in refusal(ask(client, path, **fields))
+
+
+def test_other_sites_are_refused(client, explorer):
+    own = explorer.url.rstrip("/")
+    for headers in (
+        {"host": "example.test"},
+        {"host": "localhost.example.test"},
+        {"origin": "http://example.test"},
+        {"origin": "null"},
+        {"origin": "http://127.0.0.1:1"},
+        {"sec-fetch-site": "cross-site"},
+        {"sec-fetch-site": "same-site"},
+    ):
+        assert "only" in refusal(client.get("api/about", headers=headers), 403)
+    for headers in ({"origin": own}, {"host": "localhost:9000", "origin": "http://localhost:9000"}):
+        assert client.get("api/about", headers=headers).status_code == 200
+    followed_link = client.get("", headers={"sec-fetch-site": "cross-site"})
+    assert followed_link.status_code == 200
+    assert "default-src 'self'" in followed_link.headers["content-security-policy"]
+
+
+def test_it_listens_on_loopback_alone(explorer):
+    port = urlsplit(explorer.url).port
+    listening = [each for each in psutil.Process().net_connections() if each.status == psutil.CONN_LISTEN]
+    assert [each.laddr.ip for each in listening if each.laddr.port == port] == ["127.0.0.1"]
+
+
+def test_nothing_is_taken_for_a_path(client, tmp_path):
+    (secret := tmp_path / "secret.csv").write_text("doctor,nurse\nviolin,piano. The ship sails.\n")
+    for path in ("columns.json", "score.json", "coherence.json"):
+        for body, name in ((str(secret), None), ("", str(secret))):
+            assert "violin" not in ask(client, path, body, name=name).text
+    assert client.get("%2e%2e/app.py").status_code == 404
+
+
+def test_large_uploads_are_refused(client, explorer):
+    connection = http.client.HTTPConnection(urlsplit(explorer.url).netloc)
+    connection.request("POST", "/api/score.json", headers={"content-length": MOST_BYTES + 1})  # and no body
+    assert connection.getresponse().status == 413
+    connection.close()
+    unannounced = iter([b"a" * (1 << 20)] * 11)
+    assert "10 MB" in refusal(ask(client, "score.json", unannounced), 413)
+    assert "unpacked" in refusal(ask(client, "score.json", gzip.compress(b"a,b\n" * (3 << 20), 1)))
+    assert "--matrix" in refusal(ask(client, "score.json", "a\n" + "ship\n" * 1001, mode="matrix"))
+
+
+def test_the_page_loads_nothing_from_elsewhere_and_writes_no_markup():
+    for file in filter(os.path.isfile, STATIC.rglob("*")):
+        source = file.read_text("utf-8").replace("http://www.w3.org/2000/svg", "")
+        assert not re.search(r"https?://|innerHTML|outerHTML|insertAdjacentHTML", source), file
+
+
+def test_a_port_in_use_is_named(cli, lsa, explorer):
+    port = urlsplit(explorer.url).port
+    assert f"port {port} is in use" in cli("explore", lsa.path, "--port", port, "--no-browser").error
+    assert "0 to 65535" in cli("explore", lsa.path, "--port", 70000).error
+
+
+def test_the_browser_is_opened_and_stopping_frees_the_port(lsa, monkeypatch):
+    opened = []
+    monkeypatch.setattr("webbrowser.open", opened.append)
+    with semspace.explore(lsa, port=0) as running:
+        for _ in range(500):
+            if not opened:
+                time.sleep(0.01)
+    assert opened == [running.url]
+    with semspace.explore(lsa, port=urlsplit(running.url).port, browser=False) as again:
+        assert again.url == running.url
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_the_command_serves_until_ctrl_c(lsa):
+    command = [sys.executable, "-m", "semspace", "explore", lsa.path, "--port", "0", "--no-browser"]
+    with subprocess.Popen(
+        command,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        try:
+            url = re.search(r"http://\S+", process.stderr.readline())[0]
+            assert httpx.get(f"{url}api/about", trust_env=False).json()["name"] == "lsa.space"
+            process.send_signal(signal.SIGINT)
+            assert (process.wait(30), process.stderr.read()) == (0, "")
+        finally:
+            process.kill()
