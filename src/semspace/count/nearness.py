@@ -9,6 +9,7 @@ from ..corpus import Corpus, TokenBlock
 from ..disk import Stored
 from ..errors import SemspaceError, at_least, choose
 from ..jit import kernel
+from ..text.tokens import Mark
 
 # Fractions are held as integers, so that sums are exact in any order. Each of these stands for 1.
 STEP, WEIGHT, DECAY = 1 << 4, 1 << 15, 1 << 12
@@ -16,7 +17,7 @@ STRETCH = 8192  # tokens within which a word's repeats are damped: about a long 
 MAX_WINDOW = 1000
 
 TOKEN = np.dtype([("column", "i4"), ("weight", "u2"), ("step", "u1"), ("first", "u1")])
-"""A token's column or -1, its weight, the room it takes in a window, and whether it starts a passage."""
+"""A token's column or -1, its weight, the room it takes in a window, and whether a boundary comes before it."""
 
 DECAYS: dict[str, Callable[[np.ndarray, int], np.ndarray]] = {
     "square": lambda between, size: (1 - between / size) ** 2,
@@ -25,6 +26,7 @@ DECAYS: dict[str, Callable[[np.ndarray, int], np.ndarray]] = {
     "none": lambda between, size: np.ones_like(between),
 }
 ORDERS = ("none", "direction", "position")
+BOUNDARIES = {"passage": None, "sentence": Mark.STOP, "clause": Mark.PAUSE}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +37,8 @@ class Window:
     of the corpus is kept with p = min(1, √(`subsample` / f)). Its tokens weigh p and take room in proportion
     to p, scaled so that `size` is still the average reach in tokens. A word used n times in a stretch of
     text weighs n^−`repeats` as much each time, since one article's refrain is not n pieces of evidence.
-    `order` keeps contexts apart by "direction" or by "position".
+    `order` keeps contexts apart by "direction" or by "position". A window stays `within` its "passage",
+    its "sentence" (up to a full stop or the like) or its "clause" (up to any punctuation but a hyphen).
     """
 
     size: int = 8
@@ -43,6 +46,7 @@ class Window:
     subsample: float = 2e-5
     repeats: float = 0.75
     order: str = "none"
+    within: str = "passage"
 
     def __post_init__(self) -> None:
         if not isinstance(self.size, int | np.integer) or not 1 <= self.size <= MAX_WINDOW:
@@ -52,6 +56,7 @@ class Window:
             raise SemspaceError(f"repeats must be from 0 to 1, not {self.repeats}")
         choose("decay", self.decay, DECAYS)
         choose("order", self.order, dict.fromkeys(ORDERS))
+        choose("boundary", self.within, BOUNDARIES)
 
     @property
     def is_whole(self) -> bool:
@@ -76,6 +81,7 @@ class Window:
         """A `TOKEN` for each corpus word, before its repeats are damped."""
         shares = np.maximum(corpus.frequencies, 1) / len(corpus.tokens)
         kept = np.minimum(np.sqrt(self.subsample / shares), 1) if self.subsample else np.ones(len(shares))
+        kept /= kept.max()  # in a very small corpus every word is frequent
         words = np.zeros(len(shares), TOKEN)
         words["column"], words["weight"] = columns, np.ceil(WEIGHT * kept)
         words["step"] = np.clip(np.rint(STEP * kept / np.average(kept, weights=shares)), 1, 255)
@@ -94,10 +100,12 @@ def _damp(ids: np.ndarray, damping: np.ndarray, uses: np.ndarray, tokens: np.nda
             uses[ids[at]] = 0
 
 
-def block_tokens(block: TokenBlock, words: Stored, repeats: float) -> np.ndarray:
+def block_tokens(block: TokenBlock, words: Stored, repeats: float, within: str = "passage") -> np.ndarray:
     """The `TOKEN`s of one of `Corpus.blocks()`. Here and in `words` each is packed as a 64-bit integer."""
     ids = np.asarray(block.tokens)
     tokens = np.asarray(words).take(ids).view(TOKEN)
+    if mark := BOUNDARIES[within]:
+        tokens["first"] = np.asarray(block.marks) >= mark
     tokens["first"][block.offsets[block.offsets < len(ids)]] = 1
     if repeats:
         damping = np.ceil(WEIGHT * np.arange(STRETCH + 1.0).clip(1) ** -repeats).astype(np.int64)

@@ -1,209 +1,122 @@
-"""The phrases that join the words of a pair or a longer tuple, and the patterns that they match.
+"""Multi-word terms, found as neighbours that go together far more often than chance."""
 
-A phrase is a row of symbols, each holding a slot, a wildcard or a word, and the punctuation before it. In a
-phrase of up to `span` words, every subset of the inner words, turned into wildcards, gives a pattern (Turney
-2006). Rare pairs seldom meet so closely, so in phrases up to twice as long each inner word also gives a
-loose pattern, such as "X … made … Y".
-"""
-
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import combinations
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from ..corpus import TokenBlock
+from ..corpus import Corpus, TokenBlock
+from ..job import Job
+from ..labels import Labels
+from ..scratch import Appender
+from ..text.analyser import joins
 from ..text.tokens import Mark
+from ..vocabulary import by_frequency, renumber
+from .nearness import Window
+from .passages import frequent_words
+from .windows import word_context
 
-SLOTS = "XYZWV"
-LONGEST = 8  # words in a phrase; each one more doubles its patterns
-ROW_BITS = 22  # a cell's key holds its pattern's hash above its row
-_MARK_BITS = 2
-_WILDCARD, _FIRST_SLOT, _FIRST_WORD = 1, 2, 2 + len(SLOTS)  # 0 pads a short phrase
-_GAP = Mark.STOP  # no phrase holds a stop, so this mark is free to stand for any words
-_JOINTS = {Mark.NONE: " ", Mark.HYPHEN: "-", Mark.PAUSE: ", ", _GAP: " … "}
-
-
-def scramble(numbers: np.ndarray) -> np.ndarray:
-    """A fixed 64-bit hash of each number."""
-    mixed = (numbers.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
-    mixed ^= mixed >> np.uint64(30)
-    return mixed * np.uint64(0xBF58476D1CE4E5B9)
+THRESHOLD = 0.5
+MIN_USES = 5
+ROUNDS = 2  # so a term has four words at most
+_NEIGHBOURS = Window(size=1, subsample=0, repeats=0, order="direction", within="clause")
 
 
-_PLACES = scramble(np.arange(LONGEST)) | np.uint64(1)
+def find_phrases(corpus: Corpus, threshold: float, job: Job) -> Labels:
+    """Pairs of neighbours whose normalised PMI, log(p(ab) / (p(a) p(b))) / −log p(ab), reaches `threshold`.
 
-
-def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """`arange(start, start + size)` for each, end to end."""
-    return np.repeat(starts - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
-
-
-def sentences(block: TokenBlock) -> tuple[np.ndarray, np.ndarray]:
-    """A block's tokens and marks, with a stop before each passage."""
-    marks = np.array(block.marks)
-    marks[block.offsets[block.offsets < len(marks)]] = Mark.STOP
-    return np.asarray(block.tokens), marks
-
-
-def groups(places: np.ndarray, marks: np.ndarray, size: int, span: int) -> Iterator[list[np.ndarray]]:
-    """Every `size` of the ascending `places` that lie within `span` words in one sentence.
-
-    A batch is `size` arrays of positions in `places`, the first for the earliest word.
+    They come from the weakest. No stop word is in one, and no punctuation but a hyphen (Bouma 2009).
     """
-    apart = places + span * np.cumsum(marks == Mark.STOP, dtype=np.int32).take(places)
-    for lags in combinations(range(1, span), size - 1):
-        first = np.flatnonzero(apart[lags[-1] :] - apart[: -lags[-1]] < span)
-        yield [first + lag for lag in (0, *lags)]
-
-
-@dataclass(frozen=True)
-class Phrases:
-    """Phrase i starts at token `starts[i]` and joins tuple `rows[i]`, its members in the order `slots[i]`."""
-
-    rows: np.ndarray
-    starts: np.ndarray
-    slots: np.ndarray
-    symbols: np.ndarray
-
-    @classmethod
-    def join(cls, parts: Sequence["Phrases"]) -> "Phrases":
-        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
-
-    def take(self, chosen: np.ndarray) -> "Phrases":
-        return Phrases(*(array[chosen] for array in vars(self).values()))
-
-    def cells(self) -> np.ndarray:
-        """The key of a cell for each pattern of each phrase, sorted."""
-        patterns = self.patterns()
-        return np.sort(patterns.keys << ROW_BITS | self.rows.take(patterns.phrases))
-
-    def patterns(self) -> "Patterns":
-        span = self.symbols.shape[1] // 2
-        short = np.flatnonzero(self.symbols[:, span] == 0)
-        owners, loose = self._loose(span)
-        bases, phrases = np.concatenate([self.symbols[short, :span], loose]), np.append(short, owners)
-        # The hash is Σ symbol · a constant for its place, so a wildcard changes one term.
-        hashes = bases.astype(np.uint64) @ _PLACES[:span]
-        exact, sources, wild = hashes[: len(short)], np.arange(len(short)), np.zeros(len(short), np.uint8)
-        for place in range(1, span - 1):
-            words = (bases[: len(short), place] >> _MARK_BITS).take(sources)
-            more = np.flatnonzero(words >= _FIRST_WORD)
-            change = ((words.take(more) - _WILDCARD) << _MARK_BITS).astype(np.uint64) * _PLACES[place]
-            exact = np.append(exact, exact.take(more) - change)
-            sources = np.append(sources, sources.take(more))
-            wild = np.append(wild, wild.take(more) | np.uint8(1 << place))
-        sources = np.append(sources, np.arange(len(short), len(bases)))
-        keys = (np.append(exact, hashes[len(short) :]) >> np.uint64(ROW_BITS + 1)).view(np.int64)
-        return Patterns(keys, phrases.take(sources), bases, sources, np.pad(wild, (0, len(loose))))
-
-    def _loose(self, span: int) -> tuple[np.ndarray, np.ndarray]:
-        """For each inner word of each phrase: that phrase, and the symbols of its slots with the word."""
-        codes, size = self.symbols >> _MARK_BITS, self.slots.shape[1]
-        inner = np.flatnonzero(codes >= _FIRST_WORD)
-        owners, places = np.divmod(inner, codes.shape[1])
-        # The slots before a word are its place less the words before it.
-        before = places - ranges(np.zeros(len(codes), int), np.bincount(owners, minlength=len(codes)))
-        words, loose = codes.take(inner), np.zeros((len(inner), span), np.int32)
-        for place in range(size + 1):
-            slot = self.slots.take(owners * size + place - (place >= before)) + _FIRST_SLOT
-            loose[:, place] = np.where(place == before, words, slot) << _MARK_BITS | (_GAP if place else 0)
-        return owners, loose
-
-
-@dataclass(frozen=True)
-class Patterns:
-    """Pattern `keys[i]` comes from phrase `phrases[i]`.
-
-    It is `bases[sources[i]]`, with a wildcard at each place whose bit is set in `wild[i]`.
-    """
-
-    keys: np.ndarray
-    phrases: np.ndarray
-    bases: np.ndarray
-    sources: np.ndarray
-    wild: np.ndarray
-
-    def symbols(self, chosen: np.ndarray) -> np.ndarray:
-        symbols = self.bases[self.sources[chosen]]
-        is_wild = self.wild[chosen, None] >> np.arange(symbols.shape[1]) & 1
-        return np.where(is_wild, _WILDCARD << _MARK_BITS | symbols % (1 << _MARK_BITS), symbols)
-
-
-def split_cells(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The patterns and the rows of cells' keys."""
-    return cells >> ROW_BITS, (cells % (1 << ROW_BITS)).astype(np.int32)
-
-
-def pattern_text(symbols: np.ndarray, words: Sequence[str]) -> str:
-    """Such as "X of the Y" or "Y, * X"."""
-    text = ""
-    for symbol in symbols[symbols > 0].tolist():
-        code, mark = divmod(symbol, 1 << _MARK_BITS)
-        text += _JOINTS[Mark(mark)] + (
-            words[code - _FIRST_WORD] if code >= _FIRST_WORD else f" *{SLOTS}"[code]
+    words = frequent_words(corpus, MIN_USES)
+    if not len(words):
+        return Labels([])
+    counts = word_context(corpus, _NEIGHBOURS, min_count=MIN_USES, contexts=len(words), job=job)
+    logs = np.log(corpus.frequencies[words] / len(corpus.tokens))
+    found: list[tuple[float, int, int]] = []
+    for block in counts.cells.blocks():
+        indptr, columns, uses = block.load()
+        cells = np.flatnonzero((columns >= len(words)) & (uses >= MIN_USES))
+        first, second = (
+            block.first_row + np.searchsorted(indptr, cells, "right") - 1,
+            columns[cells] - len(words),
         )
-    return text[1:]
+        scores = (logs[first] + logs[second]) / np.log(uses[cells] / len(corpus.tokens)) - 1
+        kept = (scores >= threshold) & (first != second)
+        found += zip(scores[kept].tolist(), first[kept].tolist(), second[kept].tolist(), strict=True)
+    keys, names = counts.rows.keys, counts.rows.names
+    phrases = {f"{keys[a]} {keys[b]}": f"{names[a]} {names[b]}" for _, a, b in sorted(found)}
+    return Labels(phrases.values(), phrases)
 
 
-def look_up(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """The place of each of `wanted` among the sorted `keys`, or -1."""
-    if not len(keys):
-        return np.full(len(wanted), -1)
-    places = np.searchsorted(keys, wanted)
-    return np.where(keys.take(places, mode="clip") == wanted, places, -1)
+def _pairs(phrases: Labels, words: Labels) -> tuple[np.ndarray, np.ndarray]:
+    """Every pair of terms that spells a phrase, as first · len(words) + second, ascending; and its strength."""
+    pairs = []
+    for strength, key in enumerate(phrases.keys, 1):
+        parts = key.split(" ")
+        for cut in range(1, len(parts)):
+            first, second = words.find(" ".join(parts[:cut])), words.find(" ".join(parts[cut:]))
+            if first is not None and second is not None:
+                pairs.append((first * len(words) + second, strength))
+    codes, strengths = np.array(sorted(pairs)).T.copy()
+    return codes, strengths
 
 
-class Finder:
-    """Finds the phrases of some tuples: rows of word ids, where -1 or a repeated word matches nothing.
+def _join_block(
+    block: TokenBlock, codes: np.ndarray, strengths: np.ndarray, terms: np.ndarray, size: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The block's tokens, marks and passage lengths. The phrase of strength s becomes `terms[s - 1]`."""
+    tokens, marks = np.array(block.tokens), np.asarray(block.marks)
+    joinable = np.append(marks <= Mark.HYPHEN, False)
+    joinable[block.offsets] = False
+    starts, ends = np.zeros((2, size), bool)
+    starts[codes // size] = ends[codes % size] = True
+    places = np.flatnonzero(joinable[1:-1] & starts.take(tokens[:-1]) & ends.take(tokens[1:]))
+    pairs = tokens[places].astype(np.int64) * size + tokens[places + 1]
+    nearest = np.searchsorted(codes[:-1], pairs)
+    found = np.zeros(len(tokens), np.int32)
+    found[places] = strengths[nearest] * (codes[nearest] == pairs)
+    joined = joins(found)
+    tokens[joined] = terms[found[joined] - 1]
+    lengths = np.diff(block.offsets - np.searchsorted(joined, block.offsets))
+    return np.delete(tokens, joined + 1), np.delete(marks, joined + 1), lengths
 
-    A token fills the slot of the word `forms[token]`, so that its other forms count for a word.
-    """
 
-    def __init__(self, tuples: np.ndarray, forms: np.ndarray, span: int) -> None:
-        self.forms, self.reach = forms, 2 * span
-        self.tuples = np.where(tuples >= 0, forms.take(tuples), -1)
-        self.rows = np.flatnonzero((np.diff(np.sort(self.tuples), prepend=-1) > 0).all(axis=1))
-        keys = scramble(self.tuples[self.rows]).sum(axis=1)  # the same in any order
-        self.rows = self.rows[np.argsort(keys, kind="stable")]
-        self._keys, self._firsts, self._counts = np.unique(
-            np.sort(keys), return_index=True, return_counts=True
-        )
-        self._is_member = np.zeros(len(forms), bool)
-        self._is_member[self.tuples[self.rows]] = True
-        # A sieve on the keys' top bits spares most groups a binary search.
-        bits = len(keys).bit_length() + 4
-        self._shift, self._sieve = np.uint64(64 - bits), np.zeros(1 << bits, bool)
-        self._sieve[keys >> self._shift] = True
+def join_phrases(corpus: Corpus, phrases: Labels, job: Job) -> Corpus:
+    """The corpus with each use of a phrase as one token, and an analyser that does the same to queries."""
+    old = corpus.words
+    new = phrases.take(np.flatnonzero(old.find_all(phrases.keys) < 0))
+    words = Labels(old.names + new.names, old.keys + new.keys)
+    codes, strengths = _pairs(phrases, old)
+    join = partial(
+        _join_block, codes=codes, strengths=strengths, terms=words.find_all(phrases.keys), size=len(old)
+    )
+    tokens, marks = Appender(job.scratch, np.int32), Appender(job.scratch, np.uint8)
+    lengths, frequencies = [np.zeros(1, np.int64)], np.zeros(len(words), np.int64)
+    for block_tokens, block_marks, block_lengths in job.map("joining phrases", join, corpus.blocks()):
+        tokens.append(block_tokens)
+        marks.append(block_marks)
+        lengths.append(block_lengths)
+        frequencies += np.bincount(block_tokens, minlength=len(words))
+    order, ranks = by_frequency(frequencies)
+    order, ids = order[: np.count_nonzero(frequencies)], tokens.finish()
+    renumber(ids, ranks, ids, job.workers.local)
+    return replace(
+        corpus,
+        words=words.take(order),
+        frequencies=frequencies[order],
+        tokens=ids,
+        marks=marks.finish(),
+        offsets=np.cumsum(np.concatenate(lengths)),
+        analyser=replace(corpus.analyser, phrases=(*corpus.analyser.phrases, tuple(phrases.keys))),
+    )
 
-    def __call__(self, tokens: np.ndarray, marks: np.ndarray) -> Phrases:
-        words = self.forms.take(tokens)
-        places = np.flatnonzero(self._is_member.take(words))
-        codes, parts = scramble(words.take(places)), []
-        for group in groups(places, marks, self.tuples.shape[1], self.reach):
-            found, rows = self._match(sum(map(codes.take, group[1:]), codes.take(group[0])))
-            at = [places.take(member.take(found)) for member in group]
-            parts.append(self._phrases(rows, at, tokens, marks))
-        return Phrases.join(parts)
 
-    def _match(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The groups that hold a tuple's words, once for each such tuple, and those tuples."""
-        likely = np.flatnonzero(self._sieve.take((keys >> self._shift).view(np.int64)))
-        known = look_up(self._keys, keys.take(likely))
-        found, known = likely[known >= 0], known[known >= 0]
-        counts = self._counts.take(known)
-        return np.repeat(found, counts), self.rows.take(ranges(self._firsts.take(known), counts))
-
-    def _phrases(
-        self, rows: np.ndarray, at: list[np.ndarray], tokens: np.ndarray, marks: np.ndarray
-    ) -> Phrases:
-        """`at` holds the places of the tuples' words, from the earliest."""
-        covered, members = at[0][:, None] + np.arange(self.reach), self.tuples.take(rows, axis=0)
-        symbols, slots = tokens.take(covered, mode="clip") + _FIRST_WORD, np.empty_like(members)
-        for number, places in enumerate(at):
-            slots[:, number] = np.argmax(members == self.forms.take(tokens.take(places))[:, None], axis=1)
-            symbols[np.arange(len(rows)), places - at[0]] = _FIRST_SLOT + slots[:, number]
-        symbols <<= _MARK_BITS
-        symbols[:, 1:] |= marks.take(covered[:, 1:], mode="clip")
-        symbols *= covered <= at[-1][:, None]
-        return Phrases(rows, at[0], slots, symbols)
+def with_phrases(corpus: Corpus, threshold: float = THRESHOLD, job: Job | None = None) -> Corpus:
+    """Find phrases and join them; a second round joins those to further words."""
+    job = job or Job()
+    for _ in range(ROUNDS):
+        if not len(phrases := find_phrases(corpus, threshold, job)):
+            break
+        corpus = join_phrases(corpus, phrases, job)
+    job.notes.append(f"Found {sum(' ' in key for key in corpus.words.keys):,} multi-word terms.")
+    return corpus

@@ -22,8 +22,8 @@ from ..workers import weighted_spans
 from .nearness import DECAY, STEP, TOKEN, WEIGHT, Window, block_tokens
 from .passages import frequent_words, word_rows
 
-CONTEXTS = 50_000
-COUNT = 1 << 24  # stands for 1 in a sum
+CONTEXTS = 150_000
+COUNT = 1 << 30  # stands for 1 in a sum, which leaves room for 8e9 in a cell
 _SURPLUS = WEIGHT * WEIGHT * DECAY // COUNT
 _BAND_CELLS = 1 << 21
 _SEGMENT_TOKENS = 1 << 27
@@ -130,9 +130,10 @@ class _Rows:
         return Sparse(self.indptr, columns, values, len(self.sums))
 
 
-def _count_band(
+def count_band(
     band: tuple[np.ndarray, Stored], tokens: Stored, window: Window, contexts: int, dtype: type | None
 ) -> Sparse:
+    """A row for each run of positions in `band` (offsets, positions), with `contexts` context words."""
     (starts, positions), (decay, slots), width = band, window.by_distance(), contexts * len(window.slots)
     rows = _Rows(len(starts) - 1, width, np.minimum(np.diff(starts) * 2 * STEP * window.size, width).sum())
     unpacked = np.asarray(tokens).view(TOKEN)
@@ -160,7 +161,7 @@ class _Counter:
     job: Job
 
     def _tokens(self, block: TokenBlock) -> np.ndarray:
-        tokens = block_tokens(block, self.words, self.window.repeats)
+        tokens = block_tokens(block, self.words, self.window.repeats, self.window.within)
         if self.passages is not None:
             tokens.view(TOKEN)["weight"] *= np.repeat(self.passages[block.passages], np.diff(block.offsets))
         return tokens
@@ -187,7 +188,7 @@ class _Counter:
         uses, width = np.diff(starts), self.contexts * len(self.window.slots)
         work = np.concatenate([[0], np.cumsum(np.minimum(uses * 2 * self.window.size, width) + uses)])
         edges = [starts[rows.start : rows.stop + 1] for rows in weighted_spans(work, _BAND_CELLS)]
-        count = partial(_count_band, tokens=tokens, window=self.window, contexts=self.contexts, dtype=dtype)
+        count = partial(count_band, tokens=tokens, window=self.window, contexts=self.contexts, dtype=dtype)
         yield from self.job.map(
             stage, count, [(each - each[0], positions[each[0] : each[-1]]) for each in edges]
         )

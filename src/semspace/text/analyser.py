@@ -1,13 +1,19 @@
 """Text to terms. A space keeps its analyser, so that a query is normalised exactly as the corpus was."""
 
+import re
 import string
 from collections.abc import Container, Iterable, Sequence
-from dataclasses import asdict, dataclass
-from itertools import chain
+from dataclasses import dataclass, fields
+from functools import cached_property
+from itertools import chain, islice, pairwise
 from typing import Any
+
+import numpy as np
 
 from ..errors import SemspaceError, require
 from .tokens import fold, split_tokens
+
+_JOINT = re.compile(r"[\s\x00-\x1f\-‐]+")  # what may stand between the words of a phrase in running text
 
 
 @dataclass
@@ -19,12 +25,28 @@ class Analysed:
     lengths: list[int]
 
 
+def joins(strengths: np.ndarray) -> np.ndarray:
+    """Where a token joins the next, given each such pair's strength, or 0 where it is not a phrase.
+
+    Of two pairs that share a token the stronger is taken, and of two equals the first.
+    """
+    padded = np.concatenate([[0], strengths, [0]])
+    return np.flatnonzero((strengths > padded[:-2]) & (strengths >= padded[2:]))
+
+
+def split_tag(token: str) -> tuple[str, str]:
+    """bank/NOUN as ("bank", "/NOUN"). A token with no tag has an empty one."""
+    word, slash, tag = token.rpartition("/")
+    return (word, slash + tag) if word and tag else (token, "")
+
+
 @dataclass(frozen=True)
 class Analyser:
     """`tokens` is "words" for running text, "given" for tokens taken as they are, or "tagged" for word/TAG.
 
     `segmented` says whether unspaced scripts were split into words or left out. Stop words stay in a
-    corpus, unstemmed, and are left out of its matrices.
+    corpus, unstemmed, and are left out of its matrices. `phrases` has the keys of the multi-word terms
+    for each round of joining, from the weakest.
     """
 
     tokens: str = "words"
@@ -33,67 +55,124 @@ class Analyser:
     stop_words: frozenset[str] = frozenset()
     stem: bool = False
     lemmas: bool = False
+    phrases: tuple[tuple[str, ...], ...] = ()
 
     def split(self, text: str, known: Container[str] = ()) -> list[str]:
-        """The tokens of `text`, before stemming.
+        """The terms of `text` before stemming, a phrase being one.
 
         Given tokens may hold capitals, punctuation or spaces, so whatever is `known` is taken as it stands.
         """
-        if self.tokens == "tagged":
-            return text.split()
         if self.tokens == "words":
-            return split_tokens(text, segmented=self.segmented)[1::2]
-        if text.strip() in known:
+            parts = split_tokens(text, segmented=self.segmented)
+            return self._joined(parts[1::2], parts[2:-1:2]) if self.phrases else parts[1::2]
+        if self._knows(text.strip(), known):
             return [text.strip()]
-        return [token for part in text.split() for token in self._given(part, known)]
+        tokens = text.split()
+        if self.tokens == "given":
+            tokens = [token for part in tokens for token in self._given(part, known)]
+        return self._joined(tokens, [" "] * (len(tokens) - 1)) if self.phrases else tokens
+
+    def _knows(self, token: str, known: Container[str]) -> bool:
+        return token in known or (not self._is_verbatim and self.keys([token])[0] in known)
+
+    @cached_property
+    def _is_verbatim(self) -> bool:
+        return self.tokens == "given" and not (self.stem or self.lemmas)
 
     def _given(self, part: str, known: Container[str]) -> list[str]:
         bare = part.strip(string.punctuation)
-        spellings = (part, bare, bare.lower(), bare.capitalize())
-        found = next((spelling for spelling in spellings if spelling in known), None)
-        return [found] if found else split_tokens(part, segmented=self.segmented)[1::2]
+        for spelling in (part, bare, bare.lower(), bare.capitalize()):
+            if self._knows(spelling, known) or spelling in self.stop_words or spelling in self._in_phrases:
+                return [spelling]
+        return split_tokens(part, segmented=self.segmented)[1::2]
 
-    def keys(self, tokens: Sequence[str]) -> list[str]:
-        """The key under which each token is counted and found."""
-        if self.tokens == "tagged":
-            return [
-                fold(word) + slash + tag for word, slash, tag in (token.rpartition("/") for token in tokens)
+    @cached_property
+    def _in_phrases(self) -> frozenset[str]:
+        return frozenset(" ".join(chain(*self.phrases)).split())
+
+    @cached_property
+    def _strengths(self) -> list[dict[str, int]]:
+        return [dict(zip(keys, range(1, len(keys) + 1), strict=True)) for keys in self.phrases]
+
+    def _joined(self, tokens: list[str], gaps: list[str]) -> list[str]:
+        keys = self._word_keys(tokens) if self.tokens == "words" else self.keys(tokens)
+        for strengths in self._strengths:
+            found = [
+                strengths.get(f"{a} {b}", 0) if gap == " " or _JOINT.fullmatch(gap) else 0
+                for (a, b), gap in zip(pairwise(keys), gaps, strict=True)
             ]
+            for at in joins(np.array(found))[::-1].tolist() if any(found) else []:
+                tokens[at] += gaps.pop(at) + tokens.pop(at + 1)
+                keys[at] += " " + keys.pop(at + 1)
+        return tokens
+
+    def keys(self, terms: Sequence[str]) -> list[str]:
+        """The key under which each term is counted and found. A phrase's is its words' keys, with spaces."""
+        if self.tokens == "words" and not self.phrases:
+            return self._word_keys(terms)
+        if self._is_verbatim:
+            return list(terms)
+        words = [_JOINT.split(term) if self.tokens == "words" else term.split(" ") for term in terms]
+        keys = iter(self._word_keys(list(chain.from_iterable(words))))
+        return [" ".join(islice(keys, len(each))) for each in words]
+
+    def _word_keys(self, tokens: Sequence[str]) -> list[str]:
+        if self.tokens != "tagged":
+            return self._roots(tokens)
+        pairs = list(map(split_tag, tokens))
+        # Folding blanks a symbol such as ©, which is a token here.
+        roots = self._roots([fold(word).strip() or word for word, _ in pairs])
+        return [root + tag.upper() for root, (_, tag) in zip(roots, pairs, strict=True)]
+
+    def _roots(self, words: Sequence[str]) -> list[str]:
+        """A word keeps its form where it is a stop word, or would become one: "willing" is not "will"."""
         if not (self.stem or self.lemmas):
-            return list(tokens)
+            return list(words)
+        roots = (_lemmas if self.lemmas else _stems)(words, self.language or "en")
         stops = self.stop_words
-        pairs = zip(tokens, self._roots(tokens), strict=True)
-        return [token if token in stops or root in stops else root for token, root in pairs]
+        return [
+            word if not root or word in stops or root in stops else root
+            for word, root in zip(words, roots, strict=True)
+        ]
 
     def analyse(self, texts: Iterable[str], known: Container[str] = ()) -> Analysed:
         """The terms of each text, stop words included."""
-        tokens = [self.split(text, known) for text in texts]
-        forms = list(chain.from_iterable(tokens))
+        terms = [self.split(text, known) for text in texts]
+        forms = keys = list(chain.from_iterable(terms))
         distinct = list(set(forms))
-        keys = self.keys(distinct)
-        if keys != distinct:
-            return Analysed(
-                forms,
-                list(map(dict(zip(distinct, keys, strict=True)).__getitem__, forms)),
-                [*map(len, tokens)],
-            )
-        return Analysed(forms, forms, [*map(len, tokens)])
-
-    def _roots(self, tokens: Sequence[str]) -> list[str]:
-        language = self.language or "en"
-        if self.lemmas:
-            simplemma = require("simplemma", "lemmas", "--lemmas")
-            return [fold(simplemma.lemmatize(token, language)) for token in tokens]
-        import Stemmer
-
-        try:
-            return list(Stemmer.Stemmer(language, 0).stemWords(tokens))  # one each time: not thread-safe
-        except KeyError:
-            raise SemspaceError(f"there is no stemmer for the language {language!r}") from None
+        if (changed := self.keys(distinct)) != distinct:
+            keys = list(map(dict(zip(distinct, changed, strict=True)).__getitem__, forms))
+        return Analysed(forms, keys, [*map(len, terms)])
 
     def to_json(self) -> dict[str, Any]:
-        return {**asdict(self), "stop_words": sorted(self.stop_words)}
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return values | {"stop_words": sorted(self.stop_words)}
 
     @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> "Analyser":
-        return cls(**{**fields, "stop_words": frozenset(fields["stop_words"])})
+    def from_json(cls, values: dict[str, Any]) -> "Analyser":
+        phrases = tuple(map(tuple, values.get("phrases", ())))
+        return cls(**values | {"stop_words": frozenset(values["stop_words"]), "phrases": phrases})
+
+
+def _stems(words: Sequence[str], language: str) -> list[str]:
+    import Stemmer
+
+    try:
+        stemmer = Stemmer.Stemmer(language, 0)  # one each time: it is not thread-safe
+    except KeyError:
+        raise SemspaceError(
+            f"there is no stemmer for the language {language!r}; leave out --stem, or give a --language "
+            f"from {', '.join(Stemmer.algorithms())}"
+        ) from None
+    return list(stemmer.stemWords(words))
+
+
+def _lemmas(words: Sequence[str], language: str) -> list[str]:
+    simplemma = require("simplemma", "lemmas", "--lemmas")
+    try:
+        return [word and fold(simplemma.lemmatize(word, language)) for word in words]
+    except ValueError:
+        raise SemspaceError(
+            f"there are no lemmas for the language {language!r}; give a --language code such as en or es, "
+            "or use --stem"
+        ) from None

@@ -1,0 +1,101 @@
+"""Steps that improve word vectors after the SVD. Vectors are changed in place, a panel of rows at a time."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..compare.measures import lengths
+from ..disk import Stored, panels
+from ..job import Job
+from ..lanes import WIDTH
+from ..matrix import Matrix
+from ..products import Operator, slab
+from ..sparse import Sparse
+from ..transpose import transpose
+from ..workers import spans
+from .reduce import Reduction
+from .svd import scale_columns
+
+_NO_DIRECTION = 1e-3  # what is left of a unit vector, below which it is rounding error
+
+
+def first_rows(matrix: Matrix, count: int) -> Matrix:
+    count = min(count, len(matrix.rows))
+    return replace(matrix, cells=matrix.cells[:count], rows=matrix.rows.take(np.arange(count)))
+
+
+def fold_in(matrix: Matrix, fitted: Reduction, job: Job) -> Reduction:
+    """Vectors for all rows from the SVD of the first ones, A₁: A V S^(p−1), where V = A₁ᵀ U S⁻¹."""
+    if len(fitted.rows) == len(matrix.rows):
+        return fitted
+    assert fitted.singular_values is not None and not isinstance(fitted.vectors, Sparse)
+    columns = Operator(transpose(matrix.cells[: len(fitted.rows)], job), job).times(fitted.vectors)
+    basis = scale_columns(columns, fitted.singular_values**-2, job)
+    return replace(fitted, rows=matrix.rows, vectors=Operator(matrix.cells, job).times(basis))
+
+
+def column_slab(vectors: Stored, columns: slice) -> np.ndarray:
+    """At most `WIDTH` columns, padded with zeros to that many."""
+    x = slab(len(vectors), np.float32)
+    for rows in panels(vectors):
+        x[rows, : columns.stop - columns.start] = np.asarray(vectors[rows])[:, columns]
+    return x
+
+
+def passage_sums(units: Stored, passages: Sparse, job: Job) -> list[Stored]:
+    """Tᵀ T x, as slabs: for each word, the weighted sum of the passages that it is in."""
+    operator = Operator(passages, job)
+    slabs = (column_slab(units, columns) for columns in spans(units.shape[1], WIDTH))
+    return [job.scratch.keep(operator.gram(x)) for x in slabs]
+
+
+def unit(rows: np.ndarray) -> np.ndarray:
+    """Rows of length 1; rows of zeros stay."""
+    return rows / np.maximum(lengths(rows), np.finfo(np.float32).tiny)[:, None]
+
+
+def rewrite(vectors: Stored, function: Callable[[np.ndarray, slice], np.ndarray], job: Job) -> None:
+    """Replace each panel of rows by `function(panel, rows)`."""
+
+    def step(rows: slice) -> None:
+        vectors[rows] = function(np.asarray(vectors[rows]), rows)
+
+    job.workers.local.each(step, panels(vectors))
+
+
+def standardise(units: Stored, weights: np.ndarray, whitening: float, job: Job) -> None:
+    """x ← (x − μ) C^(−whitening / 2) at unit length, with μ and C the words' weighted mean and covariance.
+
+    What all common words share then adds nothing to a cosine, between words or between texts.
+    """
+    shares = (weights / max(weights.sum(), 1e-30)).astype(np.float32)
+
+    def moments(rows: slice) -> np.ndarray:
+        x = np.asarray(units[rows])
+        weighted = x * shares[rows, None]
+        return np.vstack([weighted.sum(axis=0), weighted.T @ x]).astype(np.float64)
+
+    sums = np.sum(list(job.workers.local.map(moments, panels(units))), axis=0)
+    mean, values, axes = sums[0], *np.linalg.eigh(sums[1:] - np.outer(sums[0], sums[0]))
+    # Directions that common words hardly use would be blown up, so the weaker half are left as they are.
+    floor = max(np.median(values), _NO_DIRECTION**2)
+    transform = ((axes * np.maximum(values / floor, 1) ** (-whitening / 2)) @ axes.T).astype(np.float32)
+
+    def moved(x: np.ndarray, rows: slice) -> np.ndarray:
+        centred = x - mean.astype(np.float32)
+        usable = (lengths(x) > 0) & (lengths(centred) > _NO_DIRECTION)
+        return np.where(usable[:, None], unit(centred @ transform), x)
+
+    rewrite(units, moved, job)
+
+
+def turn(units: Stored, slabs: Sequence[Stored], strength: float, job: Job) -> None:
+    """x ← x + strength · √max(0, cos(x, y)) · y / |y| at unit length, with y given as slabs of columns."""
+
+    def turned(x: np.ndarray, rows: slice) -> np.ndarray:
+        y = unit(np.hstack([np.asarray(part[rows]) for part in slabs])[:, : x.shape[1]])
+        agreement = np.sqrt(np.maximum(np.einsum("ij,ij->i", x, y), 0))
+        return unit(x + np.float32(strength) * agreement[:, None] * y)
+
+    rewrite(units, turned, job)
