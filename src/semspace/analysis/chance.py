@@ -38,6 +38,8 @@ class Chance:
             size_a, size_b = divmod(kind, LONGEST + 1)
             rows, pairs = Rows(self._vectors(size_b, 1), self._measure), kinds == kind
             chance = rows.scores(self._vectors(size_a, 0))
+            if size_b == 1:
+                chance[self._words(0)[:, None] == self._words(1)] = np.nan
             chance = np.sort(chance[~np.isnan(chance)])
             scores = -values[pairs] if rows.measure.is_distance else values[pairs]
             if len(chance):
@@ -47,23 +49,28 @@ class Chance:
 
     def _vectors(self, size: int, side: int) -> Any:
         if (size, side) not in self._drawn:
-            space, rng = self._space, np.random.default_rng([self._seed, size, side])
-            count = int(np.clip(2000 // size, 200, 700)) // (4 if space.is_sparse else 1)
-            if size == 1:
-                words = np.flatnonzero(space.lengths)
-                vectors = space.vectors[rng.choice(words, min(count, len(words)), replace=False)]
-            else:
-                vectors = space.embed(self._stretches(size, count, rng))
+            space = self._space
+            vectors = (
+                space.vectors[self._words(side)] if size == 1 else space.embed(self._stretches(size, side))
+            )
             self._drawn[size, side] = vectors
         return self._drawn[size, side]
 
-    def _stretches(self, size: int, count: int, rng: np.random.Generator) -> Bags:
+    def _count(self, size: int) -> int:
+        """How many to draw for each side; every one meets every one of the other."""
+        return int(np.clip(2000 // size, 200, 700)) // (4 if self._space.is_sparse else 1)
+
+    def _words(self, side: int) -> np.ndarray:
+        words = np.flatnonzero(self._space.lengths)
+        return np.random.default_rng([self._seed, side]).choice(words, min(self._count(1), len(words)), False)
+
+    def _stretches(self, size: int, side: int) -> Bags:
         """Runs of the corpus's tokens that hold about `size` of the space's words."""
         space, corpus = self._space, self._space.corpus
-        tokens = np.asarray(corpus.tokens)
+        tokens, rng = np.asarray(corpus.tokens), np.random.default_rng([self._seed, side, size])
         kept = len(tokens) if space.frequencies is None else int(space.frequencies.sum())
         span = min(round(size * len(tokens) / kept), len(tokens))
-        drawn = tokens[rng.integers(len(tokens) - span + 1, size=(count, 1)) + np.arange(span)]
+        drawn = tokens[rng.integers(len(tokens) - span + 1, size=(self._count(size), 1)) + np.arange(span)]
         words, places = np.unique(drawn, return_inverse=True)
         rows = space.words.find_all(corpus.words.take(words).keys)[places.reshape(drawn.shape)]
         known = (rows >= 0).sum(axis=1)

@@ -66,7 +66,7 @@ class Parts:
     part, which is NaN where that part or the one it is compared with has no vector."""
 
     def __init__(self, space: Space, texts: Sequence[Sequence[str]]) -> None:
-        self.texts, self.counts = list(chain.from_iterable(texts)), np.array([len(parts) for parts in texts])
+        self.texts, self.counts = list(chain.from_iterable(texts)), np.fromiter(map(len, texts), np.int64)
         self.owners = np.repeat(np.arange(len(texts)), self.counts)
         self.positions = np.arange(len(self.owners)) - (np.cumsum(self.counts) - self.counts)[self.owners]
         self.cells = Cells(space, self.texts)
@@ -84,7 +84,7 @@ class Parts:
     def cosines(self, lag: int = 1) -> np.ndarray:
         """With the part that many before."""
         cosines = np.full(len(self.texts), np.nan, np.float32)
-        if lag < self.counts.max():
+        if lag < self.counts.max(initial=0):
             cosines[lag:] = paired(self.units[lag:], self.units[:-lag])
         return np.where(self.positions >= lag, cosines, np.nan)
 

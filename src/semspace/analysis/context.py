@@ -10,12 +10,15 @@ from ..space import Space
 from ..table import Table
 from .cells import Cells, units
 
+OWN_SHARE = 0.25  # any more, and a word's commonest sense outweighs the one that its context selects
+
 
 def in_context(space: Space, word: str, context: str) -> Any:
     """The vector of a word as a sentence or a passage colours it, for `similarity` and `neighbors`.
 
-    It is the word's direction plus that of its context, in which each word counts by its usual weight times
-    its cosine with the word, so that those that select a sense outweigh the rest (after Kintsch 2001).
+    It is the context's direction plus a quarter of the word's. Each word of the context counts by its usual
+    weight times its cosine with the word, so that those that select a sense outweigh the rest (after Kintsch
+    2001).
     """
     space.query(word)
     space.query(context)
@@ -40,4 +43,4 @@ def contextual(words: Cells, contexts: Cells, rows: slice = slice(None)) -> Any:
         part = slice(start, start + (1 << 14))
         cosines = paired(own[owners[part]], space.vectors[weights.indices[part]])
         weights.data[part] *= np.fmax(cosines, 0)
-    return units(own) + units(weights @ space.vectors)
+    return OWN_SHARE * units(own) + units(weights @ space.vectors)

@@ -1,6 +1,6 @@
 """Choosing stimuli, and the density of a word's neighbourhood."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from ..errors import SemspaceError, at_least, some, warn
 from ..space import Space
 from ..table import Table
 from ..workers import spans
+from .cells import Cells
 
 NEIGHBOURS = 10
 _COLUMNS = ("target", "match", "word", "similarity", "frequency", "letters", "density", "note")
@@ -42,42 +43,42 @@ def select(
         space.query(targets)
         space.row(match if isinstance(match, str) else targets)
         targets = [targets]
+    targets = list(targets)
     models = [match] * len(targets) if isinstance(match, str) else targets if match is None else match
     if len(models) != len(targets):
         raise SemspaceError(
             f"{len(targets)} targets need one word to match, or {len(targets)}, not {len(models)}"
         )
     candidates = _Candidates(space, pool, frequency_within, letters_within)
-    model_rows, bags = space.find(models), space.bags(targets)
+    own, model_rows = space.find(targets), space.find(models)
     if not reuse:
-        candidates.use(np.concatenate([model_rows, space.find(targets)]))
+        candidates.use(np.concatenate([own, model_rows]))
     rows, short = [], []
-    for part in spans(len(targets), 64):
-        cosines = space.rows().scores(space.embed(targets[part]))
-        for place, scores in enumerate(cosines, part.start):
-            first = {"target": targets[place], "match": models[place]}
-            if np.isnan(scores).all() or place in bags.unknown or model_rows[place] < 0:
-                lacking = bags.unknown.get(place) or [
-                    models[place] if model_rows[place] < 0 else targets[place]
-                ]
-                rows.append(first | {"note": f"not a word of this space: {some(lacking)}"})
-                short.append(targets[place])
-                continue
-            in_band = (scores >= low) & (scores <= high) & (scores < 1 - 1e-6)
+    for place, (scores, lacking) in enumerate(_cosines(space, targets)):
+        found, note = np.empty(0, np.int64), f"not a word of this space: {some(lacking or [models[place]])}"
+        if not lacking and model_rows[place] >= 0:
+            in_band = (scores >= low) & (scores <= high) & (np.arange(len(scores)) != own[place])
             found, note = candidates.best(in_band, model_rows[place], n)
-            if not reuse:
-                candidates.use(found)
-            chosen = [first | candidates.facts(row) | {"similarity": scores[row]} for row in found]
-            rows += chosen or [first | {"note": note}]
             short += [targets[place]] * (len(found) < n)
+        if not reuse:
+            candidates.use(found)
+        chosen = [candidates.facts(row) | {"similarity": scores[row]} for row in found] or [{"note": note}]
+        rows += [{"target": targets[place], "match": models[place], **row} for row in chosen]
     if short:
         warn(f"fewer than {n} for {some(short)}; widen the band, --frequency-within or --letters-within")
     table = Table.from_rows(rows, [name for name in _COLUMNS if name != "match" or match is not None])
+    words = space.find([word or "" for word in table["word"]])
     table.columns["similarity"] = np.array(table["similarity"], np.float32)
-    table.columns["density"] = _densities(
-        space, space.find([word or "" for word in table["word"]]), NEIGHBOURS
-    )
+    table.columns["density"] = _densities(space, words, NEIGHBOURS)
     return table
+
+
+def _cosines(space: Space, targets: Sequence[str]) -> Iterator[tuple[np.ndarray, list[str]]]:
+    """Each target's cosines with every word, and its unknown words."""
+    for part in spans(len(targets), 64):
+        cells = Cells(space, targets[part])
+        for place, scores in enumerate(np.clip(space.rows().scores(cells.vectors()), -1, 1)):
+            yield scores, cells.unknown.get(place, [] if cells.masses[place] else ["an empty cell"])
 
 
 class _Candidates:
@@ -137,6 +138,7 @@ def density(
     if isinstance(words, str):
         space.row(words)
         words = [words]
+    words = list(words)
     rows, counts = space.find(words), space.frequencies
     known, near = np.flatnonzero(rows >= 0), np.full(len(words), None)
     for part in spans(len(known), 64):
@@ -148,7 +150,7 @@ def density(
         warn(f"not words of this space: {some(lacking, 20)}")
     return Table(
         {
-            "word": list(words),
+            "word": words,
             "density": _densities(space, rows, n),
             "neighbors": near.tolist(),
             "frequency": [None if counts is None or row < 0 else int(counts[row]) for row in rows],

@@ -31,13 +31,13 @@ class Settings:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        if self.dims == "auto":
-            object.__setattr__(self, "dims", None)
         if self.dims is not None and self.keyword_only:
             raise SemspaceError("a keyword-only index has no dimensions; leave out --dims or --keyword-only")
-        if isinstance(self.dims, float | str):
+        if isinstance(self.dims, float | str) and self.dims != "auto":
             raise SemspaceError(f"dims must be a whole number or 'auto', not {self.dims!r}")
-        at_least(1, dims=1 if self.dims is None else self.dims, min_count=self.min_count)
+        at_least(
+            1, dims=1 if self.dims is None or self.dims == "auto" else self.dims, min_count=self.min_count
+        )
         at_least(0, k1=self.k1, b=self.b, seed=self.seed)
         if self.b > 1:
             raise SemspaceError(f"b must be from 0 to 1, not {self.b}")

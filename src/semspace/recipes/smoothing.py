@@ -72,4 +72,6 @@ class Smoothing:
 
     def size(self, weighted: Matrix, job: Job) -> int:
         """The number of dimensions: the one given, or the one that this matrix calls for."""
-        return choose_dims(weighted.cells, self.seed, job) if self.dims == "auto" else self.dims
+        return (
+            choose_dims(weighted.cells, self.seed, job, self.exponent) if self.dims == "auto" else self.dims
+        )

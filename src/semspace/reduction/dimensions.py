@@ -12,12 +12,11 @@ from .svd import factor
 MOST = 600  # dimensions tried; finding more would take several times as long as a plain build
 HELD_OUT = 3000  # rows at most, and never over a fifth
 FEWEST_ROWS = 25
-SHARE = 0.97
 CLEAR = 3  # standard errors
 _TOLERANCE = 0.3  # the vectors need only be in about the right order
 
 
-def choose_dims(cells: Sparse, seed: int, job: Job) -> int:
+def choose_dims(cells: Sparse, seed: int, job: Job, exponent: float | None = None) -> int:
     """Leave some rows (passages, for LSA) out of an SVD, and keep the dimensions that predict them."""
     usable = np.flatnonzero(np.diff(cells.indptr) > 1)
     if len(usable) < FEWEST_ROWS:
@@ -30,7 +29,7 @@ def choose_dims(cells: Sparse, seed: int, job: Job) -> int:
     fitted = factor(keep_rows(cells, ~held, job), MOST, left=False, seed=seed, tolerance=_TOLERANCE, job=job)
     assert fitted.right is not None
     scores = reliability(keep_rows(cells, held, job), fitted.right, job)
-    dims = max(reliable_dims(scores, count), 2)
+    dims = max(reliable_dims(scores, 1 if exponent is None else exponent), 2)
     if not (scores[1:] > CLEAR / count**0.5).any():
         job.tell(
             f"Chose {dims} dimensions, but held-out text is hard to predict; this space may be mostly noise."
@@ -43,12 +42,16 @@ def choose_dims(cells: Sparse, seed: int, job: Job) -> int:
     return dims
 
 
-def reliable_dims(scores: np.ndarray, count: int) -> int:
-    """The fewest dimensions whose reliabilities, on `count` rows, add up to nearly the most that any do; and
-    then those that follow for as long as each is clearly reliable. One that fits noise scores 0 or less."""
+def reliable_dims(scores: np.ndarray, exponent: float) -> int:
+    """The fewest dimensions whose reliabilities add up to most of what any number of them do, and then any that
+    follow with a third of their mean. A dimension that fits noise scores 0 or less.
+
+    A low exponent lets a faint dimension count as much as a strong one, so it leaves out more of the faint tail.
+    """
     totals = np.cumsum(scores)
-    dims = int((totals >= SHARE * totals.max()).argmax()) + 1
-    while dims < len(scores) and scores[dims] > CLEAR / count**0.5:
+    dims = int((totals >= min(0.8 + 0.2 * exponent, 0.97) * totals.max()).argmax()) + 1
+    floor = max(totals[dims - 1] / dims / 3, 0)
+    while dims < len(scores) and scores[dims] > floor:
         dims += 1
     return dims
 

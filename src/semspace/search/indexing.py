@@ -16,6 +16,7 @@ from ..errors import SemspaceError
 from ..job import Job
 from ..labels import Labels
 from ..matrix import Matrix
+from ..reduction.dimensions import choose_dims
 from ..reduction.reduce import Reduction
 from ..sparse import Sparse
 from ..transpose import transpose
@@ -97,15 +98,18 @@ def term_arrays(terms: Labels, statistics: Statistics, basis: Basis, job: Job) -
 
 
 def wanted_dims(settings: Mapping[str, Any], passages: int) -> int:
-    return int(settings.get("dims") or default_dims(passages))
+    """With "auto" only a fresh basis chooses, so an update has no wish for more than it has."""
+    return 1 if settings.get("dims") == "auto" else int(settings.get("dims") or default_dims(passages))
 
 
 def fresh_basis(
     cells: Sparse, words: Labels, terms: np.ndarray, settings: Mapping[str, Any], job: Job
 ) -> Basis:
     def compute() -> Reduction:
-        basis = factor_basis(cells, terms, wanted_dims(settings, len(cells)), settings["seed"], job)
-        if basis.dims < (settings.get("dims") or 0):
+        auto = settings.get("dims") == "auto"
+        dims = choose_dims(cells, settings["seed"], job, 0) if auto else wanted_dims(settings, len(cells))
+        basis = factor_basis(cells, terms, dims, settings["seed"], job)
+        if settings.get("dims") and basis.dims < dims:
             job.tell(f"Dimensions were capped at {basis.dims}, the rank of the matrix.")
         return Reduction(words, basis.vectors, basis.values, 0)
 

@@ -1,0 +1,106 @@
+"""Coherence: whether it tells a text from its shuffled sentences, and whether it tracks comprehension."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+from scipy.sparse import eye_array
+
+from ... import store
+from ...analysis.coherence import Parts
+from ...evaluation.scoring import TIE
+from ...evaluation.statistics import estimate, mean, pearson
+from ...labels import Labels
+from ...space import Space
+from ...sparse import Sparse
+from ...table import Table
+from .model import FEWEST_SENTENCES, Model
+from .study import Finding, Study, above
+
+SHUFFLES = 20
+LONGEST = 30  # sentences of a text that are shuffled
+FEWEST_TEXTS = 4
+NAME = "Coherence"
+
+
+def coherence(model: Model, texts: list[list[str]], ratings: np.ndarray | None, name: str | None) -> Study:
+    """`texts` are lists of sentences: those of the file `name`, or else passages set aside from the corpus."""
+    parts, seed = Parts(model.texts, texts), model.seed
+    scores = parts.mean(parts.cosines())
+    if np.count_nonzero(~np.isnan(scores)) < FEWEST_TEXTS:
+        return Study(
+            NAME,
+            skipped=f"It needs {FEWEST_TEXTS} texts of several sentences; name a sheet of them with --texts.",
+        )
+    ordered = order_accuracy(model.texts, texts, seed)
+    plain = order_accuracy(overlap_space(model.texts, list(chain(*texts))), texts, seed)
+    findings = [
+        Finding("share of shuffled orders that score below the original", estimate(mean, ordered, seed=seed)),
+        Finding("that share less word overlap's", estimate(mean, ordered - plain, seed=seed)),
+    ]
+    differences = [
+        "The paper's texts, versions of one text on the heart with students' scores, are not public."
+    ]
+    columns = {"coherence": scores, "shuffled": parts.shuffled()}
+    if ratings is None:
+        differences.append("The paper's claim is about comprehension; to test it, give --texts and --rating.")
+    else:
+        length = parts.mean(parts.cells.sizes.astype(float))
+        findings[:0] = [
+            above(
+                "correlation with the rating",
+                estimate(pearson, scores, ratings, seed=seed),
+                0,
+                "high and positive",
+            ),
+            Finding(
+                "the same, adjusted for length",
+                estimate(pearson, parts.mean(parts.word_cosines()), ratings, seed=seed),
+            ),
+            Finding("the same for sentence length alone", estimate(pearson, length, ratings, seed=seed)),
+        ]
+        differences.append(
+            "Different texts vary in topic and sentence length, as versions of one text do far less."
+        )
+        columns["rating"] = ratings
+    source = f"texts of {name}" if name else "passages that were set aside before the SVD"
+    method = (
+        f"Coherence is the mean cosine of adjacent sentences, here for {len(texts):,} {source}. Each of "
+        f"{FEWEST_SENTENCES} sentences or more also meets {SHUFFLES} shuffled orders, where chance is 0.5."
+    )
+    return Study(NAME, method, findings, differences, Table(columns))
+
+
+def order_accuracy(space: Space, texts: Sequence[Sequence[str]], seed: int = 0) -> np.ndarray:
+    """For each list of sentences, the share of random orders that are less coherent than its own.
+
+    Ties count half. A text of too few sentences gets NaN.
+    """
+    parts, rng = Parts(space, [text[:LONGEST] for text in texts]), np.random.default_rng(seed)
+    band = np.nan_to_num(np.column_stack([parts.cosines(max(lag, 1)) for lag in range(LONGEST)]))
+    shares, starts = np.full(len(texts), np.nan), np.cumsum(parts.counts) - parts.counts
+    for text in np.flatnonzero(parts.counts >= FEWEST_SENTENCES):
+        own = starts[text] + np.arange(parts.counts[text])
+        orders = np.vstack([own, rng.permuted(np.tile(own, (SHUFFLES, 1)), axis=1)])
+        totals = band[np.maximum(orders[:, 1:], orders[:, :-1]), abs(np.diff(orders))].sum(axis=1)
+        lead = totals[0] - totals[1:]
+        shares[text] = np.mean((lead > TIE) + (abs(lead) <= TIE) / 2)
+    return shares
+
+
+def overlap_space(space: Space, texts: Sequence[str], *, weighted: bool = False) -> Space:
+    """A dimension for each word of the texts, so that a cosine is word overlap.
+
+    With `weighted`, words have their weights in `space`, and those that it lacks have the greatest.
+    """
+    words = Labels(dict.fromkeys(space.analyser.analyse(texts, space.words.index).keys))
+    ones, rows = np.ones(len(words), np.float32), space.words.find_all(words.keys)
+    weights = np.where(rows >= 0, space.weights[rows], space.weights.max()) if weighted else ones
+    vectors = Sparse.from_scipy(eye_array(len(words), dtype=np.float32, format="csr"))
+    arrays = {
+        "words": words.packed(),
+        "analyser": space.arrays["analyser"],
+        "lengths": ones,
+        "weights": weights,
+    }
+    return Space({"model": "overlap", "settings": {}}, arrays | store.nest("vectors", vectors.arrays()))

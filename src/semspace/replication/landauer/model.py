@@ -1,0 +1,99 @@
+"""The paper's model: log counts over entropy, an SVD, and the cosine between rows of U·S."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ...analysis.segments import segments
+from ...assemble import describe, word_arrays
+from ...corpus import Corpus
+from ...count.passages import term_document
+from ...errors import choose
+from ...job import Job
+from ...matrix import Matrix
+from ...reduction.dimensions import keep_rows
+from ...reduction.reduce import Reduction, reduce
+from ...space import Space
+from ...weighting import inverse_entropy, log_entropy, matrix_margins, reweigh
+
+WEIGHTINGS = {"inverse-entropy": inverse_entropy, "log-entropy": log_entropy}
+TOLERANCE = 0.05  # the last of many dimensions need not be exact; the first 300 of 1,000 come out so
+UNSEEN = 1000  # passages set aside at most, and never over one in fifty
+FEWEST_SENTENCES = 4
+
+
+@dataclass
+class Model:
+    """LSA of the passages in `counts`. One SVD of `most` dimensions gives the space of `dims` too."""
+
+    corpus: Corpus
+    counts: Matrix
+    weighting: str
+    dims: int
+    most: int
+    seed: int
+    job: Job
+
+    def of_passages(self, kept: np.ndarray) -> "Model":
+        """What a reader of only those passages would have."""
+        cells = keep_rows(self.counts.cells, kept, self.job)
+        return replace(self, counts=replace(self.counts, cells=cells), most=self.dims)
+
+    @cached_property
+    def _rule(self) -> Any:
+        return choose("weighting", self.weighting, WEIGHTINGS)(*matrix_margins(self.counts, self.job))
+
+    @cached_property
+    def weighted(self) -> Matrix:
+        return reweigh(self.counts, self._rule, self.job)
+
+    @cached_property
+    def passages(self) -> Any:
+        """passages x words, weighted."""
+        return self.weighted.cells.to_scipy()
+
+    @cached_property
+    def widest(self) -> Space:
+        dims = min(self.most, *self.weighted.shape)
+        return self._space(
+            reduce(self.weighted, dims=dims, seed=self.seed, job=self.job, tolerance=TOLERANCE)
+        )
+
+    @cached_property
+    def space(self) -> Space:
+        return self.widest.truncated(min(self.dims, self.widest.dims))
+
+    @cached_property
+    def texts(self) -> Space:
+        """Where a text is a pseudo-document, qᵀU: the weighted sum of its words' rows of U, as a row of V·S is."""
+        return self.space.truncated(exponent=0)
+
+    def unreduced(self) -> Space:
+        return self._space(reduce(self.weighted, "none", job=self.job))
+
+    def fold_in(self, cells: Any) -> np.ndarray:
+        """A word's vector is its row of A times V, and V = Aᵀ U S⁻¹: so this takes rows of (word's row) · Aᵀ."""
+        assert self.space.singular_values is not None
+        return np.asarray(cells @ self.space.vectors / self.space.singular_values**2, np.float32)
+
+    def _space(self, reduction: Reduction) -> Space:
+        """A text is weighted as a passage is: log(1 + f), which is 1 at f = e − 1, times the word's weight."""
+        words = np.arange(len(reduction.rows))
+        weights = self._rule(np.full(len(words), np.e - 1, np.float32), words, words)
+        arrays = word_arrays(reduction, self.corpus, weights, self.job)
+        return Space(describe("lsa", self.corpus, len(words)), arrays)
+
+
+def count_passages(corpus: Corpus, set_aside: bool, seed: int, job: Job) -> tuple[Matrix, list[list[str]]]:
+    """The counts, and the sentences of the passages that were set aside from them."""
+    counts = term_document(corpus, job=job)
+    kept, unseen = np.ones(corpus.passages, bool), []
+    wanted = min(UNSEEN, corpus.passages // 50) * set_aside
+    for passage in np.random.default_rng(seed).permutation(corpus.passages)[: 20 * wanted]:
+        sentences = segments(corpus.passage_text(passage), "sentence", corpus.analyser.language)
+        if len(sentences) >= FEWEST_SENTENCES and len(unseen) < wanted:
+            kept[passage] = False
+            unseen.append(sentences)
+    return replace(counts, cells=keep_rows(counts.cells, kept, job)), unseen

@@ -1,0 +1,119 @@
+"""The number line: the order and spacing of the digits, from their use in text alone."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ...analysis.cells import units
+from ...errors import SemspaceError
+from ...evaluation.statistics import estimate, pearson, spearman
+from ...read.sheets import read_sheet
+from ...table import Table
+from .model import Model
+from .study import Finding, Study, above
+
+VALUES = np.arange(1, 10)
+FORMS = {
+    "digits": [str(value) for value in VALUES],
+    "words": ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"],
+}
+GROUPS = 100  # of passages, which the bootstrap draws
+RECOVERED = 0.9  # a rank correlation that allows a few swaps of neighbours
+STANDARD = 5
+NAME = "Number line"
+Times = tuple[np.ndarray, np.ndarray]
+
+
+def read_times(source: Any, encoding: str | None = None) -> Times:
+    """The digits that were judged against 5, and each subject's median time for each, on correct trials."""
+    sheet = read_sheet(source, columns=["subject", "digit", "rt_ms", "rt"], encoding=encoding)
+    digits, times = sheet.numbers("digit"), sheet.numbers("rt" if sheet.find("rt_ms") is None else "rt_ms")
+    subjects = np.array(sheet.column("subject"))
+    usable = np.isin(digits, VALUES) & (digits != STANDARD) & ~np.isnan(times)
+    if sheet.find("error") is not None:
+        usable &= sheet.numbers("error") == 0
+    judged, people = np.unique(digits[usable]).astype(int), np.unique(subjects[usable])
+    if len(judged) < 4:
+        raise SemspaceError(
+            f"{sheet.name} needs times for four or more digits from 1 to 9, each judged against 5"
+        )
+    medians = np.full((len(people), len(judged)), np.nan)
+    for row, person in enumerate(people):
+        for column, digit in enumerate(judged):
+            if (trials := usable & (subjects == person) & (digits == digit)).any():
+                medians[row, column] = np.median(times[trials])
+    return judged, medians
+
+
+def number_line(model: Model, times: Times | None) -> Study:
+    found = {form: rows for form, names in FORMS.items() if ((rows := model.space.find(names)) >= 0).all()}
+    if not found:
+        return Study(
+            NAME, skipped="The space lacks some of the digits 1 to 9, and some of their English names."
+        )
+    findings, lines = [], {}
+    for form, rows in found.items():
+        shares = _shares(model, rows)
+        lines[form] = scale(shares.sum(axis=0))
+        order = _measured(shares, lambda line: spearman(line, VALUES), model.seed)
+        spacing = _measured(
+            shares, lambda line: pearson(line, np.log(VALUES)) ** 2 - pearson(line, VALUES) ** 2, model.seed
+        )
+        names = f"order of the {form}, Spearman", f"spacing of the {form}, r² with log n less r² with n"
+        if findings:
+            findings += [Finding(names[0], order), Finding(names[1], spacing)]
+        else:
+            findings += [
+                above(names[0], order, RECOVERED, "recovered"),
+                above(names[1], spacing, 0, "above 0"),
+            ]
+    if times is not None:
+        findings += _times(model, next(iter(found.values())), times)
+    return Study(
+        NAME,
+        "Classical scaling places the nine numbers on one line from their cosines. The order counts as "
+        f"recovered above a rank correlation of {RECOVERED}. Intervals come from resampling passages.",
+        findings,
+        [
+            "The method of scaling is not checked against the paper's. Digits in lists and dates count as any other."
+        ],
+        Table({"number": VALUES, **lines}),
+    )
+
+
+def _shares(model: Model, rows: np.ndarray) -> np.ndarray:
+    """groups x words x dims: what each random group of passages adds to the words' vectors."""
+    cells = model.passages[:, rows].tocoo()
+    groups = np.random.default_rng(model.seed).integers(GROUPS, size=cells.shape[0])
+    places = groups[cells.row] * len(rows) + cells.col
+    grouped = csr_array((cells.data, (places, cells.row)), (GROUPS * len(rows), cells.shape[0]))
+    return model.fold_in(grouped @ model.passages).reshape(GROUPS, len(rows), -1)
+
+
+def _measured(shares: np.ndarray, measure: Callable[[np.ndarray], float], seed: int) -> dict[str, float]:
+    return estimate(lambda drawn: measure(scale(drawn.sum(axis=0))), shares, seed=seed)
+
+
+def scale(vectors: np.ndarray) -> np.ndarray:
+    """The first axis of classical scaling (Torgerson 1952) of the unit vectors, turned to rise."""
+    centred = units(vectors) - units(vectors).mean(axis=0)
+    values, axes = np.linalg.eigh(centred @ centred.T)
+    line = axes[:, -1] * np.sqrt(max(values[-1], 0))
+    return np.asarray(-line if spearman(line, np.arange(len(line))) < 0 else line)
+
+
+def _times(model: Model, rows: np.ndarray, times: Times) -> list[Finding]:
+    digits, medians = times
+    vectors = units(model.space.vectors[rows])
+    predictors = {
+        f"time to compare with {STANDARD}: correlation with the cosine": vectors[digits - 1]
+        @ vectors[STANDARD - 1],
+        "the same with nearness on a logarithmic line": -abs(np.log(digits / STANDARD)),
+    }
+
+    def measured(values: np.ndarray) -> dict[str, float]:
+        return estimate(lambda people: pearson(values, np.nanmean(people, axis=0)), medians, seed=model.seed)
+
+    return [Finding(name, measured(values)) for name, values in predictors.items()]

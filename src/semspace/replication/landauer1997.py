@@ -1,0 +1,148 @@
+"""The studies of Landauer & Dumais (1997), on any corpus."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .. import store
+from ..analysis.segments import segments
+from ..analysis.sources import texts_sheet
+from ..corpus import Corpus
+from ..errors import SemspaceError, at_least, choose
+from ..evaluation import read_test
+from ..evaluation.choices import Choices
+from ..job import Job
+from ..progress import Progress, silent
+from ..recipes.load import load
+from ..space import Space
+from ..table import Table
+from ..tokenising import tokenise
+from .landauer import discourse, growth, numbers
+from .landauer import homographs as senses
+from .landauer import synonyms as choices
+from .landauer.model import WEIGHTINGS, Model, count_passages
+from .landauer.study import NOT_RUN, Study
+
+_COLUMNS = ("study", "finding", "published", "measured", "low", "high", "verdict")
+
+
+@dataclass
+class Replication:
+    """The studies, facts about the corpus and the model, and where those depart from the paper's."""
+
+    studies: list[Study]
+    facts: dict[str, Any]
+    differences: list[str]
+
+    def table(self) -> Table:
+        """A row for each finding: published beside measured, with its 95% interval and the verdict."""
+        rows: list[tuple[Any, ...]] = []
+        for study in self.studies:
+            if study.skipped:
+                rows.append((study.name, study.skipped, None, None, None, None, NOT_RUN))
+            for finding in study.findings:
+                figures = (finding.estimate[name] for name in ("score", "low", "high"))
+                rows.append((study.name, finding.name, finding.published, *figures, finding.verdict))
+        return Table(dict(zip(_COLUMNS, zip(*rows, strict=True), strict=True)), **self.facts)
+
+
+def replicate(
+    source: Any,
+    *,
+    synonyms: Any = None,
+    texts: Any = None,
+    texts_column: str | None = None,
+    rating: str | None = None,
+    homographs: Any = None,
+    digit_times: Any = None,
+    dims: int = 300,
+    most_dims: int = 1000,
+    weighting: str = "inverse-entropy",
+    seed: int = 0,
+    progress: Progress = silent,
+    **reading: Any,
+) -> Replication:
+    """Build the paper's model from a corpus, or from the text that a space holds, and run the six studies.
+
+    `synonyms` is a multiple-choice test, which the first three need. `texts` are for coherence, with their
+    column of comprehension scores as `rating`. `reading` holds the options of `tokenise`.
+    """
+    at_least(2, dims=dims, most_dims=most_dims)
+    at_least(0, seed=seed)
+    choose("weighting", weighting, WEIGHTINGS)
+    test = None if synonyms is None else read_test(synonyms, kind="choices")
+    items, times = (
+        senses.read_items(homographs),
+        None if digit_times is None else numbers.read_times(digit_times),
+    )
+    wholes, ratings = _read_texts(texts, texts_column, rating)
+    job = Job(progress=progress)
+    corpus = _corpus(source, reading, job)
+    counts, unseen = count_passages(corpus, texts is None, seed, job)
+    model = Model(corpus, counts, weighting, dims, max(dims, most_dims if test else 0), seed, job)
+    if isinstance(test, Choices):
+        studies = [study(model, test) for study in (choices.synonyms, choices.dimensions, growth.growth)]
+    else:
+        needs = "It needs a multiple-choice synonym test; name one with --synonyms."
+        studies = [Study(name, skipped=needs) for name in ("Synonyms", "Dimensions", growth.NAME)]
+    sentences = [segments(whole, "sentence", corpus.analyser.language) for whole in wholes]
+    name = (
+        None if texts is None else Path(texts).name if isinstance(texts, str | os.PathLike) else "your table"
+    )
+    studies += [
+        discourse.coherence(model, sentences or unseen, ratings, name),
+        senses.homographs(model, items),
+        numbers.number_line(model, times),
+    ]
+    return Replication(studies, _facts(model), _differences(model) + job.notes)
+
+
+def _corpus(source: Any, reading: dict[str, Any], job: Job) -> Corpus:
+    paths = source if isinstance(source, list) else [source]
+    if len(paths) == 1 and isinstance(paths[0], str | os.PathLike) and store.is_space(Path(paths[0])):
+        source = load(paths[0])
+    if isinstance(source, Space):
+        if given := [name for name, value in reading.items() if value is not None]:
+            raise SemspaceError(
+                f"a space's text is already read; leave out --{given[0]}, or name the corpus files"
+            )
+        return source.corpus
+    return source if isinstance(source, Corpus) else tokenise(source, job=job, **reading)
+
+
+def _read_texts(source: Any, column: str | None, rating: str | None) -> tuple[list[str], np.ndarray | None]:
+    if source is None:
+        if column or rating:
+            raise SemspaceError("--texts-column and --rating name columns of --texts; give that file too")
+        return [], None
+    sheet = texts_sheet(source, text=column)
+    return sheet.cells[-1], sheet.numbers(rating) if rating else None
+
+
+def _facts(model: Model) -> dict[str, Any]:
+    counts = model.space.manifest["counts"]
+    return {
+        "tokens": counts["tokens"],
+        "passages": counts["passages"],
+        "words": len(model.space),
+        "dims": model.space.dims,
+        "weighting": model.weighting,
+        "seed": model.seed,
+        **{name: model.space.manifest[name] for name in ("fingerprint", "version")},
+    }
+
+
+def _differences(model: Model) -> list[str]:
+    tokens, passages = len(model.corpus.tokens), model.corpus.passages
+    differences = [
+        f"This corpus has {tokens:,} words in {passages:,} passages, {tokens / passages:,.0f} a passage. The paper's, "
+        "which is not public, has 4.6 million: the first 2,000 characters of 30,473 encyclopedia articles."
+    ]
+    if model.weighting != "inverse-entropy":
+        differences.append("Words are weighted by 1 − H / log N, where the paper divides by their entropy H.")
+    if model.space.dims != choices.PEAK:
+        differences.append(f"The space has {model.space.dims} dimensions, where the paper's has about 300.")
+    return differences
