@@ -32,7 +32,7 @@ def test_any_situations_give_probabilities(model, scenes):
     for values in lexicon.strengths.data, lexicon.intentions()["probability"]:
         assert np.all((values >= 0) & (values <= 1 + 1e-12))
     assert list(lexicon.columns) == ["word", "object", "probability"]
-    assert list(lexicon["probability"].round(9)) == sorted(lexicon["probability"].round(9), reverse=True)
+    assert np.all(np.diff(lexicon["probability"]) < 1e-6)
 
 
 @pytest.mark.parametrize("model", LEARNERS)

@@ -85,7 +85,7 @@ def best_threshold(lexicon: Lexicon, gold: Collection[Link]) -> float:
     strongest = lexicon.strengths.max()
     candidates, true = lexicon.at(THRESHOLDS[0] * strongest), _links(gold)
     right = [(_spelling(word), _spelling(thing)) in true for word, thing, _ in candidates]
-    guessed = np.searchsorted(-candidates["probability"], -THRESHOLDS * strongest)
+    guessed = np.sum(candidates["probability"] > THRESHOLDS[:, None] * strongest, axis=1)
     correct = np.append(0, np.cumsum(right))[guessed]
     return float(THRESHOLDS[np.argmax(correct / (guessed + len(true)))] * strongest)
 

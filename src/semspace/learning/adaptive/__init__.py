@@ -13,7 +13,7 @@ from .forms import Frames, Stems
 from .naming import Groups, Naming
 from .usage import Uses, utterance_lengths, with_homonyms
 
-ROUNDS = 3
+ROUNDS = 2
 LEAST_LINK = 0.25
 """No link is less probable than this, even where there is nothing better to guess."""
 

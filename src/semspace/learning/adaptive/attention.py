@@ -11,7 +11,9 @@ from ...situations import Situations, gather
 
 SAMPLE, SAMPLE_RUN = 20_000, 200
 """The weights are fitted on this many situations at most, taken in runs spread over the corpus."""
-FEATURES = ("any object", "just appeared", "time in view", "scene size", "utterance length")
+NEARBY = {"just gone": (1, 2), "about to appear": (-1, -2)}
+"""Where scenes last, an object is also a state this many utterances after, and before, it is in view."""
+FEATURES = ("any object", "just appeared", "time in view", "scene size", "utterance length", *NEARBY)
 DYNAMICS = {"stay on object": 2.0, "stay on none": 0.0, "name the focus": 0.0, "name another": -3.0}
 """The weights that follow those of the features, with their prior means. All are log odds."""
 
@@ -164,7 +166,8 @@ class States:
     def __init__(self, situations: Situations) -> None:
         n, self._width = len(situations), len(situations.objects) + 1
         positions = self._key(situations.position_situations, situations.scenes)
-        keys = np.concatenate([positions, self._key(np.arange(n), self._width - 1)])
+        nearby = self._nearby(situations, positions)
+        keys = np.concatenate([positions, self._key(np.arange(n), self._width - 1), *nearby])
         self._keys, inverse = np.unique(keys, return_inverse=True)
         self.of_positions = inverse[: len(positions)]
         self.situations, objects = np.divmod(self._keys, self._width)
@@ -172,9 +175,10 @@ class States:
         offsets = np.searchsorted(self.situations, np.arange(n + 1))
         following = find(self._keys, self._keys + self._width)
         following[np.append(np.diff(situations.sessions), 1)[self.situations] != 0] = -1
-        self.chain = Chain(
-            offsets, objects, following, self._features(situations, offsets, objects, following)
-        )
+        features = self._features(situations, offsets, objects, following)
+        for name, out_of_view in zip(NEARBY, nearby, strict=False):
+            features[find(self._keys, out_of_view), FEATURES.index(name)] = 1
+        self.chain = Chain(offsets, objects, following, features)
 
     def find(self, situations: np.ndarray, objects: np.ndarray) -> np.ndarray:
         """The state of each object in each situation, or −1 where it is not in view."""
@@ -182,6 +186,23 @@ class States:
 
     def _key(self, situations: np.ndarray, objects: np.ndarray | int) -> np.ndarray:
         return situations.astype(np.int64) * self._width + objects
+
+    def _nearby(self, situations: Situations, positions: np.ndarray) -> list[np.ndarray]:
+        """The keys of the objects just out of view, for each kind in NEARBY: people ask where a toy is."""
+        in_view, sessions = np.sort(positions), situations.sessions
+        stays = np.mean(find(in_view, in_view + self._width) >= 0)
+        by_chance = np.mean(np.bincount(situations.scenes)[situations.scenes]) / len(sessions)
+        if stays < (1 + by_chance) / 2:
+            return []
+        times, nearby = in_view // self._width, []
+        for shifts in NEARBY.values():
+            shifted = []
+            for shift in shifts:
+                then = np.clip(times + shift, 0, len(sessions) - 1)
+                keys = (in_view + (then - times) * self._width)[sessions[then] == sessions[times]]
+                shifted.append(keys[find(in_view, keys) < 0])
+            nearby.append(np.concatenate(shifted))
+        return nearby
 
     def _features(
         self, situations: Situations, offsets: np.ndarray, objects: np.ndarray, following: np.ndarray
@@ -196,7 +217,9 @@ class States:
         words = np.maximum(np.diff(situations.token_offsets), 1)
 
         features = np.zeros((len(objects), len(FEATURES) + len(situations.cue_names)), np.float32)
-        features[:, 0], features[:, 1] = real, appears & real
+        features[:, 0], features[self.of_positions, 1] = real, 1
+        stayed = following[self.of_positions]
+        features[stayed[stayed >= 0], 1] = 0
         scales = in_view, np.maximum(np.diff(offsets) - 1, 1)[self.situations], words[self.situations]
         for column, scale in enumerate(scales, 2):
             logs = np.log(scale)
