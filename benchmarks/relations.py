@@ -2,6 +2,7 @@
 
 import shutil
 import time
+from collections import defaultdict
 
 import numpy as np
 from harness import DATA, WORK, command, corpus, fastest, report, skipgram
@@ -59,6 +60,24 @@ def semeval(space):
         report(f"SemEval-2012 test, mean Spearman: {name}", row.score, at_least=target, detail=detail)
 
 
+def multiple_choice(space):
+    """Made from SemEval's test split: an example, one of its five best candidates, and four of other relations'."""
+    rows = [row for row in read_sheet(TESTS / "semeval2012-task2.tsv").table().rows if row["split"] == "test"]
+    rows.sort(key=lambda row: -float(row["rating"] or 0))
+    pairs, rng, questions = defaultdict(list), np.random.default_rng(0), []
+    for row in rows:
+        pairs[row["relation"], row["role"]].append(f"{row['a']}:{row['b']}")
+    names = sorted({name for name, _ in pairs})
+    for name in names:
+        for right in pairs[name, "candidate"][:5]:
+            others = rng.choice([other for other in names if other != name], 4, replace=False)
+            wrong = [rng.choice(pairs[other, "candidate"][:5]) for other in others]
+            questions.append((rng.choice(pairs[name, "example"]), right, *wrong, "a"))
+    for row in semspace.evaluate(space, [tuple(map(str, question)) for question in questions]):
+        if row.measure == "accuracy_with_guesses":
+            report(f"five-choice analogies: {row.method}", row.score, detail=f"coverage {row.coverage:.2f}")
+
+
 def bless(space):
     vectors, _ = skipgram(CORPUS)
 
@@ -91,5 +110,5 @@ def levy_holt(space):
 
 if __name__ == "__main__":
     building()
-    for step in (querying, semeval, bless, levy_holt):
+    for step in (querying, semeval, multiple_choice, bless, levy_holt):
         step(semspace.load(PATH))

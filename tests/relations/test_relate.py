@@ -163,7 +163,7 @@ def test_lra_draws_variants_from_a_thesaurus_and_averages_those_that_reach_the_o
 def test_paraphrases_and_sentences(space):
     found = space.paraphrases("X causes Y", 50)
     assert found[0].pattern == "X leads to Y"
-    assert {row.pattern for row in found if row.shared_pairs == 8} >= {"X leads to Y", "Y is due to X"}
+    assert {row.pattern for row in found if row.shared_pairs == 8} >= {"X leads to Y", "Y due to X"}
     same, reverse = (
         space.pattern_similarity("causes", other)[0] for other in ("Y is due to X", "X is due to Y")
     )
@@ -171,6 +171,8 @@ def test_paraphrases_and_sentences(space):
     assert same.similarity > reverse.similarity
     row = space.sentence_similarity("The virus causes fever.", "Fever is due to virus.")[0]
     assert (row.pair, row.second, row.similarity) == ("virus:fever", "Y is due to X", same.similarity)
+    row = space.sentence_similarity("The red fox lives in the den", "A den shelters the red fox")[0]
+    assert (row.pair, row.first, row.second) == ("red fox:den", "X lives in the Y", "Y shelters the X")
     assert space.pattern_similarity("X causes Y", "X nest hive Y")[0].evidence == "words"
 
 

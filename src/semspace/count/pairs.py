@@ -76,12 +76,10 @@ def _meetings(block: TokenBlock, heads: Stored, span: int) -> np.ndarray:
     return np.sort(np.concatenate(parts))
 
 
-def mine_pairs(
-    corpus: Corpus, n: int, *, span: int, forms: np.ndarray, allowed: np.ndarray, job: Job
-) -> np.ndarray:
-    """The n pairs of `allowed` words that meet most often, the associated ones first: n x 2 word ids."""
+def mine_pairs(corpus: Corpus, n: int, *, span: int, forms: np.ndarray, job: Job) -> np.ndarray:
+    """The n pairs of content words that meet most often, the associated ones first: n x 2 word ids."""
     frequencies = np.bincount(forms, corpus.frequencies, len(forms))
-    usable = allowed & content_words(corpus)
+    usable = content_words(corpus)
     heads = np.where(usable & usable.take(forms), forms, -1)
     blocks = corpus.blocks()
     blocks = blocks[:: -(-len(blocks) // MINED_BLOCKS)]
@@ -95,6 +93,10 @@ def mine_pairs(
 
     meetings = partial(_meetings, heads=job.share(heads), span=span)
     keys = highest((scored(*part) for part in Tally(job.map("mining pairs", meetings, blocks), job)), n)
+    if not len(keys):
+        raise SemspaceError(
+            "no content words meet with a word between them; give running text, or your own --pairs"
+        )
     return np.column_stack([keys >> 32, keys & 0xFFFFFFFF]).astype(np.int32)
 
 
@@ -194,7 +196,7 @@ def pair_pattern(
     if isinstance(pairs, int):
         at_least(1, pairs=pairs)
         check_shape(2, span, pairs)
-        tuples = mine_pairs(corpus, pairs, span=span, forms=forms, allowed=corpus.frequencies > 1, job=job)
+        tuples = mine_pairs(corpus, pairs, span=span, forms=forms, job=job)
     else:
         tuples = tuple_ids(corpus, [pair.split(":") if isinstance(pair, str) else pair for pair in pairs])
         check_shape(tuples.shape[1], span, len(tuples))

@@ -97,10 +97,7 @@ def count_pairs(space: IndexedSpace, corpus: Corpus, settings: Settings, job: Jo
         rows += [listed, *(variants(space, listed[part])[:, 1:] for part in spans(len(listed), 1024))]
         rows = [np.reshape(part, (-1, listed.shape[1])) for part in rows]
     if settings.mine:
-        allowed = space.word_rows >= 0
-        rows.append(
-            counting.mine_pairs(corpus, settings.mine, span=span, forms=forms, allowed=allowed, job=job)
-        )
+        rows.append(counting.mine_pairs(corpus, settings.mine, span=span, forms=forms, job=job))
     tuples = np.concatenate(rows).astype(np.int32)
     tuples = tuples[(tuples >= 0).all(axis=1)]
     return counting.count_tuples(corpus, tuples, patterns=settings.patterns, span=span, forms=forms, job=job)

@@ -157,35 +157,39 @@ def _by_pairs(space: IndexedSpace, pattern: Members, joined: np.ndarray) -> list
 
 
 def _by_neighbors(space: IndexedSpace, pattern: Members) -> list[Members]:
-    """The words nearest to the pattern's own, in both directions, each with a word that it mostly precedes."""
+    """The words nearest to the pattern's own, in both directions, with any word that often follows."""
     vector, words, found = space.embed([" ".join(literal_words(pattern))]), space.corpus.words, []
     rows = space.rows().nearest(vector, NEIGHBORS)[0][0]
     for id in space.word_ids[rows[rows >= 0]].tolist():
         after = np.asarray(space.corpus.tokens).take(space.positions.sample(id, USES) + 1, mode="clip")
         following, counts = np.unique(after, return_counts=True)
-        ids = [id, following[counts.argmax()]] if 3 * counts.max() > len(after) else [id]
+        ids = [id, following[counts.argmax()]] if 5 * counts.max() > len(after) else [id]
         terms = [words.keys[each] for each in ids]
         found += [("X", *terms, "Y"), ("Y", *terms, "X")]
     return found
 
 
 def paraphrases(space: IndexedSpace, text: str, n: int) -> Table:
-    """The n patterns most like one, among those that join some of its pairs or have like words."""
+    """The n patterns most like one, among those that join some of its pairs or have like words.
+
+    Mere shortenings and lengthenings are left out, and each rarest word is shown in its best wording only.
+    """
     _check_pairs(space)
     check_words(space, pattern := parse_pattern(space, text))
     [joined] = PatternProfiles.of(space, [pattern]).joined
     if not len(joined):
         raise SemspaceError(f"{text!r} joins no two content words in this corpus; try a shorter wording")
-    found = dict.fromkeys([pattern, *_by_pairs(space, pattern, joined), *_by_neighbors(space, pattern)])
-    candidates = list(found)[1:]
+    found = dict.fromkeys([*_by_pairs(space, pattern, joined), *_by_neighbors(space, pattern)])
+    candidates = [each for each in found if not (set(each) <= set(pattern) or set(each) >= set(pattern))]
     profiles = PatternProfiles.of(space, [pattern, *candidates])
     columns = profiles.compare(np.zeros(len(candidates), int), np.arange(1, len(candidates) + 1))
-    is_used = ~np.isnan(columns["slots"])
-    words, order = space.corpus.words, best(np.where(is_used, columns["similarity"], np.nan), n)
+    words, scores = space.corpus.words, np.where(np.isnan(columns["slots"]), np.nan, columns["similarity"])
+    by_rarest: dict[int, int] = {}
+    for place in best(scores, len(scores)).tolist():
+        by_rarest.setdefault(words.find_all(candidates[place][1:-1]).max(), place)
+    order = list(by_rarest.values())[:n]
     shown = [
-        " ".join(term if term in ("X", "Y") else words[words.index[term]] for term in candidates[place])
-        for place in order
+        " ".join([first, *words.take(words.find_all(inner)), last])
+        for first, *inner, last in map(candidates.__getitem__, order)
     ]
-    return Table(
-        {"pattern": shown} | {name: [cells[place] for place in order] for name, cells in columns.items()}
-    )
+    return Table({"pattern": shown} | {name: [cells[at] for at in order] for name, cells in columns.items()})

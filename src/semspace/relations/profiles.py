@@ -57,12 +57,15 @@ class Profiles:
         vectors = space.fold_in(tuples.reshape(-1, tuples.shape[2])).reshape(*tuples.shape[:2], -1)[back]
         return replace(self, patterns=vectors[:, 0], variants=vectors)
 
-    def ended_by(self, others: "Profiles") -> "Profiles":
-        """The one pair here, with its last member replaced by each entry of `others` in turn."""
-        members = np.tile(self.members + len(others.ids), (len(others.ids), 1))
-        members[:, -1] = np.arange(len(members))
-        words, roles = np.vstack([others.words, self.words]), np.vstack([others.roles, self.roles])
-        return Profiles.of_vectors(members, np.append(others.ids, self.ids), words, roles)
+    def followed_by(self, others: "Profiles", entries: np.ndarray) -> "Profiles":
+        """The one row of members here, followed by each of those entries of `others` in turn."""
+        last = len(self.ids) + np.arange(len(entries))
+        members = np.column_stack([np.tile(self.members, (len(entries), 1)), last])
+        words, roles = (
+            np.vstack([self.words, others.words[entries]]),
+            np.vstack([self.roles, others.roles[entries]]),
+        )
+        return Profiles.of_vectors(members, np.append(self.ids, others.ids[entries]), words, roles)
 
     @classmethod
     def of_vectors(cls, members: np.ndarray, ids: np.ndarray, words: np.ndarray, roles: np.ndarray) -> Self:

@@ -108,41 +108,51 @@ def _query(space: IndexedSpace, pair: Members, method: str) -> Profiles:
     return query
 
 
-def _top(
-    space: IndexedSpace, query: Profiles, candidates: Profiles, allowed: np.ndarray, n: int, method: str
-) -> tuple[np.ndarray, dict[str, Any]]:
-    """The best n allowed candidates. Look-ups that the method needs are made only for a shortlist."""
-    is_ready = candidates.patterns is not None and method != "lra"
-    first_look = "combined" if method in ("patterns", "lra") and not is_ready else method
-    scores = Comparison(query, candidates, grid=True).score(first_look)
-    shortlist = best(np.where(allowed, scores[0], np.nan), n if is_ready else n + SHORTLIST)
-    if not len(shortlist):
-        return shortlist, {"similarity": [], "evidence": []}
-    columns = against(query, candidates.take(shortlist).looked_up(space, method), method)
-    order = best(columns["similarity"], n)
-    evidence = [columns["evidence"][place] for place in order]
-    return shortlist[order], {"similarity": columns["similarity"][order], "evidence": evidence}
-
-
 def nearest(space: IndexedSpace, stored: Profiles, pair: Members, n: int, method: str) -> Table:
     """The n pairs of the matrix that are most like `pair`, leaving out those that share a word with it."""
     query = _query(space, pair, method)
     is_own = np.isin(space.forms[stored.ids], space.forms[query.ids[query.ids >= 0]])
-    found, columns = _top(space, query, stored, ~is_own[stored.members].any(axis=1), n, method)
-    names, members = space.corpus.words.names, stored.take(found).tuples.T.tolist()
-    return Table(
-        {name: [names[id] for id in ids] for name, ids in zip(LETTERS, members, strict=False)} | columns
-    )
+    scores = Comparison(query, stored, grid=True).score("combined" if method == "lra" else method)[0]
+    scores[is_own[stored.members].any(axis=1)] = np.nan
+    found = stored.take(best(scores, n + SHORTLIST if method == "lra" else n))
+    comparison = Comparison(query, found.looked_up(space, method), grid=True)
+    names = np.array(space.corpus.words.take(found.tuples.ravel()).names, object).reshape(found.members.shape)
+    return _best_rows(dict(zip(LETTERS, names.T, strict=False)), comparison, method, n)
 
 
 def complete(
     space: IndexedSpace, vocabulary: Profiles, pair: Members, start: Members, n: int, method: str
 ) -> Table:
-    """The n words of `vocabulary` that end `start` most like `pair`; never a form of a given word."""
-    query = _query(space, pair, method)
-    check_known(space, [start])
-    given = Profiles.of_texts(space, [(*start, start[-1])])
-    ids = np.append(query.ids, given.ids)
-    allowed = ~np.isin(space.forms[vocabulary.ids], space.forms[ids[ids >= 0]])
-    found, columns = _top(space, query, given.ended_by(vocabulary), allowed, n, method)
-    return Table({"word": [space.corpus.words[id] for id in vocabulary.ids[found]], **columns})
+    """The n words of `vocabulary` that end `start` most like `pair`; never a form of a given word.
+
+    Candidates for D are shortlisted by 3CosAdd, cos(D, B) − cos(D, A) + cos(D, C), and then looked up. The
+    combined score adds (roles + patterns) / 4 to that, since relational similarity alone favours any word
+    of B's kind.
+    """
+    query, given = _query(space, pair, method), Profiles.of_texts(space, [start])
+    (*_, a, b), (*_, c) = query.words[query.members[0]], given.words[given.members[0]]
+    for word, vector in zip((*pair[-2:], start[-1]), (a, b, c), strict=True):
+        if np.isnan(vector[0]):
+            raise space.unknown(word)
+    ids, sums = np.append(query.ids, given.ids), vocabulary.words @ (b - a + c)
+    sums[np.isin(space.forms[vocabulary.ids], space.forms[ids[ids >= 0]])] = np.nan
+    shortlist = best(sums, n + SHORTLIST)
+    candidates = given.followed_by(vocabulary, shortlist).looked_up(space, method)
+    comparison = Comparison(query, candidates, grid=True)
+    scores = comparison.score(method)[0]
+    if method == "combined":
+        scores = sums[shortlist] + np.nansum([comparison.roles[0], comparison.patterns[0]], axis=0) / 4
+    words = space.corpus.words.take(vocabulary.ids[shortlist]).names
+    return _best_rows({"word": words, "score": scores}, comparison, method, n)
+
+
+def _best_rows(columns: dict[str, Any], comparison: Comparison, method: str, n: int) -> Table:
+    """The n best candidates for one query: by `score` if that is among their columns, else by similarity."""
+    columns = columns | {"similarity": comparison.score(method)[0], "evidence": comparison.evidence(method)}
+    order = best(columns.get("score", columns["similarity"]), n)
+    return Table(
+        {
+            name: cells[order] if getattr(cells, "dtype", None) == np.float32 else [cells[at] for at in order]
+            for name, cells in columns.items()
+        }
+    )

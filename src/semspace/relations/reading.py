@@ -1,7 +1,9 @@
 """Pairs as people type them, and as they list them in tables."""
 
+import os
 import string
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ..errors import SemspaceError, some
@@ -63,12 +65,20 @@ def read_pairs(
     """
     from ..read.sheets import read_sheet
 
+    if (
+        isinstance(source, str)
+        and ":" in source
+        and not os.path.splitext(source)[1]
+        and not os.path.exists(source)
+    ):
+        source = [source]
     if isinstance(source, Sequence) and not isinstance(source, str) and not source:
         raise SemspaceError("the list of pairs is empty; give one or more, such as mason:stone")
     sheet = read_sheet(source, header=None, columns=_HEADERS, encoding=encoding, spaces=True)
     if not len(sheet):
         raise SemspaceError(f"{sheet.name} has a header and no pairs")
-    columns = [sheet.column(place) for place in _named(sheet, count) or _leading(sheet, count)]
+    places = _named(sheet, count) or _leading(sheet, count)
+    columns = [sheet.column(place) for place in places]
     rows: list[Members] = list(zip(*columns, strict=True))
     if len(columns) != count:
         rows = [sum(map(split_pair, cells), ()) if len(columns) < (count or 2) else cells for cells in rows]
@@ -79,6 +89,9 @@ def read_pairs(
                 f"{sheet.where(number)}: found {len(members)} word(s) where {count} are needed; "
                 f"give the columns {', '.join(LETTERS[:count])}"
             )
+    if not sheet.has_header:
+        names = dict(zip(places, LETTERS if len(places) == count else ("pair", "other"), strict=False))
+        sheet = replace(sheet, header=[names.get(place, name) for place, name in enumerate(sheet.header)])
     return sheet, [(*members, *[""] * (count - len(members))) for members in rows]
 
 

@@ -97,7 +97,7 @@ class Comparison:
 
     @cached_property
     def combined(self) -> np.ndarray:
-        """v + (1 − v) (patterns + √(cos(A, B) cos(C, D))) / 4, where v is the mean of offsets, words and roles.
+        """v + (1 − v) (patterns + √(cos(A, B) cos(C, D))) / 4; v is the mean of offsets, words and roles.
 
         Pairs whose words are related at all have that in common; a negative cosine counts as 0 there.
         Without word vectors it is the patterns alone.
