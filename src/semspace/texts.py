@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .labels import Labels
-from .text.analyser import Analyser
+from .text.analyser import Analysed, Analyser
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
+
+MUCH_TEXT = 2_000_000  # characters, from which the compiled tokeniser repays the time that it takes to load
 
 
 @dataclass
@@ -25,18 +27,22 @@ class Bags:
 
     @classmethod
     def of(cls, texts: Sequence[str], analyser: Analyser, words: Labels) -> "Bags":
-        terms = analyser.analyse(texts, words.index)
+        terms, ids = _terms(texts, analyser, words)
         rows = words.find_all(terms.keys)
+        lacking = rows < 0
+        lacking[lacking] = [
+            terms.keys[at] not in analyser.stop_words for at in np.flatnonzero(lacking).tolist()
+        ]
+        rows, missed = rows[ids], np.flatnonzero(lacking[ids])
         owners = np.repeat(np.arange(len(texts)), terms.lengths)
         known = np.bincount(owners[rows >= 0], minlength=len(texts))
-        missed = [at for at in np.flatnonzero(rows < 0).tolist() if terms.keys[at] not in analyser.stop_words]
-        unknown: dict[int, dict[str, None]] = {}
-        for text, at in zip(owners[missed].tolist(), missed, strict=True):
-            unknown.setdefault(text, {})[terms.forms[at]] = None
+        unknown: dict[int, list[str]] = {}
+        for text, form in dict.fromkeys(
+            zip(owners[missed].tolist(), map(terms.forms.__getitem__, ids[missed].tolist()), strict=True)
+        ):
+            unknown.setdefault(text, []).append(form)
         total = known + np.bincount(owners[missed], minlength=len(texts))
-        return cls(
-            rows[rows >= 0], known, total, {text: list(forms) for text, forms in unknown.items()}, len(words)
-        )
+        return cls(rows[rows >= 0], known, total, unknown, len(words))
 
     @property
     def coverage(self) -> np.ndarray:
@@ -62,3 +68,18 @@ class Bags:
         cells.data = np.log1p(cells.data) * weights[cells.indices]
         cells.data[cells.indptr[:-1][self.known == 1]] = 1
         return cells
+
+
+def _terms(texts: Sequence[str], analyser: Analyser, words: Labels) -> tuple[Analysed, np.ndarray]:
+    """The texts' terms, and each token's place among them. Much text is read as a corpus is."""
+    if analyser.tokens != "words" or analyser.phrases or sum(map(len, texts)) < MUCH_TEXT:
+        terms = analyser.analyse(texts, words.index)
+        return terms, np.arange(len(terms.keys))
+    from .text.runs import intern_words
+
+    encoded = [text.encode(errors="replace") for text in texts]
+    sizes = np.fromiter(map(len, encoded), np.int64, len(encoded))
+    ends, joined = np.cumsum(sizes + 1) - 1, np.frombuffer(bytearray(b"\n").join([*encoded, b""]), np.uint8)
+    found = intern_words(joined, np.column_stack([ends - sizes, ends]), analyser.segmented)[0]
+    forms = found.words.tobytes().decode().split("\n")[:-1]
+    return Analysed(forms, analyser.keys(forms), np.diff(found.offsets).tolist()), found.ids

@@ -18,7 +18,7 @@ def word(topic, number):
 
 @pytest.fixture(scope="module")
 def files(tmp_path_factory):
-    """A world where the paper is right: synonyms share a topic, and numbers are used along a logarithmic line."""
+    """A world where the paper is right: synonyms share a topic, and numbers lie on a logarithmic line."""
     rng, folder = np.random.default_rng(0), tmp_path_factory.mktemp("world")
 
     def sentence(topic):

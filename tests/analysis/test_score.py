@@ -1,4 +1,5 @@
 import csv
+from unittest.mock import patch
 
 import numpy as np
 import openpyxl
@@ -72,7 +73,8 @@ SAVED = {
     "plain": b"prime,target,rt\neast,northeast,1.5\nnull,NA,2\nTRUE,caf\xc3\xa9,3\n",
     "european": b"prime;target;rt\r\neast;northeast;1,5\r\nnull;NA;2\r\nTRUE;caf\xe9;3\r\n",
     "marked": b"\xef\xbb\xbfprime,target,rt\neast,northeast,1.5\nnull,NA,2\nTRUE,caf\xc3\xa9,3\n",
-    "titled": b"Experiment 2,,\n,,\nPrime , TARGET,rt\n East ,NORTHEAST,1.5\n,,\nnull,NA,2\n\nTRUE,Caf\xc3\xa9,3\n",
+    "titled": b"Experiment 2,,\n,,\nPrime , TARGET,rt\n"
+    b" East ,NORTHEAST,1.5\n,,\nnull,NA,2\n\nTRUE,Caf\xc3\xa9,3\n",
 }
 
 
@@ -157,3 +159,16 @@ def test_context_chooses_a_sense(records, cli, tmp_path, options):
     rows = cli("neighbors", space.path, "mint", "--context", "the ship's voyage", "-n", "3", "--json").rows
     assert len(rows) == 3
     assert not {row["word"] for row in rows} & {"mint", "nurse", "doctor"}
+
+
+@given(
+    st.lists(
+        st.text("doctrSHIP '’.,1-é\n\0医\ud800") | st.sampled_from(["The Nurses", "a ship's sail zzz zzz"])
+    )
+)
+def test_a_large_sheet_is_read_as_a_small_one_is(lsa, texts):
+    small = lsa.bags(texts)
+    with patch("semspace.texts.MUCH_TEXT", 0):
+        large = lsa.bags(texts)
+    assert large.unknown == small.unknown
+    assert (large.rows.tolist(), large.total.tolist()) == (small.rows.tolist(), small.total.tolist())

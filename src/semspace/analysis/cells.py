@@ -1,7 +1,7 @@
 """A column of words or texts, folded into a space once for each distinct cell."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -21,17 +21,20 @@ class Cells:
         self.places = np.fromiter(map(numbers.__getitem__, cells), np.int64, len(cells))
         self.bags = space.bags(self.texts)
         self.weights = self.bags.weighted(space.weights)
+        self._masses = np.asarray(self.weights @ space.lengths)
 
     def __len__(self) -> int:
         return len(self.places)
 
+    def part(self, cells: slice) -> "Cells":
+        """Some of the cells, with no text read again."""
+        part = copy(self)
+        part.places = self.places[cells]
+        return part
+
     def vectors(self, cells: slice = slice(None)) -> Any:
         """cells x dims, with zeros for a cell that has no vector."""
         return self.weights[self.places[cells]] @ self.space.vectors
-
-    @cached_property
-    def _masses(self) -> np.ndarray:
-        return np.asarray(self.weights @ self.space.lengths)
 
     @property
     def masses(self) -> np.ndarray:
@@ -62,7 +65,7 @@ class Cells:
         means[bags.known == 0] = None
         return list(means[self.places])
 
-    @cached_property
+    @property
     def unknown(self) -> dict[int, list[str]]:
         """By cell, the words that the space lacks. A cell with no vector for another reason names itself."""
         named = dict(self.bags.unknown)

@@ -35,7 +35,8 @@ def methods(space: Space) -> str:
         "Similarity was the cosine between vectors. A text's vector was the sum of the vectors of its words, "
         "each multiplied by log(1 + f) and by the word's weight; words outside the vocabulary were left out.",
         f"The settings were: {listed}." if listed else "",
-        f"The fingerprint of the {'vectors' if space.model == 'imported' else 'corpus'} is {facts['fingerprint']}.",
+        f"The fingerprint of the {'vectors' if space.model == 'imported' else 'corpus'} is "
+        f"{facts['fingerprint']}.",
     ]
     return " ".join(filter(None, sentences))
 

@@ -1,7 +1,7 @@
 """Similarities for a sheet of stimuli: the same rows back, with new columns."""
 
 import os
-from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
@@ -65,11 +65,12 @@ def score(
     if against is not None:
         space.query(against)
     second = [against] * len(table) if against is not None else sheet_column(table, b or 0)
-    sides = [
-        _Side(space, cells, None if context is None else sheet_column(table, context))
-        for cells, context in ((first, context_a), (second, context_b))
-    ]
-    return table.table(_compare(space, sides[0], sides[1], measure, seed, progress, against is not None))
+    both = Cells(space, first + second)
+    left, right = (
+        _Side(both.part(rows), None if context is None else Cells(space, sheet_column(table, context)))
+        for rows, context in ((slice(len(table)), context_a), (slice(len(table), None), context_b))
+    )
+    return table.table(_compare(space, left, right, measure, seed, progress, against is not None))
 
 
 def _columns(table: Sheet, a: Name | None, b: Name | None, *, lone: bool) -> tuple[Name, Name | None]:
@@ -86,12 +87,12 @@ def _columns(table: Sheet, a: Name | None, b: Name | None, *, lone: bool) -> tup
     return a, b
 
 
+@dataclass
 class _Side:
     """One side of every comparison, and its contexts if it has any."""
 
-    def __init__(self, space: Space, cells: Sequence[str], contexts: Sequence[str] | None) -> None:
-        self.cells = Cells(space, cells)
-        self.contexts = None if contexts is None else Cells(space, contexts)
+    cells: Cells
+    contexts: Cells | None
 
     def vectors(self, rows: slice) -> tuple[Any, np.ndarray]:
         """The vectors to compare, and the lengths of the cells' own."""

@@ -77,8 +77,9 @@ def _cosines(space: Space, targets: Sequence[str]) -> Iterator[tuple[np.ndarray,
     """Each target's cosines with every word, and its unknown words."""
     for part in spans(len(targets), 64):
         cells = Cells(space, targets[part])
+        unknown, masses = cells.unknown, cells.masses
         for place, scores in enumerate(np.clip(space.rows().scores(cells.vectors()), -1, 1)):
-            yield scores, cells.unknown.get(place, [] if cells.masses[place] else ["an empty cell"])
+            yield scores, unknown.get(place, [] if masses[place] else ["an empty cell"])
 
 
 class _Candidates:

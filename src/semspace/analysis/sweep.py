@@ -36,7 +36,8 @@ def sweep(
     read = [test if isinstance(test, WordTest) else read_test(test, **reading) for test in tests]
     if dims and max(dims) > space.dims:
         raise SemspaceError(
-            f"this space has {space.dims} dimensions; to sweep up to {max(dims)}, build it with --dims {max(dims)}"
+            f"this space has {space.dims} dimensions; to sweep up to {max(dims)}, build it with --dims "
+            f"{max(dims)}"
         )
     space = _ordered(space, max(dims) if dims else UNREDUCED if space.is_sparse else space.dims)
     steps = sorted({min(k, space.dims) for k in dims or (*STEPS, space.dims)})
@@ -54,13 +55,14 @@ def sweep(
     ]
     if table.extras["best_dims"] == space.dims and len(steps) > 1:
         warn(
-            f"the best score is at the last of {space.dims} dimensions; to look further, build with more --dims"
+            f"the best score is at the last of {space.dims} dimensions; to look further, build with more "
+            "--dims"
         )
     return table
 
 
 def _ordered(space: Space, dims: int) -> Space:
-    """The space with its dimensions in order of their singular values. With all of them, no cosine changes."""
+    """The space with its dimensions in order of singular value. With all of them, no cosine changes."""
     if space.singular_values is not None:
         return space
     from ..reduction.svd import svd

@@ -12,8 +12,8 @@ from .landauer import PLOTS
 
 TITLE = "Landauer &amp; Dumais (1997), run again"
 _STYLE = """
-body { font: 16px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 54rem; margin: 2rem auto;
-  padding: 0 1rem }
+body { font: 16px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 54rem;
+  margin: 2rem auto; padding: 0 1rem }
 h2 { margin-top: 2.5rem; border-bottom: 1px solid #ccc }
 h3 { font-size: 1rem; margin-bottom: 0 }
 .table { overflow-x: auto }
@@ -43,9 +43,9 @@ def report(replication: Replication) -> str:
             '<!doctype html><html lang="en"><head><meta charset="utf-8">',
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
             f"<title>{TITLE}</title><style>{_STYLE}</style></head><body><h1>{TITLE}</h1>",
-            "<p>The studies of <cite>A solution to Plato's problem</cite> (Psychological Review 104), on this "
-            "corpus. Each measure has a 95% bootstrap interval. A figure replicates if that interval reaches the "
-            "published one, and a direction if the whole interval lies on its side.</p>",
+            "<p>The studies of <cite>A solution to Plato's problem</cite> (Psychological Review 104), on "
+            "this corpus. Each measure has a 95% bootstrap interval. A figure replicates if that interval "
+            "reaches the published one, and a direction if the whole interval lies on its side.</p>",
             *_summary(replication.studies),
             _list("The corpus and the model", replication.differences),
             *map(_section, replication.studies),
@@ -59,8 +59,8 @@ def _summary(studies: list[Study]) -> Iterable[str]:
         yield _list(
             verdict.capitalize(),
             [
-                f"{study.name}: {finding.name} is {_number(finding.estimate['score'])} ({_interval(finding)}); "
-                f"published: {finding.published}."
+                f"{study.name}: {finding.name} is {_number(finding.estimate['score'])} "
+                f"({_interval(finding)}); published: {finding.published}."
                 for study in studies
                 for finding in study.findings
                 if finding.verdict == verdict

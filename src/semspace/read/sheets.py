@@ -112,6 +112,10 @@ def read_sheet(
     """
     if isinstance(source, Sheet):
         return source
+    if isinstance(source, Table | Mapping):
+        given = (source if isinstance(source, Table) else Table(source)).to_dict()
+        lines = list(range(1, len(next(iter(given.values()), ())) + 1))
+        return Sheet("the table", list(map(str, given)), list(given.values()), lines, "row", True, [])
     wanted = [name for name in columns if name]
     if isinstance(source, str | Upload) or hasattr(source, "__fspath__"):
         blocks = files.limited(files.byte_blocks(source), files.name_of(source))
@@ -141,8 +145,7 @@ def _by_column(table: Rows) -> tuple[list[int], list[list[Any]]]:
 
 
 def _listed_rows(source: Any) -> Rows:
-    source = Table(source) if isinstance(source, Mapping) else source
-    items = source.rows if isinstance(source, Table) else list(source)
+    items = list(source)
     if all(isinstance(item, Mapping) for item in items):
         return record_rows(enumerate(items, 1), "the table", "row")
     rows = [[item] if isinstance(item, str) else list(item) for item in items]

@@ -21,8 +21,8 @@ def choose_dims(cells: Sparse, seed: int, job: Job, exponent: float | None = Non
     usable = np.flatnonzero(np.diff(cells.indptr) > 1)
     if len(usable) < FEWEST_ROWS:
         raise SemspaceError(
-            f"--dims auto needs {FEWEST_ROWS} passages or more to hold some out, and there are {len(usable)}; "
-            "give more text, choose a smaller --unit, or name a number"
+            f"--dims auto needs {FEWEST_ROWS} passages or more to hold some out, and there are "
+            f"{len(usable)}; give more text, choose a smaller --unit, or name a number"
         )
     count, held = min(len(usable) // 5, HELD_OUT), np.zeros(len(cells), bool)
     held[np.random.default_rng(seed).choice(usable, count, replace=False)] = True
@@ -43,10 +43,10 @@ def choose_dims(cells: Sparse, seed: int, job: Job, exponent: float | None = Non
 
 
 def reliable_dims(scores: np.ndarray, exponent: float) -> int:
-    """The fewest dimensions whose reliabilities add up to most of what any number of them do, and then any that
-    follow with a third of their mean. A dimension that fits noise scores 0 or less.
+    """The fewest dimensions that hold most of the summed reliability, and then any that follow with a third
+    of their mean. A dimension that fits noise scores 0 or less.
 
-    A low exponent lets a faint dimension count as much as a strong one, so it leaves out more of the faint tail.
+    A low exponent lets a faint dimension count as much as a strong one, so more of the faint tail must go.
     """
     totals = np.cumsum(scores)
     dims = int((totals >= min(0.8 + 0.2 * exponent, 0.97) * totals.max()).argmax()) + 1
@@ -59,7 +59,7 @@ def reliable_dims(scores: np.ndarray, exponent: float) -> int:
 def reliability(rows: Sparse, directions: Stored, job: Job) -> np.ndarray:
     """For each direction v, how well half of a row's cells predict where the other half lie along it.
 
-    With each row x at length 1 and split at random into a and b, this is 2 Σ (a·v)(b·v) / Σ ((a·v)² + (b·v)²).
+    With each row x at length 1, split at random into a and b, it is 2 Σ (a·v)(b·v) / Σ ((a·v)² + (b·v)²).
     Over all splits that is (S − D) / (S + D), where S = Σ (x·v)² and D = Σ Σᵢ (xᵢ vᵢ)², so none is drawn.
     """
     sizes, squares = np.ones(len(rows)), np.zeros(rows.width)

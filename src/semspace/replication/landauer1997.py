@@ -138,8 +138,9 @@ def _facts(model: Model) -> dict[str, Any]:
 def _differences(model: Model) -> list[str]:
     tokens, passages = len(model.corpus.tokens), model.corpus.passages
     differences = [
-        f"This corpus has {tokens:,} words in {passages:,} passages, {tokens / passages:,.0f} a passage. The paper's, "
-        "which is not public, has 4.6 million: the first 2,000 characters of 30,473 encyclopedia articles."
+        f"This corpus has {tokens:,} words in {passages:,} passages, {tokens / passages:,.0f} a passage. "
+        "The paper's, which is not public, has 4.6 million: the first 2,000 characters of 30,473 "
+        "encyclopedia articles."
     ]
     if model.weighting != "inverse-entropy":
         differences.append("Words are weighted by 1 − H / log N, where the paper divides by their entropy H.")

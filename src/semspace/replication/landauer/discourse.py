@@ -24,7 +24,7 @@ NAME = "Coherence"
 
 
 def coherence(model: Model, texts: list[list[str]], ratings: np.ndarray | None, name: str | None) -> Study:
-    """`texts` are lists of sentences: those of the file `name`, or else passages set aside from the corpus."""
+    """`texts` are lists of sentences: those of the file `name`, or passages set aside from the corpus."""
     parts, seed = Parts(model.texts, texts), model.seed
     scores = parts.mean(parts.cosines())
     if np.count_nonzero(~np.isnan(scores)) < FEWEST_TEXTS:

@@ -30,8 +30,8 @@ def growth(model: Model, test: Choices) -> Study:
     if len(items) < FEWEST_ITEMS:
         return Study(
             NAME,
-            skipped=f"It needs {FEWEST_ITEMS} items whose words are all known and whose first is in {EXPOSURES[-1]} "
-            f"passages, all within an eighth of the corpus; there are {len(items)}.",
+            skipped=f"It needs {FEWEST_ITEMS} items whose words are all known and whose first is in "
+            f"{EXPOSURES[-1]} passages, all within an eighth of the corpus; there are {len(items)}.",
         )
     places = np.argsort(np.lexsort((rng.random(count), ~np.isin(np.arange(count), drawn))))
     cells = []
@@ -53,11 +53,11 @@ def growth(model: Model, test: Choices) -> Study:
     explained = 1 - np.square(z - fitted).sum() / np.square(z - z.mean()).sum()
     return Study(
         NAME,
-        f"For {len(items):,} items, the tested word is learned from only S of its passages, by a model that has read "
-        "T passages in all. z is the right choice's cosine less the others' mean, over their standard deviation. "
-        f"The fit z = a · log(bT) · log(cS) explains {explained:.1%} of the variance. Summed over the corpus's "
-        f"{spectrum.sum():,} words, it gives the words that one more {PASSAGE}-word passage adds: directly, for "
-        "those in it, and indirectly, for the rest.",
+        f"For {len(items):,} items, the tested word is learned from only S of its passages, by a model that "
+        "has read T passages in all. z is the right choice's cosine less the others' mean, over their "
+        f"standard deviation. The fit z = a · log(bT) · log(cS) explains {explained:.1%} of the variance. "
+        f"Summed over the corpus's {spectrum.sum():,} words, it gives the words that one more "
+        f"{PASSAGE}-word passage adds: directly, for those in it, and indirectly, for the rest.",
         [
             near(
                 "words gained from a passage",
@@ -71,9 +71,10 @@ def growth(model: Model, test: Choices) -> Study:
             above("indirect less direct", measured(lambda a, b: b - a), 0, "above 0"),
         ],
         [
-            "The method is a reconstruction, not checked against the paper in detail. A word's vector is folded "
-            "in from the other words of its S passages, so each T takes one SVD.",
-            "Words are those of this corpus that are spelled with letters, names included, and not a child's.",
+            "The method is a reconstruction, not checked against the paper in detail. A word's vector is "
+            "folded in from the other words of its S passages, so each T takes one SVD.",
+            "Words are those of this corpus that are spelled with letters, names included, and not a "
+            "child's.",
             f"The fit is carried beyond S = {EXPOSURES[-1]}. Intervals reflect the choice of items alone.",
         ],
         Table(

@@ -37,8 +37,8 @@ def homographs(model: Model, items: Table) -> Study:
     if len(kept) < FEWEST:
         return Study(
             NAME,
-            skipped=f"The space knows the words for {len(kept)} homographs, and {FEWEST} are needed; give your own "
-            f"with --homographs, in the columns {', '.join(COLUMNS)}.",
+            skipped=f"The space knows the words for {len(kept)} homographs, and {FEWEST} are needed; give "
+            f"your own with --homographs, in the columns {', '.join(COLUMNS)}.",
         )
     strangers = (groups[:, None] != groups) & usable
 
@@ -59,8 +59,8 @@ def homographs(model: Model, items: Table) -> Study:
     )
     return Study(
         NAME,
-        f"{len(kept)} homographs in {usable.sum()} passages, each with a word for the sense that fits and one for "
-        "another sense. Unrelated words are those of the other homographs.",
+        f"{len(kept)} homographs in {usable.sum()} passages, each with a word for the sense that fits and "
+        "one for another sense. Unrelated words are those of the other homographs.",
         [
             above(
                 "share of words nearer to both senses than to unrelated words",

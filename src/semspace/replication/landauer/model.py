@@ -67,19 +67,19 @@ class Model:
 
     @cached_property
     def texts(self) -> Space:
-        """Where a text is a pseudo-document, qᵀU: the weighted sum of its words' rows of U, as a row of V·S is."""
+        """Where a text is a pseudo-document, qᵀU: a weighted sum of rows of U, as each row of V·S is."""
         return self.space.truncated(exponent=0)
 
     def unreduced(self) -> Space:
         return self._space(reduce(self.weighted, "none", job=self.job))
 
     def fold_in(self, cells: Any) -> np.ndarray:
-        """A word's vector is its row of A times V, and V = Aᵀ U S⁻¹: so this takes rows of (word's row) · Aᵀ."""
+        """Vectors for new words, each given as r Aᵀ, where r is its row over the passages: r V = r Aᵀ U S⁻¹."""
         assert self.space.singular_values is not None
         return np.asarray(cells @ self.space.vectors / self.space.singular_values**2, np.float32)
 
     def _space(self, reduction: Reduction) -> Space:
-        """A text is weighted as a passage is: log(1 + f), which is 1 at f = e − 1, times the word's weight."""
+        """A word's weight in a text is that of its cells, read off at f = e − 1, where log(1 + f) is 1."""
         words = np.arange(len(reduction.rows))
         weights = self._rule(np.full(len(words), np.e - 1, np.float32), words, words)
         arrays = word_arrays(reduction, self.corpus, weights, self.job)

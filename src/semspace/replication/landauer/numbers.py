@@ -77,7 +77,8 @@ def number_line(model: Model, times: Times | None) -> Study:
         f"recovered above a rank correlation of {RECOVERED}. Intervals come from resampling passages.",
         findings,
         [
-            "The method of scaling is not checked against the paper's. Digits in lists and dates count as any other."
+            "The method of scaling is not checked against the paper's. Digits in lists and dates count as "
+            "any other."
         ],
         Table({"number": VALUES, **lines}),
     )

@@ -26,16 +26,17 @@ def synonyms(model: Model, test: Choices) -> Study:
     overall = estimate(mean, _credits(test, model.space), seed=model.seed)
     return Study(
         "Synonyms",
-        "Of several choices, the one with the highest cosine wins. An item with an unknown word earns what a "
-        f"guess would, {np.mean(1 / test.sizes):.2f} on average. The space knows every word of {len(known):,} "
-        f"of the {len(test):,} items. A score above the published one counts as replicating it.",
+        "Of several choices, the one with the highest cosine wins. An item with an unknown word earns what "
+        f"a guess would, {np.mean(1 / test.sizes):.2f} on average. The space knows every word of "
+        f"{len(known):,} of the {len(test):,} items. A score above the published one counts as replicating "
+        "it.",
         [
             near("share correct", overall, PUBLISHED_LOW, 1, published),
             Finding("share correct where every word is known", estimate(mean, known, seed=model.seed)),
         ],
         [
-            f"The items are those of {test.name}. The paper's are 80 from the TOEFL, on which applicants scored "
-            "0.645; another test may be harder or easier."
+            f"The items are those of {test.name}. The paper's are 80 from the TOEFL, on which applicants "
+            "scored 0.645; another test may be harder or easier."
         ],
     )
 
@@ -56,8 +57,9 @@ def dimensions(model: Model, test: Choices) -> Study:
     gain = estimate(mean, _credits(test, model.space) - unreduced, seed=model.seed)
     return Study(
         "Dimensions",
-        f"The same test on the first k dimensions of one SVD, from {steps[0]} to {steps[-1]:,}, and on the matrix "
-        "with no reduction. Where the interval of the best k reaches the largest tried, no peak has been shown.",
+        f"The same test on the first k dimensions of one SVD, from {steps[0]} to {steps[-1]:,}, and on the "
+        "matrix with no reduction. Where the interval of the best k reaches the largest tried, no peak has "
+        "been shown.",
         [peak, above(f"gain of {model.space.dims} dimensions over no reduction", gain, 0, "above 0")],
         data=Table.from_rows(curve, unreduced=estimate(mean, unreduced, seed=model.seed)),
     )
