@@ -30,9 +30,7 @@ class WordsOptions:
     refine
         Improve the vectors after the SVD. On, unless --exponent is given.
     spelling
-        How far a word is turned towards words spelled like it (0.6); 0 for not at all.
-    topics
-        How far a word is turned towards the passages that it is in (0.3); 0 for not at all.
+        How far a word is turned towards words spelled like it (0.8); 0 for not at all.
     """
 
     window: int | None = None
@@ -44,7 +42,6 @@ class WordsOptions:
     contexts: int | None = None
     refine: Annotated[bool | None, Parameter(negative="--no-refine")] = None
     spelling: float | None = None
-    topics: float | None = None
 
 
 @Parameter(name="*", group="Text steps")

@@ -17,7 +17,7 @@ STRETCH = 8192  # tokens within which a word's repeats are damped: about a long 
 MAX_WINDOW = 1000
 
 TOKEN = np.dtype([("column", "i4"), ("weight", "u2"), ("step", "u1"), ("first", "u1")])
-"""A token's column or -1, its weight, the room it takes in a window, and whether a boundary comes before it."""
+"""A token's column or -1, its weight, the room it takes in a window, and whether a boundary precedes it."""
 
 DECAYS: dict[str, Callable[[np.ndarray, int], np.ndarray]] = {
     "square": lambda between, size: (1 - between / size) ** 2,

@@ -49,7 +49,7 @@ def find_phrases(corpus: Corpus, threshold: float, job: Job) -> Labels:
 
 
 def _pairs(phrases: Labels, words: Labels) -> tuple[np.ndarray, np.ndarray]:
-    """Every pair of terms that spells a phrase, as first · len(words) + second, ascending; and its strength."""
+    """Each pair of terms that spells a phrase, as first · len(words) + second, sorted; and its strength."""
     pairs = []
     for strength, key in enumerate(phrases.keys, 1):
         parts = key.split(" ")

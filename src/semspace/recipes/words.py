@@ -1,6 +1,7 @@
-"""Word spaces: word-context counts, PPMI and SVD, refined by spelling and by passages."""
+"""Word spaces: word-context counts, PPMI and SVD, refined by spelling."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -14,22 +15,22 @@ from ..job import Job
 from ..margins import Margins
 from ..matrix import Matrix
 from ..reduction.reduce import Reduction, reduce
-from ..reduction.refine import first_rows, fold_in, passage_sums, rewrite, standardise, turn, unit
+from ..reduction.refine import first_rows, fold_in, rewrite, standardise, turn, unit
 from ..reduction.spelling import relatives, shared_grams
 from ..space import Space
 from ..sparse import Sparse
 from ..text.analyser import split_tag
-from ..weighting import Weighting, entropy_weights, matrix_margins, reweigh, unit_columns
+from ..weighting import Weighting, matrix_margins, topic_weights
 from .smoothing import Smoothing
 
 FIT_ROWS = 25_000  # rarer words, mostly names, would take the dimensions from the words that people compare
 WHITENING = 0.5
-REFINED = {"spelling": 0.6, "topics": 0.3, "tolerance": 0.1}
+REFINED = {"spelling": 0.8, "tolerance": 0.1}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(Smoothing):
-    """`Window` explains the options from `window` to `within`, and `refined` the last three.
+    """`Window` explains the options from `window` to `within`, and `refined` the last two.
 
     A named exponent gives the literature's plain U·S^p, unless `refine` is asked for too.
     """
@@ -45,22 +46,20 @@ class Settings(Smoothing):
     contexts: int = CONTEXTS
     refine: bool | None = None
     spelling: float | None = None
-    topics: float | None = None
 
     EXPONENT = 0.25
 
     def __post_init__(self) -> None:
-        strengths = self._given("spelling", "topics")
         if self.refine is None:
             plain = self.reduction != "svd" or self.exponent is not None
-            object.__setattr__(self, "refine", bool(strengths) or not plain)
-        if (self.refine and self.reduction != "svd") or (strengths and not self.refine):
-            raise SemspaceError("--refine, --spelling and --topics need --reduction svd, and not --no-refine")
+            object.__setattr__(self, "refine", bool(self.spelling) or not plain)
+        if (self.refine and self.reduction != "svd") or (self.spelling and not self.refine):
+            raise SemspaceError("--refine and --spelling need --reduction svd, and not --no-refine")
         for name, value in REFINED.items() if self.refine else ():
             if getattr(self, name) is None:
                 object.__setattr__(self, name, value)
         super().__post_init__()
-        at_least(0, **strengths)
+        at_least(0, **self._given("spelling"))
         at_least(1, contexts=self.contexts)
         self.nearness()
 
@@ -94,36 +93,27 @@ def _compression(dims: int, words: int) -> float:
     return max(0.0, 1 - 3 * dims / words)
 
 
-def _text_weights(rows: Margins) -> np.ndarray:
-    return entropy_weights(rows) ** 2
+def refined(reduction: Reduction, margins: Margins, tagged: bool, spelling: float, job: Job) -> Reduction:
+    """Turn the vectors in place, keeping their lengths. `margins` are their words' over the passages.
 
-
-def refined(
-    reduction: Reduction, corpus: Corpus, passages: Matrix, settings: Settings, job: Job
-) -> Reduction:
-    """Turn the vectors in place, keeping their lengths. `passages` has their words' term-document counts.
-
-    They are centred on the average word of running text; turned by `spelling` towards words spelled like
-    them, and by `topics` towards the passages that they are in; and half whitened.
+    They are centred on the average text, turned towards the words spelled like them, and half whitened.
     """
-    vectors, margins = reduction.vectors, matrix_margins(passages, job)[0]
+    vectors, words = reduction.vectors, reduction.rows
     assert not isinstance(vectors, Sparse)
-    sizes, weights = row_lengths(vectors, job), _text_weights(margins)
+    sizes, in_text = row_lengths(vectors, job), margins.total * topic_weights(margins)
     share = _compression(vectors.shape[1], len(vectors))
     job.progress("refining", 0, None)
     rewrite(vectors, lambda x, rows: unit(x), job)
-    standardise(vectors, margins.total * weights, 0, job)
-    if spelling := share * (settings.spelling or 0):
-        words, tags = reduction.rows.names, None
-        if corpus.analyser.tokens == "tagged":  # so that bank/VERB is no relative of bank/NOUN
-            words, tags = zip(*map(split_tag, reduction.rows.keys), strict=True)
-            tags = np.unique(tags, return_inverse=True)[1]
-        turn(vectors, relatives(vectors, shared_grams(words, tags), margins.total, job), spelling, job)
-    if topics := share * (settings.topics or 0):
-        texts = reweigh(passages, lambda f, row, column: np.log1p(f) * weights.take(row), job)
-        texts = reweigh(texts, unit_columns(*matrix_margins(texts, job)), job)
-        turn(vectors, passage_sums(vectors, texts.cells, job), topics, job)
-    standardise(vectors, margins.total * weights, share * WHITENING, job)
+    standardise(vectors, in_text, 0, job)
+    if share and spelling:
+        # With tags, bank/VERB is no relative of bank/NOUN.
+        grams = (
+            shared_grams(*zip(*map(split_tag, words.keys), strict=True))
+            if tagged
+            else shared_grams(words.names)
+        )
+        turn(vectors, relatives(vectors, grams, margins.total, job), share * spelling, job)
+    standardise(vectors, in_text, share * WHITENING, job)
     rewrite(vectors, lambda x, rows: x * sizes[rows, None], job)
     return reduction
 
@@ -139,21 +129,20 @@ def _factored(corpus: Corpus, settings: Settings, job: Job) -> Reduction:
 
 
 def build(corpus: Corpus, settings: Settings, job: Job) -> Space:
-    if not settings.refine:
-        reduction = job.stage("factoring", Reduction, lambda: _factored(corpus, settings, job))
-        return make_space(reduction, corpus, model="words", job=job)
-    passages = term_document(corpus, words=frequent_words(corpus, settings.min_count), job=job)
-    reduction = job.stage(
-        "factoring",
-        Reduction,
-        lambda: refined(_factored(corpus, settings, job), corpus, passages, settings, job),
-    )
-    sizes = row_lengths(reduction.vectors, job)
+    @cache
+    def passages() -> Matrix:
+        return term_document(corpus, words=frequent_words(corpus, settings.min_count), job=job)
 
-    def weights(rows: Margins) -> np.ndarray:
-        """A vector's length tells how much is known of a word, which is not how much it says in a text."""
-        return np.divide(_text_weights(rows), sizes, out=np.zeros_like(sizes), where=sizes > 0)
+    def vectors() -> Reduction:
+        reduction = _factored(corpus, settings, job)
+        if not settings.refine:
+            return reduction
+        margins, tagged = matrix_margins(passages(), job)[0], corpus.analyser.tokens == "tagged"
+        return refined(reduction, margins, tagged, settings.spelling or 0, job)
 
-    space = make_space(reduction, corpus, model="words", counts=passages, weights=weights, job=job)
-    space.manifest["settings"]["exponent"] = reduction.exponent
+    reduction = job.stage("factoring", Reduction, vectors)
+    weights = None if settings.reduction == "none" else topic_weights
+    space = make_space(reduction, corpus, model="words", counts=passages(), weights=weights, job=job)
+    if settings.refine:
+        space.manifest["settings"]["exponent"] = reduction.exponent
     return space

@@ -8,12 +8,10 @@ import numpy as np
 from ..compare.measures import lengths
 from ..disk import Stored, panels
 from ..job import Job
-from ..lanes import WIDTH
 from ..matrix import Matrix
-from ..products import Operator, slab
+from ..products import Operator
 from ..sparse import Sparse
 from ..transpose import transpose
-from ..workers import spans
 from .reduce import Reduction
 from .svd import scale_columns
 
@@ -33,21 +31,6 @@ def fold_in(matrix: Matrix, fitted: Reduction, job: Job) -> Reduction:
     columns = Operator(transpose(matrix.cells[: len(fitted.rows)], job), job).times(fitted.vectors)
     basis = scale_columns(columns, fitted.singular_values**-2, job)
     return replace(fitted, rows=matrix.rows, vectors=Operator(matrix.cells, job).times(basis))
-
-
-def column_slab(vectors: Stored, columns: slice) -> np.ndarray:
-    """At most `WIDTH` columns, padded with zeros to that many."""
-    x = slab(len(vectors), np.float32)
-    for rows in panels(vectors):
-        x[rows, : columns.stop - columns.start] = np.asarray(vectors[rows])[:, columns]
-    return x
-
-
-def passage_sums(units: Stored, passages: Sparse, job: Job) -> list[Stored]:
-    """Tᵀ T x, as slabs: for each word, the weighted sum of the passages that it is in."""
-    operator = Operator(passages, job)
-    slabs = (column_slab(units, columns) for columns in spans(units.shape[1], WIDTH))
-    return [job.scratch.keep(operator.gram(x)) for x in slabs]
 
 
 def unit(rows: np.ndarray) -> np.ndarray:

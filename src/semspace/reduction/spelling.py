@@ -6,13 +6,12 @@ from functools import partial
 
 import numpy as np
 
-from ..disk import Stored
+from ..disk import Stored, panels
 from ..jit import kernel
 from ..job import Job
 from ..lanes import WIDTH
 from ..sparse import Sparse
 from ..workers import spans
-from .refine import column_slab
 
 SIZES = (4, 5, 6)  # letters in an n-gram, the word's two ends counting as one each
 WIDE = 3  # letters that a Chinese character, kana or Korean syllable counts as
@@ -27,12 +26,14 @@ def _letters(word: str) -> str:
     return f"<{word[:LONGEST]}>"
 
 
-def shared_grams(words: Sequence[str], classes: np.ndarray | None = None) -> Sparse:
-    """n-grams x words, for each n-gram that several words of one class have."""
+def shared_grams(words: Sequence[str], tags: Sequence[str] | None = None) -> Sparse:
+    """n-grams x words, for each n-gram that several words (of one tag) have."""
     spelled = [_letters(word.lower()) for word in words]
     codes = np.frombuffer("".join(spelled).encode("utf-32-le", "replace"), np.uint32)
     owners = np.repeat(np.arange(len(words), dtype=np.int32), list(map(len, spelled)))
-    hashes = np.zeros(len(codes), np.uint64) if classes is None else classes.astype(np.uint64)[owners]
+    hashes = np.zeros(len(codes), np.uint64)
+    if tags is not None:
+        hashes[:] = np.unique(tags, return_inverse=True)[1][owners]
     sizes, members = [np.zeros(1, np.int64)], [owners[:0]]
     for size in range(1, min(max(SIZES), len(codes)) + 1):
         hashes = hashes[: len(codes) - size + 1] * _MIX + codes[size - 1 :]
@@ -102,6 +103,14 @@ def _gather(
                 out[word, k] += shares[cell] * (total[k] - trust[word] * x[word, k])
 
 
+def _slab(vectors: Stored, columns: slice) -> np.ndarray:
+    """At most `WIDTH` columns, padded with zeros to that many."""
+    x = np.zeros((len(vectors), WIDTH), np.float32)
+    for rows in panels(vectors):
+        x[rows, : columns.stop - columns.start] = np.asarray(vectors[rows])[:, columns]
+    return x
+
+
 def relatives(units: Stored, grams: Sparse, frequencies: np.ndarray, job: Job) -> list[Stored]:
     """For each unit vector x, Σ max(0, cos(x, m))² · m over its n-grams, where m is the mean of the other
     words that have that n-gram. The cosine keeps "carpet" from learning much from "carpenter".
@@ -113,12 +122,12 @@ def relatives(units: Stored, grams: Sparse, frequencies: np.ndarray, job: Job) -
     slabs = spans(units.shape[1], WIDTH)
 
     def compare(columns: slice) -> np.ndarray:
-        x, out = column_slab(units, columns), np.empty((2, len(members)), np.float32)
+        x, out = _slab(units, columns), np.empty((2, len(members)), np.float32)
         _compare(indptr, members, trust, x, np.empty_like(x[0]), out)
         return out
 
     def gather(shares: np.ndarray, columns: slice) -> np.ndarray:
-        x = column_slab(units, columns)
+        x = _slab(units, columns)
         out = np.zeros_like(x)
         _gather(indptr, members, trust, x, np.empty_like(x[0]), shares, out)
         return out

@@ -3,7 +3,7 @@
 import re
 import string
 from collections.abc import Container, Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from itertools import chain, islice, pairwise
 from typing import Any
@@ -82,13 +82,14 @@ class Analyser:
     def _given(self, part: str, known: Container[str]) -> list[str]:
         bare = part.strip(string.punctuation)
         for spelling in (part, bare, bare.lower(), bare.capitalize()):
-            if self._knows(spelling, known) or spelling in self.stop_words or spelling in self._in_phrases:
+            if self._knows(spelling, known) or self._knows(spelling, self._rowless):
                 return [spelling]
         return split_tokens(part, segmented=self.segmented)[1::2]
 
     @cached_property
-    def _in_phrases(self) -> frozenset[str]:
-        return frozenset(" ".join(chain(*self.phrases)).split())
+    def _rowless(self) -> frozenset[str]:
+        """Keys that may be right though a space lacks them: stop words, and the words of phrases."""
+        return self.stop_words.union(" ".join(chain(*self.phrases)).split())
 
     @cached_property
     def _strengths(self) -> list[dict[str, int]]:
@@ -151,7 +152,7 @@ class Analyser:
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> "Analyser":
         phrases = tuple(map(tuple, values.get("phrases", ())))
-        return cls(**values | {"stop_words": frozenset(values["stop_words"]), "phrases": phrases})
+        return replace(cls(**values), stop_words=frozenset(values["stop_words"]), phrases=phrases)
 
 
 def _stems(words: Sequence[str], language: str) -> list[str]:
