@@ -58,6 +58,18 @@ def test_given_tokens_keep_their_places():
     assert semspace.concordance(space, "love")["match"] == ["love"] * 3
 
 
+@pytest.mark.parametrize("prepare", [str, str.split])
+def test_multi_word_terms_keep_their_places(records, prepare):
+    texts = [
+        f"{at} New York {record['text']}" if at % 9 == 0 else record["text"]
+        for at, record in enumerate(records)
+    ]
+    space = semspace.build(list(map(prepare, texts)), phrases=True, dims=4)
+    assert any(" " in word for word in space.words)
+    assert set(semspace.concordance(space, "New York")["match"]) == {"New York"}
+    assert set(semspace.concordance(space, "doctor")["match"]) == {"doctor"}
+
+
 def test_unspaced_script():
     pytest.importorskip("icu4py")
     space = semspace.build(["我们喜欢学习中文。", "他们也喜欢学习。"], dims=1, min_count=1)

@@ -16,10 +16,8 @@ from ..table import Table
 from ..texts import Bags
 from ..workers import weighted_spans
 from .periods import Grouping, Periods, group_documents
-from .resampling import band, resample
 
 BLOCK_TOKENS = 1 << 18
-RESAMPLES = 400
 
 
 def axis(
@@ -121,13 +119,13 @@ def _ends(positions: np.ndarray, n: int) -> np.ndarray:
 
 
 def _by_period(positions: np.ndarray, grouping: Grouping, seed: int) -> dict[str, Any]:
-    rng, counts = np.random.default_rng(seed), []
-    curve = np.full((3, len(grouping)), np.nan)
+    from ..evaluation.statistics import bootstrap
+
+    curve, counts = np.full((3, len(grouping)), np.nan), []
     for group in range(len(grouping)):
         own = positions[(grouping.labels == group) & ~np.isnan(positions)]
         counts.append(len(own))
         if len(own):
-            draws = np.array([resample(len(own), 1, rng) @ own for _ in range(RESAMPLES)]) / len(own)
-            curve[:, group] = own.mean(), *np.ravel(band(own.mean(), draws, 0.95))
+            curve[:, group] = own.mean(), *bootstrap(np.mean, own, seed=seed)
     figures = dict(zip(("position", "low", "high"), curve, strict=True))
     return {"period": grouping.names, "documents": counts, **figures}

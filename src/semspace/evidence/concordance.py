@@ -83,7 +83,7 @@ def _around(text: str, begin: int, end: int, width: int) -> tuple[str, str, str]
 
 def token_spans(corpus: Corpus, text: str) -> list[tuple[int, int]]:
     """Where each of a passage's tokens stands in its text, whose case and spelling the tokens have lost."""
-    if corpus.analyser.tokens != "words":
+    if corpus.analyser.tokens != "words" and not corpus.analyser.phrases:
         return [token.span() for token in re.finditer("[^ \n]+", text)]
     folded, origins = text.lower(), np.arange(len(text) + 1)
     if not text.isascii():
@@ -94,7 +94,7 @@ def token_spans(corpus: Corpus, text: str) -> list[tuple[int, int]]:
         starts = np.cumsum([0, *map(len, letters)])
         folded, origins = "".join(folds), np.repeat(starts, [*map(len, folds), 1])
     bounds, at = [], 0
-    for form in corpus.analyser.analyse([text], corpus.words.index).forms:
+    for form in map(fold, corpus.analyser.split(text, corpus.words.index)):
         begin = folded.find(form, at)
         begin, at = (at, at) if begin < 0 else (begin, begin + len(form))
         bounds += [begin, at]

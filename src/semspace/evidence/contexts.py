@@ -11,19 +11,13 @@ from scipy.sparse import csr_array
 
 from ..compare.measures import lengths
 from ..corpus import Corpus
+from ..reduction.refine import unit
 from ..space import Space
 from .uses import windows
 
 REACH = 10
 DIMS = 128
 COMMON = 1e-4  # a word with more than this share of the tokens is damped, as in word2vec's subsampling
-
-
-def unit(rows: np.ndarray) -> np.ndarray:
-    """The rows at length 1, in place. Zeros stay."""
-    sizes = lengths(rows)
-    rows /= np.where(sizes > 0, sizes, 1)[..., None]
-    return rows
 
 
 @dataclass(frozen=True)
@@ -45,7 +39,8 @@ class Contexts:
         ids = corpus.words.find_all(space.words.keys)
         vectors = np.zeros((len(corpus.words), DIMS), np.float32)
         vectors[ids[ids >= 0], : leading.shape[1]] = leading[ids >= 0]
-        known = lengths(unit(vectors)) > 0
+        vectors = unit(vectors)
+        known = lengths(vectors) > 0
         shares = np.maximum(corpus.frequencies, 1) / len(corpus.tokens)
         weights = (np.minimum(1, np.sqrt(COMMON / shares)) * known).astype(np.float32)
         mass = weights * shares.astype(np.float32)

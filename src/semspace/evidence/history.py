@@ -8,10 +8,11 @@ from ..compare.measures import best
 from ..corpus import Corpus
 from ..errors import SemspaceError
 from ..progress import silent
+from ..reduction.refine import unit
 from ..space import Space
 from ..table import Table
 from .concordance import quote
-from .contexts import Contexts, unit
+from .contexts import Contexts
 from .periods import FEWEST_DOCUMENTS, Grouping
 from .resampling import band, resample
 from .shifts import group_counts, measure_shifts, sample_uses, testable, without_reprints
@@ -42,7 +43,7 @@ class Usage:
 
     @property
     def direction(self) -> np.ndarray:
-        return unit(self.sums.sum(axis=0))
+        return np.asarray(unit(self.sums.sum(axis=0, keepdims=True))[0])
 
     def resampled(self, rng: np.random.Generator) -> np.ndarray | None:
         """The mean use, as observed and then in each resample, over its length free of sampling noise.

@@ -11,7 +11,7 @@ from ..compare.measures import paired
 from ..errors import SemspaceError, at_least
 from ..space import Space
 from ..table import Table
-from .refold import Fold, make_fold
+from .refold import Fold, make_fold, moved
 from .resampling import Draws, band
 from .support import check_resampling
 from .uses import documents_of, positions_of_each
@@ -96,7 +96,7 @@ def _cosines(space: Space, fold: Fold, rows: np.ndarray, draws: Draws) -> tuple[
     positions = positions_of_each(corpus, corpus.words.find_all(space.words.take(rows).keys))
     holders = [np.unique(documents_of(corpus, each)) for each in positions]
     vectors = (
-        (space.vectors[row] + change) * draws.any_of(documents)[:, None]
+        moved(space, row, change) * draws.any_of(documents)[:, None]
         for row, change, documents in zip(rows, fold.changes(rows, positions, draws), holders, strict=True)
     )
     first = next(vectors)

@@ -15,10 +15,11 @@ import numpy as np
 from ..corpus import Corpus
 from ..count.nearness import TOKEN, Window, block_tokens
 from ..count.passages import frequent_words, term_document, word_rows
-from ..count.windows import _count_band as count_band
+from ..count.windows import count_band
 from ..job import Job
 from ..products import Operator
 from ..recipes import lsa, words
+from ..reduction.refine import first_rows
 from ..space import Space
 from ..sparse import Sparse
 from ..transpose import transpose
@@ -26,7 +27,7 @@ from ..weighting import WEIGHTINGS, Rule, matrix_margins, reweigh
 from .resampling import Draws
 from .uses import documents_of
 
-DISCARDED = 1 / 3  # of the last eigenvalue that is kept
+DISCARDED = 0.4  # of the last eigenvalue that is kept
 MOST_ITEMS = 5000  # a word's passages or uses; a commoner word is sampled
 
 
@@ -34,7 +35,7 @@ class Fold(Protocol):
     def changes(
         self, rows: np.ndarray, positions: Sequence[np.ndarray], draws: Draws
     ) -> Iterator[np.ndarray]:
-        """For the word of each row, whose uses are at `positions`: resamples x dims, to add to its vector."""
+        """For the word of each row, whose uses are at `positions`: its change, resamples x dims."""
 
 
 def make_fold(space: Space) -> Fold:
@@ -47,10 +48,15 @@ def _recorded(space: Space, kind: Any) -> Any:
     return kind(**{field.name: settings[field.name] for field in fields(kind) if field.name in settings})
 
 
-def _gains(space: Space) -> np.ndarray:
-    """1 / λ, which folds A Aᵀ onto U, times the amplification."""
-    values = space.array("singular_values") ** 2
-    return np.asarray(1 / (values - DISCARDED * values[-1]), np.float32)
+def _eigenvalues(space: Space) -> np.ndarray:
+    return np.square(space.array("singular_values"), dtype=np.float32)
+
+
+def moved(space: Space, row: int, change: np.ndarray) -> np.ndarray:
+    """A word's vector in each resample. Only its turning is amplified, since its length does not move it."""
+    vector, values = space.vectors[row], _eigenvalues(space)
+    turning = change - np.outer(change @ vector, vector) / (vector @ vector)
+    return np.asarray(vector + change + turning * (values / (values - DISCARDED * values[-1]) - 1))
 
 
 @dataclass(frozen=True)
@@ -60,14 +66,14 @@ class PassageFold:
     cells: Any  # passages x words, weighted
     documents: np.ndarray  # of each passage
     vectors: np.ndarray
-    gains: np.ndarray
+    values: np.ndarray  # λ
 
     @classmethod
     def of(cls, space: Space) -> "PassageFold":
         corpus, job = space.corpus, Job()
         counts = term_document(corpus, words=corpus.words.find_all(space.words.keys), job=job)
         cells = _recorded(space, lsa.Settings).weigh(counts, job).cells.to_scipy()
-        return cls(cells, corpus.documents, space.vectors, _gains(space))
+        return cls(cells, corpus.documents, space.vectors, _eigenvalues(space))
 
     def changes(
         self, rows: np.ndarray, positions: Sequence[np.ndarray], draws: Draws
@@ -77,7 +83,16 @@ class PassageFold:
             passages, weights = columns.indices[own], columns.data[own]
             part = draws.part(self.documents[passages], MOST_ITEMS)
             terms = self.cells[passages[part.kept]] @ self.vectors * weights[part.kept, None]
-            yield (part.weights - 1) @ part.sum(terms) * (self.gains / part.share**0.5)
+            yield (part.weights - 1) @ part.sum(terms) / (self.values * part.share**0.5)
+
+
+def _context_basis(weighted: Sparse, vectors: np.ndarray, job: Job) -> np.ndarray:
+    """C such that A C ≈ X, the vectors. After a plain SVD it is Aᵀ X / λ; least squares for a matrix in place
+    of 1 / λ also takes in the refinements that followed."""
+    spanning = np.asarray(Operator(transpose(weighted, job), job).times(vectors))
+    folded = np.asarray(Operator(weighted, job).times(spanning), np.float64)
+    mixture = np.linalg.lstsq(folded.T @ folded, folded.T @ vectors, rcond=1e-12)[0]
+    return np.asarray(spanning @ mixture.astype(np.float32))
 
 
 @dataclass(frozen=True)
@@ -97,13 +112,13 @@ class WindowFold:
         counts, window = settings.count(corpus, job), settings.nearness()
         margins = matrix_margins(counts, job)
         rule = WEIGHTINGS[settings.weighting](*margins, **settings.weighting_options())
-        by_context = Operator(transpose(reweigh(counts, rule, job).cells, job), job)
-        basis = np.asarray(by_context.times(space.vectors)) * _gains(space)
+        fitted = reweigh(first_rows(counts, words.FIT_ROWS) if settings.refine else counts, rule, job).cells
+        basis = _context_basis(fitted, space.vectors[: len(fitted)], job)
         contexts = frequent_words(corpus, settings.min_count)[: settings.contexts]
         packed = window.word_tokens(corpus, word_rows(contexts, len(corpus.words))).view(np.int64)
         end = np.array([(-1, 0, 0, 1)], TOKEN).view(np.int64)
         tokens = np.concatenate(
-            [*(block_tokens(block, packed, window.repeats) for block in corpus.blocks()), end]
+            [*(block_tokens(block, packed, window.repeats, window.within) for block in corpus.blocks()), end]
         )
         return cls(corpus, window, tokens, rule, margins[0].total.astype(np.float32), basis)
 
