@@ -12,6 +12,7 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,9 @@ from .errors import SemspaceError
 FORMAT = "semspace"
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
+LOCK = ".lock"
 _OUR_FILE = re.compile(r"[\w.]+\.[0-9a-f]{8}\.(npy|json)")
+_WORDS = re.compile(r"(corpus\.)?words\.[0-9a-f]{8}\.npy")  # by which a space is known without its manifest
 
 Arrays = dict[str, Stored]
 
@@ -45,7 +48,13 @@ def nest(prefix: str, arrays: Mapping[str, Stored]) -> Arrays:
 
 
 def unnest(prefix: str, arrays: Mapping[str, Stored]) -> Arrays:
-    return {name[len(prefix) + 1 :]: array for name, array in arrays.items() if name.startswith(f"{prefix}.")}
+    start = f"{prefix}."
+    return _Nested({name[len(start) :]: array for name, array in arrays.items() if name.startswith(start)})
+
+
+class _Nested(Arrays):
+    def __missing__(self, name: str) -> Stored:
+        raise Damage(f"its array {name!r} is missing")
 
 
 class Damage(SemspaceError):
@@ -76,10 +85,24 @@ def is_space(path: Path) -> bool:
         return False
 
 
+def belongs_to_space(file: Path) -> bool:
+    return (file.name == MANIFEST or bool(_OUR_FILE.fullmatch(file.name))) and is_space(file.parent)
+
+
 def check_target(path: Path) -> None:
-    """Refuse a path where saving would replace something that is not a space."""
-    if path.exists() and not is_space(path) and (not path.is_dir() or any(path.iterdir())):
-        raise SemspaceError(f"{path} exists and is not a semspace space; choose another path or remove it")
+    """Refuse a path where saving would replace something that is not a space, or the remains of one."""
+    try:
+        names = set(os.listdir(path)) - {LOCK}
+    except FileNotFoundError:
+        return
+    except OSError as error:
+        if not path.exists():
+            raise SemspaceError(f"cannot save {path}: {error.strerror}; choose another path") from error
+    else:
+        others = {name for name in names if not _OUR_FILE.fullmatch(name)}
+        if not names or is_space(path) or (others <= {MANIFEST} and any(map(_WORDS.fullmatch, names))):
+            return
+    raise SemspaceError(f"{path} exists and is not a semspace space; choose another path or remove it")
 
 
 @contextmanager
@@ -87,7 +110,7 @@ def writing(path: Path) -> Iterator[None]:
     """Hold an existing space's writer's lock; a second writer waits. Take it before reading to update."""
     from filelock import FileLock
 
-    with FileLock(path.resolve() / ".lock", is_singleton=True):
+    with FileLock(path.resolve() / LOCK, is_singleton=True):
         if is_space(path):
             _delete_unlisted(path)  # what a killed writer left, which may hold removed text
         yield
@@ -99,7 +122,7 @@ def write(
     """Save atomically. `sync` also outlasts a power cut, for changes that cannot simply be run again."""
     check_target(path)
     try:
-        if is_space(path):
+        if path.exists():  # in place, since an empty folder may be a mount point or the working directory
             with writing(path):
                 _write_into(path, manifest, arrays, sync)
         else:
@@ -109,8 +132,6 @@ def write(
                 draft = Path(beside, "space")
                 draft.mkdir()
                 _write_into(draft, manifest, arrays, sync)
-                with suppress(FileNotFoundError):
-                    target.rmdir()
                 draft.rename(target)
     except OSError as error:
         raise SemspaceError(
@@ -186,7 +207,7 @@ def _open(path: Path, manifest: dict[str, Any], mapped: bool) -> tuple[dict[str,
         file = path.absolute() / Path(entry["file"]).name
         try:
             array = DiskArray.open(file)
-        except ValueError as error:
+        except (ValueError, SyntaxError, TokenError) as error:
             raise Damage(f"{file.name} is cut short or is not an array", path) from error
         if [array.dtype.str, list(array.shape)] != [entry["dtype"], entry["shape"]]:
             raise Damage(f"{file.name} does not have the shape in the manifest", path)

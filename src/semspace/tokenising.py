@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from os.path import basename
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,7 @@ from .vocabulary import Vocabulary
 
 PIECE = 4 << 20  # bytes of text in a block, and so in one passage at most
 WHOLE_DOCUMENT_PIECE = 16 << 20
+PASSAGE_BYTES = 70  # what a passage's place in the text and the tokens costs in memory
 UNSPACED_SHARE = 0.02  # characters a word: more than stray names, so refused where there is no segmenter
 
 
@@ -137,7 +139,7 @@ def read_corpus(reader: Reader, unit: str | None, language: str | None, job: Job
     corpus = tokenise_batches(reader, analyser, unit, job, reader.size, longest)
     job.notes[:0] = reader.notes
     if not len(corpus.tokens):
-        where = some((file.name for file in reader.files), 3) if reader.files else "the input"
+        where = some(map(basename, reader.files), 3) if reader.files else "the input"
         raise SemspaceError(
             " ".join([f"no words were found in {where}; check the path and --text.", *reader.notes])
         )
@@ -176,6 +178,7 @@ def tokenise_batches(
     documents, vocabulary = _Documents(job), Vocabulary(job.scratch)
     marks, digest, tally = Appender(job.scratch, np.uint8), hashlib.sha256(), Counter[str]()
     lengths, spans, owners = [np.zeros(1, np.int64)], [np.empty((0, 2), np.int64)], [np.empty(0, np.int32)]
+    passages = checked = 0
     for block in job.workers.map(
         partial(_tokenise_block, analyser=analyser, unit=unit, longest=longest), documents.blocks(batches)
     ):
@@ -193,11 +196,18 @@ def tokenise_batches(
         tally += block.tally
         if tally["unspaced"] > UNSPACED_SHARE * marks.length:
             raise SemspaceError(missing_extra("segment", "Chinese, Japanese or Thai text"))
+        passages += len(block.documents)
+        if passages > 1.2 * checked:
+            checked = passages
+            job.scratch.require(
+                PASSAGE_BYTES * passages, f"a corpus of over {passages:,} passages", "choose a larger --unit"
+            )
         job.progress("reading", int(block.spans[-1, 1]), size)
     if len(set(documents.ids)) < len(documents.ids):
         repeated = [name for name, count in Counter(documents.ids).items() if count > 1]
         raise SemspaceError(
-            f"documents share the id {some(repeated, 3)}; name a column of unique ids with --id"
+            f"documents share the id {some(repeated, 3)}; name a column of unique ids with --id, "
+            'or number the rows with --id ""'
         )
     job.notes += _notes(tally, documents.cuts if unit == "document" else 0)
     words, frequencies, tokens = vocabulary.finish(job.workers.local)
@@ -220,8 +230,8 @@ def tokenise_batches(
 
 def _notes(tally: Counter[str], cuts: int) -> list[str]:
     notes = {
-        f"{tally['long_paragraphs']:,} very long stretches with no blank line were split at lines; "
-        "--unit chooses otherwise.": tally["long_paragraphs"],
+        f"{tally['long_paragraphs']:,} very long stretches with no blank line were split at lines, "
+        "or else at spaces; --unit chooses otherwise.": tally["long_paragraphs"],
         f"{tally['unspaced']:,} characters of Chinese, Japanese or Thai were left out; "
         "the 'segment' extra reads them.": tally["unspaced"],
         f"Documents over {WHOLE_DOCUMENT_PIECE >> 20} MB were cut into several passages.": cuts,

@@ -140,3 +140,14 @@ def test_unspaced_scripts_are_refused_without_the_segmenter(monkeypatch):
 def test_an_endless_word_is_refused():
     with pytest.raises(SemspaceError, match="document 2 has a word of 200,000 bytes"):
         semspace.tokenise(["a fine text", "the " + "x" * 200_000])
+
+
+def test_a_very_long_line_is_cut_into_passages(monkeypatch):
+    monkeypatch.setattr("semspace.text.passages.LONG_LINE", 5_000)
+    words = [f"w{number}" for number in range(4_000)]
+    corpus = tokenising.tokenise({"a": "short", "b": " ".join(words), "c": ""}, job=(job := Job()))
+    assert [corpus.words[token] for token in corpus.tokens] == ["short", *words]
+    assert corpus.documents.tolist() == [0, *[1] * 11, 2]
+    assert corpus.document_text(1) == " ".join(words)
+    assert "--unit" in job.notes[0]
+    assert tokenising.tokenise([" ".join(words)], unit="line").passages == 1

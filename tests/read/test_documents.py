@@ -226,3 +226,23 @@ def test_text_without_white_space_has_a_limit(tmp_path, monkeypatch):
     monkeypatch.setattr(document, "MAX_LINE", 1 << 20)
     with pytest.raises(SemspaceError, match="over 1 MB without white space"):
         read(write(tmp_path / "a.txt", b"a" * (2 << 20)), piece=1000)
+
+
+def test_a_line_of_plain_text_has_a_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(document, "MAX_TEXT_LINE", 400_000)
+    assert read(write(tmp_path / "a.txt", (b"a " * 150_000 + b"\n") * 3))
+    with pytest.raises(SemspaceError, match="has a line longer than the limit"):
+        read(write(tmp_path / "a.txt", b"a " * 300_000))
+
+
+def test_a_row_of_endless_quoted_cells_has_a_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr("semspace.read.delimited.MAX_LINE", 1000)
+    with pytest.raises(SemspaceError, match="line 12: a quote mark opens a cell and is not closed"):
+        read(write(tmp_path / "a.csv", b"id,text\n" + b"1,a\n" * 10 + b'1,"a\n' + b'b","\n' * 500 + b'"\n'))
+
+
+@pytest.mark.parametrize(
+    "data", [b"a\r\nb\rc", "caf\xe9 au lait".encode("cp1252"), "caf\xe9".encode("utf-16")]
+)
+def test_a_short_file_is_read_as_any_other(tmp_path, data):
+    assert read(write(tmp_path / "a.txt", data))[0][1] == read(write(tmp_path / "a.log", data))[0][1]

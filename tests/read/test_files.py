@@ -2,6 +2,7 @@ import bz2
 import gzip
 import io
 import lzma
+import os
 import sys
 
 import pytest
@@ -104,3 +105,22 @@ def test_a_missing_file_and_a_folder(tmp_path):
         files.read_text(tmp_path / "absent.txt")
     with pytest.raises(SemspaceError, match="is a folder"):
         files.read_text(tmp_path)
+
+
+def test_a_bomb_is_refused_from_a_pipe_too(monkeypatch):
+    monkeypatch.setattr(files, "FREE_EXPANSION", 1 << 20)
+    reading, writing = os.pipe()
+    with open(writing, "wb") as pipe:
+        pipe.write(gzip.compress(b"a " * 1_000_000))
+    with open(reading) as pipe, pytest.raises(SemspaceError, match="over 200 times"):
+        monkeypatch.setattr(sys, "stdin", pipe)
+        files.read_text("-")
+
+
+def test_content_and_not_the_name_tells_compression():
+    assert files.read_text(Upload("unpacked-by-a-browser.txt.gz", b"BZh is no bzip2")) == "BZh is no bzip2"
+
+
+def test_closed_stdin_is_empty(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", None)
+    assert files.read_text("-") == ""

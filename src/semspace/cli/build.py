@@ -33,7 +33,7 @@ class InputOptions:
     text
         The column of a table that holds the text.
     id
-        The column of a table that names each document.
+        The column of a table that names each document; "" numbers the rows.
     encoding
         The files' encoding, if it is not UTF-8, UTF-16 or cp1252.
     speakers

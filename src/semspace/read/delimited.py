@@ -100,9 +100,11 @@ class _Splitter:
 
     def _onward(self, first: str, whole_rows_stay: bool) -> Iterator[str]:
         yield first
+        size = len(first)
         while line := self.ahead.popleft() if self.ahead else next(self.lines, ""):
             self.taken.append(line)
-            if len(self.taken) > _MAX_CELL_LINES:
+            size += len(line)
+            if len(self.taken) > _MAX_CELL_LINES or size > MAX_LINE:
                 return
             if (
                 whole_rows_stay

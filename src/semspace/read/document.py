@@ -8,6 +8,7 @@ from ..errors import SemspaceError
 from .files import MAX_LINE
 
 _TO_LAST_BLANK_LINE = re.compile(rb".*\n[ \t]*\n", re.DOTALL)
+MAX_TEXT_LINE = 4 << 30  # bytes; so that endless input ends
 _SPACES = (b" ", b"\t", "\u3000".encode(), "。".encode())  # the last two serve scripts without spaces
 
 
@@ -22,8 +23,13 @@ class Document(NamedTuple):
 def pieces(blocks: Iterable[bytes], size: int, name: str) -> Iterator[bytes]:
     """The text in one or more pieces of at most `size` bytes, longer only where a word is."""
     held: list[bytes] = []
-    length, enough = 0, size
+    length, enough, line = 0, size, 0
     for block in blocks:
+        line = len(block) - block.rfind(b"\n") - 1 if b"\n" in block else line + len(block)
+        if line > MAX_TEXT_LINE:
+            raise SemspaceError(
+                f"{name} has a line longer than the limit of {MAX_TEXT_LINE >> 30} GB; split it"
+            )
         held.append(block)
         length += len(block)
         if length <= enough:

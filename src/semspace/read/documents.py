@@ -7,7 +7,6 @@ import stat
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import SemspaceError, at_least, some
@@ -76,16 +75,23 @@ class Reader:
         return self._listing is None and not isinstance(self._source, Mapping)
 
     @cached_property
-    def files(self) -> list[Path] | None:
-        """The files that will be read. None for stdin, a pipe or a source in memory."""
-        return None if self._sizes is None else list(map(Path, self._sizes))
+    def files(self) -> dict[str, tuple[int, int]] | None:
+        """The size and time of each file that will be read. None for stdin, a pipe or a source in memory."""
+        if self._listing is None or "-" in self._listing.labels:
+            return None
+        found = {}
+        for path in self._listing.labels:
+            if not stat.S_ISREG((status := os.stat(path)).st_mode):
+                return None
+            found[path] = status.st_size, status.st_mtime_ns
+        return found
 
     @cached_property
     def size(self) -> int | None:
         """About how many bytes of text there are, if that can be told before reading."""
-        if self._sizes is not None:
-            ratios = (_UNPACKED.get(os.path.splitext(path)[1].lower(), 1) for path in self._sizes)
-            return int(sum(size * ratio for size, ratio in zip(self._sizes.values(), ratios, strict=True)))
+        if self.files is not None:
+            ratios = (_UNPACKED.get(path[path.rfind(".") :].lower(), 1) for path in self.files)
+            return int(sum(size * r for (size, _), r in zip(self.files.values(), ratios, strict=True)))
         source = self._source
         if not hasattr(source, "__len__"):
             return None
@@ -98,17 +104,9 @@ class Reader:
             )
         return sum(len(utf8(item)) for item in sample) * len(source) // max(len(sample), 1)
 
-    @cached_property
-    def _sizes(self) -> dict[str, int] | None:
-        if self._listing is None or "-" in self._listing.labels:
-            return None
-        found = {path: os.stat(path) for path in self._listing.labels}
-        is_plain = all(stat.S_ISREG(status.st_mode) for status in found.values())
-        return {path: status.st_size for path, status in found.items()} if is_plain else None
-
     def __iter__(self) -> Iterator[Batch]:
         self._columns, self._notes = Columns(self._columns.text, self._columns.id), []
-        waiting: list[Document] = []
+        waiting: list[tuple[str, bytes, dict[str, str | None]]] = []
         size, continues = 0, False
         for document in self._documents():
             if isinstance(document.text, bytes) and len(document.text) <= self.piece:
@@ -120,7 +118,7 @@ class Reader:
                 if waiting and (later or size + len(part) > self.piece):
                     yield _batch(waiting, continues)
                     waiting, size, continues = [], 0, bool(later)
-                waiting.append(Document(document.id, part, document.metadata))
+                waiting.append((document.id, part, document.metadata))
                 size += len(part) + _OVERHEAD
         if waiting:
             yield _batch(waiting, continues)
@@ -188,6 +186,8 @@ class Reader:
         """The extension names the format. Under any other, or none, the first bytes tell it."""
         name, suffix = files.name_of(path), files.suffix_of(path)
         first, raw = files.peek(files.byte_blocks(path))
+        if suffix in folders.TEXTS and not (self.encoding or self._columns.text) and _is_short_prose(first):
+            return [Document(label, files.unix_lines(first), {})]  # the same as below, in half the time
         if not first and suffix in (*folders.TABLES, *folders.RECORDS):
             return ()
         if suffix in folders.TABLES or (
@@ -243,6 +243,13 @@ def _batch(documents: list[Any], continues: bool) -> Batch:
     names = dict.fromkeys(itertools.chain.from_iterable(details))
     metadata = {name: [detail.get(name) for detail in details] for name in names}
     return Batch(list(texts), list(ids), metadata, continues)
+
+
+def _is_short_prose(first: bytes) -> bool:
+    """Whether a file's first block is all of it, in UTF-8, and starts as no other format does."""
+    if len(first) == files.BLOCK or not first[:1].isalnum() or b"\0" in first:
+        return False
+    return first.isascii() or "\ufffd" not in first.decode(errors="replace")
 
 
 def _is_conllu(path: str) -> bool:

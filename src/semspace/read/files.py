@@ -5,9 +5,10 @@ import io
 import itertools
 import json
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from typing import IO, Any
 
@@ -19,8 +20,11 @@ from ..errors import SemspaceError
 BLOCK = 1 << 18  # small enough to stay in the processor's cache from reading to parsing
 MAX_LINE = 64 << 20  # bytes in a row or record, and in plain text without any white space
 MAX_WHOLE = 512 << 20  # bytes in a file that is held in memory at once
-MAX_EXPANSION, FREE_EXPANSION = 200, 1 << 30  # past the second, a file may unpack to the first times its size
+MAX_EXPANSION, FREE_EXPANSION = 200, 1 << 28  # past the second, a file may unpack to the first times its size
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+_PACKED = re.compile(
+    rb"(?P<gz>\x1f\x8b)|(?P<bz2>BZh[1-9](?:1AY|\x17rE))|(?P<xz>\xfd7zXZ)|(?P<zst>\(\xb5/\xfd|P\*M\x18)"
+)
 
 
 @dataclass(frozen=True)
@@ -43,50 +47,75 @@ def name_of(file: File) -> str:
 
 def suffix_of(file: File) -> str:
     """The extension in lower case, under any for compression: ".csv" for `a.CSV.gz`."""
-    stem, suffix = os.path.splitext(name_of(file).lower())
-    return os.path.splitext(stem)[1] if suffix in COMPRESSED else suffix
+    name = name_of(file).lower().rpartition(os.sep)[2]
+    stem, dot, ending = (name.rpartition(".")[0] if name.endswith(COMPRESSED) else name).rpartition(".")
+    return dot + ending if stem else ""
 
 
-@contextmanager
-def open_raw(file: File) -> Iterator[IO[bytes]]:
-    """The file's bytes as they are stored."""
+def byte_blocks(file: File) -> Iterator[bytes]:
+    """The file's bytes in blocks, unpacked if it is gzip, bzip2, xz or Zstandard."""
+    first, blocks = peek(_stored_blocks(file))
+    packing = _PACKED.match(first)  # asking xopen would cost a small file as much as reading it
+    return _unpacked(blocks, packing.lastgroup, name_of(file)) if packing else blocks
+
+
+def _open(file: File) -> AbstractContextManager[IO[bytes]]:
     if isinstance(file, Upload):
-        yield io.BytesIO(file.data)
-        return
+        return io.BytesIO(file.data)
+    if os.fspath(file) != "-":
+        return open(file, "rb", io.DEFAULT_BUFFER_SIZE)
+    return nullcontext(sys.stdin.buffer) if sys.stdin else io.BytesIO()
+
+
+def _stored_blocks(file: File) -> Iterator[bytes]:
     try:
-        with nullcontext(sys.stdin.buffer) if os.fspath(file) == "-" else open(file, "rb") as raw:
-            yield raw
+        with _open(file) as raw:
+            while len(block := raw.read(BLOCK)) == BLOCK:
+                yield block
     except FileNotFoundError:
         raise SemspaceError(f"{name_of(file)}: no such file; check the name and the folder") from None
     except IsADirectoryError:
         raise SemspaceError(f"{name_of(file)} is a folder; name a file in it") from None
     except OSError as error:
         raise SemspaceError(f"cannot read {name_of(file)}: {error.strerror or error}") from error
+    if block:
+        yield block
 
 
-def byte_blocks(file: File) -> Iterator[bytes]:
-    """The file's bytes in blocks, unpacked if it is gzip, bzip2, xz or Zstandard."""
-    with open_raw(file) as raw:
-        stream = xopen(raw, "rb", threads=0)
-        if stream is raw:
-            yield from iter(lambda: raw.read(BLOCK), b"")
+class _Counted(io.RawIOBase):
+    """Blocks as a stream that knows how much was `taken` from it, which a pipe does not."""
+
+    def __init__(self, blocks: Iterator[bytes]) -> None:
+        self._blocks, self._block, self.taken = blocks, io.BytesIO(), 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        if not (size := self._block.readinto(buffer)):
+            self._block = io.BytesIO(next(self._blocks, b""))
+            size = self._block.readinto(buffer)
+        self.taken += size
+        return size
+
+
+def _unpacked(blocks: Iterator[bytes], format: Any, name: str) -> Iterator[bytes]:
+    packed, size = _Counted(blocks), 0
+    stream = xopen(io.BufferedReader(packed), "rb", threads=0, format=format)
+    while True:
+        try:
+            block = stream.read(BLOCK)
+        except Exception as error:  # each of the four decompressors has errors of its own
+            raise SemspaceError(f"{name} is damaged or cut short ({error}); copy it again") from error
+        if not block:
             return
-        unpacked = 0
-        while block := _unpack(stream, file):
-            unpacked += len(block)
-            if unpacked > FREE_EXPANSION and raw.seekable() and unpacked > MAX_EXPANSION * raw.tell():
-                raise SemspaceError(
-                    f"{name_of(file)} unpacks to over {MAX_EXPANSION} times its size, which real text "
-                    "does not; if it is sound, unpack it first"
-                )
-            yield block
-
-
-def _unpack(stream: IO[bytes], file: File) -> bytes:
-    try:
-        return stream.read(BLOCK)
-    except Exception as error:  # each of the four decompressors has errors of its own
-        raise SemspaceError(f"{name_of(file)} is damaged or cut short ({error}); copy it again") from error
+        size += len(block)
+        if size > max(FREE_EXPANSION, MAX_EXPANSION * packed.taken):
+            raise SemspaceError(
+                f"{name} unpacks to over {MAX_EXPANSION} times its size, which real text does not; "
+                "if it is sound, unpack it first"
+            )
+        yield block
 
 
 def peek(blocks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:

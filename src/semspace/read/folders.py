@@ -16,7 +16,7 @@ TEXTS = (".txt", ".text", ".md", ".markdown")
 RECORDS = (".jsonl", ".ndjson", ".json")
 TABLES = (".csv", ".tsv", ".tab", ".parquet", *WORKBOOKS)
 KNOWN = frozenset((*TEXTS, *RECORDS, *TABLES, ".cha", ".conllu"))
-_WIKI_FILE = re.compile(r"wiki_\d+")
+_WIKI_FILE = re.compile(r"wiki_(?<![^/]wiki_)\d+(?:\.(?:gz|bz2|xz|zst))?$")
 
 
 @dataclass
@@ -71,7 +71,7 @@ def _in_folder(folder: str, label: str, passed_over: list[str]) -> list[tuple[st
     if is_space(Path(folder)):
         raise SemspaceError(f"{folder} is a saved space, not a corpus; name the texts to read")
     found = list(_walk(folder, label and label + "/", passed_over, set()))
-    suffixes = [".txt" if _WIKI_FILE.match(os.path.basename(path)) else suffix_of(path) for path, _ in found]
+    suffixes = [".txt" if _WIKI_FILE.search(label) else suffix_of(label) for _, label in found]
     wanted = KNOWN if KNOWN.intersection(suffixes) else {""}
     chosen = [file for file, suffix in zip(found, suffixes, strict=True) if suffix in wanted]
     others = [label for (_, label), suffix in zip(found, suffixes, strict=True) if suffix not in wanted]

@@ -82,7 +82,8 @@ class Columns:
     def _choose(self, sample: list[Mapping[str, Any]], name: str) -> tuple[str, str | None]:
         """The text is the column named so, or else the one that holds the most words."""
         keys = list(dict.fromkeys(key for record in sample for key in record))
-        id_place = need_column(keys, self.id, name) if self.id else find_column(keys, ID_NAMES, name)
+        usual = ID_NAMES if self.id is None else ()  # "" asks for the rows' numbers
+        id_place = need_column(keys, self.id, name) if self.id else find_column(keys, usual, name)
         id = None if id_place is None else keys[id_place]
         place = need_column(keys, self.text, name) if self.text else find_column(keys, ["text"], name)
         if place is not None:

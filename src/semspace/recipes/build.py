@@ -73,7 +73,7 @@ def build(
             if reader.files:
                 named = [Path(value) for value in (options | steps).values() if _is_file(value)]
                 job.key = job_key(
-                    (model, settings, steps, unit, text, id, encoding, speakers), reader.files + named
+                    (model, settings, steps, unit, text, id, encoding, speakers), reader.files, named
                 )
             beside = target.resolve()
             stack.enter_context(workspace(job, beside.with_name(f".{beside.name}.build"), reader.size))

@@ -12,16 +12,16 @@ from filelock import FileLock, Timeout
 from ..errors import SemspaceError, warn
 from ..job import Job
 from ..scratch import format_size
+from ..store import LOCK
 from ..version import __version__
 
-LOCK = ".lock"
 DISK_PER_BYTE = 3  # the least that a space takes: its text, tokens and counts
 
 
-def job_key(settings: object, files: Iterable[Path]) -> str:
-    """Differs when the settings, the version or any input file does."""
-    states = [(str(file.absolute()), (stat := file.stat()).st_size, stat.st_mtime_ns) for file in files]
-    return hashlib.sha256(repr((__version__, settings, states)).encode()).hexdigest()[:16]
+def job_key(settings: object, inputs: object, others: Iterable[Path]) -> str:
+    """Differs when the version does, the settings, the `inputs`' sizes and times, or those of `others`."""
+    states = [(file, (stat := file.stat()).st_size, stat.st_mtime_ns) for file in others]
+    return hashlib.sha256(repr((__version__, settings, Path.cwd(), inputs, states)).encode()).hexdigest()[:16]
 
 
 def _clear(folder: Path, key: str | None) -> bool:

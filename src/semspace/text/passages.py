@@ -8,6 +8,7 @@ from ..jit import kernel
 
 UNITS = ("paragraph", "line", "sentence", "document")
 LONG_PARAGRAPH = 10_000  # bytes; with no unit named, a longer paragraph is taken as one passage a line
+LONG_LINE, STRETCH = 1 << 20, 2_000  # with no unit named, a line longer than the first is cut into the second
 _GAPS = [re.compile(gap.encode()) for gap in (r"\n[ \t]*\n", r"[.?!]\s|。|।", r"\s|、|，")]
 
 
@@ -25,7 +26,7 @@ def _find_blank(text: np.ndarray, lines: np.ndarray, blank: np.ndarray) -> None:
 def split_passages(
     text: np.ndarray, ends: np.ndarray, unit: str | None, language: str | None = None, longest: int = 0
 ) -> tuple[np.ndarray, np.ndarray, int]:
-    """Each passage's (start, end) and document, and how many long paragraphs were split at lines.
+    """Each passage's (start, end) and document, and how many long paragraphs or lines were split.
 
     Document i ends with the newline at `ends[i]`. An empty document keeps its place with one empty passage.
     With the unit "document", one of over `longest` bytes is cut into passages of about that size.
@@ -46,11 +47,25 @@ def split_passages(
         long = int((too_long & (np.bincount(paragraph) > 1)).sum())
         opens |= too_long[paragraph]
     spans, owners = np.column_stack([lines[opens, 0], lines[np.roll(opens, -1), 1]]), owners[opens]
+    if unit is None and len(cuts := _stretches(text, spans)):
+        long += len(np.unique(np.searchsorted(spans[:, 1], cuts)))
+        spans = np.sort(np.concatenate([spans.ravel(), cuts, cuts + 1])).reshape(-1, 2)
+        owners = np.searchsorted(ends, spans[:, 1])
     if unit == "sentence":
         spans, owners = _sentences(text, spans, owners, language)
     empty = np.flatnonzero(np.bincount(owners, minlength=len(ends)) == 0)
     places = np.searchsorted(owners, empty)
     return np.insert(spans, places, documents[empty], axis=0), np.insert(owners, places, empty), long
+
+
+def _stretches(text: np.ndarray, lines: np.ndarray) -> np.ndarray:
+    """The spaces at which to cut very long lines, such as text8's."""
+    cuts = [np.empty(0, np.int64)]
+    for start, end in lines[lines[:, 1] - lines[:, 0] > LONG_LINE].tolist():
+        spaces = start + np.flatnonzero(text[start : end - 1] == ord(" "))
+        following = np.unique(np.searchsorted(spaces, np.arange(start + STRETCH, end - STRETCH, STRETCH)))
+        cuts.append(spaces[following[following < len(spaces)]])
+    return np.concatenate(cuts)
 
 
 def _sections(text: np.ndarray, documents: np.ndarray, longest: int) -> tuple[np.ndarray, np.ndarray]:
