@@ -4,6 +4,7 @@ Tasks carry paths into the build's scratch folder, never data, so a task that di
 again on another. Workers return results and write no files.
 """
 
+import logging
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -61,6 +62,10 @@ class ClusterWorkers(Workers):
                     yield self._result(*pending.popleft())
             while pending:
                 yield self._result(*pending.popleft())
+        except Exception as error:
+            if self._client.status == "running" and not isinstance(error, CancelledError):
+                raise
+            raise SemspaceError("the scheduler went away; start it and build again") from error
         finally:
             for future, _ in pending:
                 future.release()
@@ -78,8 +83,6 @@ class ClusterWorkers(Workers):
                     ) from None
             except KilledWorker as error:
                 raise SemspaceError("a task keeps killing its workers; give them more memory") from error
-            except CancelledError as error:
-                raise SemspaceError("the scheduler went away; start it and build again") from error
 
 
 def _check_workers(client: Any, folder: Path) -> None:
@@ -115,6 +118,8 @@ def connect(client: Any, job: Job) -> Iterator[ClusterWorkers]:
     distributed = require("distributed", "cluster", "--cluster")
     with ExitStack() as stack:
         if isinstance(client, str):
+            # Dask would log a lost scheduler as pages of traceback; `ClusterWorkers` says it in a line.
+            stack.enter_context(distributed.utils.silence_logging_cmgr(logging.CRITICAL))
             try:
                 client = stack.enter_context(
                     distributed.Client(client, timeout=PATIENCE, set_as_default=False, direct_to_workers=True)

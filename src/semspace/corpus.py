@@ -129,7 +129,9 @@ class Corpus:
         store.check_indices("tokens", self.tokens, len(self.words))
         store.check_offsets("passage offsets", self.offsets, len(self.tokens))
         store.check_indices("text positions", self.spans, len(self.text) + 1)
-        store.check_indices("document numbers", self.documents, len(self.ids))
+        steps = np.diff(self.documents, prepend=-1, append=len(self.ids))
+        if steps.min() < 0 or not steps[0] == steps[-1] == steps.max() == 1:
+            raise store.Damage("its document numbers are out of order")
 
 
 _SMALL = ("frequencies", "offsets", "spans", "documents")

@@ -91,6 +91,13 @@ def at_least(minimum: float, **settings: float) -> None:
             raise SemspaceError(f"{name.replace('_', '-')} must be at least {minimum}, not {value}")
 
 
+def within(low: float, high: float, **settings: float | None) -> None:
+    """Refuse any of the named settings that is given and is not from `low` to `high`."""
+    for name, value in settings.items():
+        if value is not None and not low <= value <= high:
+            raise SemspaceError(f"{name.replace('_', '-')} must be from {low} to {high}, not {value}")
+
+
 def some(names: Iterable[object], limit: int = 8) -> str:
     """The first few names for a message, with a count of the rest."""
     listed = [str(name) for name in names]

@@ -10,7 +10,7 @@ from . import store
 from .compare.analogies import analogy_scores
 from .compare.measures import best, lengths, paired
 from .compare.rows import Rows
-from .errors import SemspaceError, at_least, require, some, warn
+from .errors import SemspaceError, at_least, require, some, warn, within
 from .progress import Progress, silent
 from .reduction.scales import dimension_scales
 from .sparse import Sparse
@@ -127,6 +127,7 @@ class Space(WordVectors):
 
     def clusters(self, k: int, words: Sequence[str] | None = None, *, seed: int = 0) -> Table:
         """k-means on unit vectors: each word's cluster and its cosine with that cluster's centre."""
+        within(0, 2**32 - 1, seed=seed)
         cluster = require("sklearn.cluster", "sklearn", "clustering")
         rows = np.flatnonzero(self.lengths) if words is None else self.find(words)
         known = np.flatnonzero(rows >= 0)

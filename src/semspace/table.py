@@ -9,7 +9,7 @@ import numpy as np
 import orjson
 
 from . import display
-from .errors import require
+from .errors import SemspaceError, require
 
 Column = Sequence[Any] | np.ndarray
 PREVIEW = 40  # rows shown by repr and in a notebook
@@ -113,7 +113,10 @@ class Table:
 def json_bytes(value: Any) -> bytes:
     """JSON of anything that a result holds: arrays, tables and paths too. NaN becomes null."""
     options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
-    return orjson.dumps(value, default=_for_json, option=options)
+    try:
+        return orjson.dumps(value, default=_for_json, option=options)
+    except TypeError as error:  # such as an argument that the shell did not pass as UTF-8
+        raise SemspaceError(f"cannot write the result as JSON: {error}; give the text as UTF-8") from None
 
 
 def _for_json(value: Any) -> Any:

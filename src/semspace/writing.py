@@ -7,7 +7,7 @@ import math
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from .errors import SemspaceError, require
+from .store import belongs_to_space
 from .table import Column, Table, json_bytes, plain
 
 PathLike = str | os.PathLike[str]
@@ -29,6 +30,8 @@ _XLSX_ROWS, _XLSX_COLUMNS, _XLSX_CHARACTERS = 1_048_575, 16_384, 32_767
 def check_target(path: PathLike, inputs: Iterable[object] = ()) -> None:
     """Refuse a path that cannot be written, or that is one of the `inputs` (those that are paths)."""
     target = Path(path)
+    with suppress(FileNotFoundError, NotADirectoryError):
+        target.stat()  # raises for a circle of links, which `exists` would pass over
     if target.is_dir():
         raise SemspaceError(f"{path} is a folder; give the name of a file to write")
     if not target.parent.is_dir():
@@ -37,6 +40,8 @@ def check_target(path: PathLike, inputs: Iterable[object] = ()) -> None:
         raise SemspaceError(f"cannot write {path}: the folder is read-only; choose another")
     if not target.exists():
         return
+    if belongs_to_space(target.resolve()):
+        raise SemspaceError(f"{path} is part of a saved space, and is never overwritten; choose another name")
     if not target.is_file():
         raise SemspaceError(f"{path} is not an ordinary file; give the name of a file to write")
     for source in inputs:
@@ -59,6 +64,8 @@ def replacing(path: PathLike) -> Iterator[Path]:
         draft.replace(target)
     except OSError as error:
         raise SemspaceError(f"cannot write {path}: {error.strerror or error}; nothing was changed") from error
+    except UnicodeEncodeError as error:
+        raise SemspaceError(f"cannot write {path}: {error.reason}; give the text as UTF-8") from error
     finally:
         draft.unlink(missing_ok=True)
 

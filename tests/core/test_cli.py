@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+import semspace
 from semspace.cli import COMMANDS
 
 
@@ -82,3 +83,29 @@ def test_a_single_query_loads_no_heavy_library(lsa):
         [sys.executable, "-c", script, lsa.path], capture_output=True, text=True, check=True
     )
     assert printed.stdout.endswith("loaded []\n")
+
+
+@pytest.mark.parametrize(
+    "option",
+    ["--exponent nan", "--exponent 100", "--min-weight nan", "--b 5 --weighting bm25", "--seed 9999999999"],
+)
+def test_settings_that_would_give_no_real_space_are_refused(cli, corpus_file, tmp_path, option):
+    error = cli("build", corpus_file, "-o", tmp_path / "space", *option.split()).error
+    assert f"{option.split()[0][2:]} must be" in error
+
+
+def test_a_negative_seed_for_clusters(cli, lsa):
+    assert "seed must be" in cli("clusters", lsa.path, "-k", 2, "--seed", -1).error
+
+
+def test_an_argument_that_is_not_utf8(cli, lsa, tmp_path):
+    for output in (["--json"], ["-o", tmp_path / "a.parquet"]):
+        assert "as UTF-8" in cli("similarity", lsa.path, "ship \udcff", "sail", *output).error
+
+
+def test_rows_whose_ids_repeat_can_be_numbered(cli, tmp_path):
+    (path := tmp_path / "answers.csv").write_text("id,text\np1,red wine\np1,red rose\np2,white wine\n")
+    assert '--id ""' in cli("build", path, "-o", tmp_path / "space").error
+    assert cli("build", path, "-o", tmp_path / "space", "--id", "").status == 0
+    corpus = semspace.load(tmp_path / "space").corpus
+    assert (corpus.ids, corpus.metadata) == (["1", "2", "3"], {"id": ["p1", "p1", "p2"]})

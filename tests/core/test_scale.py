@@ -167,3 +167,17 @@ def test_an_unreachable_scheduler(cli, text, tmp_path, monkeypatch):
         )
     assert "no Dask scheduler answers" in result.error
     assert not os.listdir(tmp_path)
+
+
+def test_too_many_passages_are_refused_while_reading(text, monkeypatch):
+    monkeypatch.setattr("semspace.tokenising.PASSAGE_BYTES", 10**7)
+    with pytest.raises(SemspaceError, match=r"passages needs about .* larger --unit"):
+        semspace.build(text, memory="1GB")
+
+
+def test_a_lost_scheduler_is_named(text, client):
+    with (
+        Client(client.scheduler.address, set_as_default=False) as own,
+        pytest.raises(SemspaceError, match="scheduler went away"),
+    ):
+        semspace.build(text, client=own, progress=lambda stage, *_: stage == "counting" and own.close())

@@ -76,9 +76,21 @@ def out_of_range(path):
     np.save(path, np.load(path) + 10**6)
 
 
+def edited(change):
+    def harm(path):
+        change(manifest := json.loads(path.read_text()))
+        path.write_text(json.dumps(manifest))
+
+    return harm
+
+
 @pytest.mark.parametrize(
     "pattern, harm",
     [
+        ("vectors.*", lambda path: path.write_bytes(path.read_bytes().replace(b"'<f", b"(((", 1))),
+        ("corpus.documents.*", lambda path: np.save(path, np.load(path) * 0)),
+        ("manifest.json", edited(lambda manifest: manifest["arrays"].pop("corpus.text"))),
+        ("manifest.json", edited(lambda manifest: manifest.update(settings=None))),
         ("vectors.*", cut),
         ("vectors.*", lambda path: path.unlink()),
         ("vectors.*", lambda path: path.write_bytes(b"")),
@@ -101,3 +113,30 @@ def test_a_newer_format_asks_for_an_upgrade(saved):
     (saved / "manifest.json").write_text(json.dumps(manifest | {"format_version": store.FORMAT_VERSION + 1}))
     with pytest.raises(SemspaceError, match="upgrade semspace"):
         semspace.load(saved)
+
+
+def test_a_space_with_a_broken_manifest_can_be_built_again(saved, records):
+    cut(saved / "manifest.json")
+    (saved / "mine.txt").touch()
+    with pytest.raises(SemspaceError, match="is not a semspace space"):
+        semspace.build(records, dims=2, output=saved)
+    (saved / "mine.txt").unlink()
+    assert semspace.build(records, dims=2, output=saved).dims == 2
+    assert len(list(saved.glob("vectors.*"))) == 1
+
+
+def test_the_empty_working_directory_can_be_the_output(cli, corpus_file, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert cli("build", corpus_file, "-o", ".", "--dims", 2).status == 0
+    assert semspace.load(".").dims == 2
+
+
+def test_a_circle_of_links_is_no_output(cli, corpus_file, saved, tmp_path):
+    (loop := tmp_path / "loop.csv").symlink_to("loop.csv")
+    assert "symbolic links" in cli("build", corpus_file, "-o", loop).error
+    assert "symbolic links" in cli("neighbors", saved, "ship", "-o", loop).error
+
+
+def test_a_result_never_replaces_part_of_a_space(cli, saved):
+    assert "part of a saved space" in cli("neighbors", saved, "ship", "-o", saved / "manifest.json").error
+    assert semspace.load(saved).dims == 5

@@ -101,3 +101,8 @@ def test_the_input_is_left_alone_and_repeated_cells_add():
 def test_bad_input(matrix, k):
     with pytest.raises(SemspaceError):
         semspace.svd(matrix, k)
+
+
+def test_k_must_be_whole():
+    with pytest.raises(semspace.SemspaceError, match="whole number"):
+        semspace.svd(np.eye(3), 2.5)

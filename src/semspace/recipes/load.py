@@ -16,7 +16,8 @@ _CLASSES = {
 def load(path: str | os.PathLike[str]) -> Space:
     """Open a saved space. Its arrays are memory-mapped, so this is quick at any size."""
     manifest, arrays = store.read(Path(path))
-    if not {"model", "settings"} <= manifest.keys():
-        raise store.Damage(f"{store.MANIFEST} names no model", path)
+    for name, expected in {"model": str, "settings": dict, "counts": dict, "notes": list}.items():
+        if not isinstance(manifest.get(name), expected):
+            raise store.Damage(f"{store.MANIFEST} has no {name}", path)
     kind: type[Space] = resolve_name(_CLASSES[manifest["model"]]) if manifest["model"] in _CLASSES else Space
     return kind(manifest, arrays, Path(path))

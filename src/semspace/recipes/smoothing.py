@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ..errors import SemspaceError, at_least, check_options, choose
+from ..errors import SemspaceError, at_least, check_options, choose, within
 from ..job import Job
 from ..matrix import Matrix
 from ..reduction.dimensions import choose_dims
@@ -40,7 +40,11 @@ class Smoothing:
         at_least(1, dims=1 if self.dims == "auto" else self.dims, min_count=self.min_count)
         if self.dims == "auto" and self.reduction in ("none", "random"):
             raise SemspaceError(f"--dims auto does not apply to --reduction {self.reduction}; leave one out")
-        at_least(0, seed=self.seed)
+        at_least(0, min_weight=self.min_weight)
+        within(0, 2**32 - 1, seed=self.seed)
+        within(-2, 2, exponent=self.exponent)
+        within(1e-5, 1, tolerance=self.tolerance)
+        within(0, 1, b=self.b)
         if isinstance(self.weighting, str):
             function = choose("weighting", self.weighting, WEIGHTINGS)
             check_options(function, self.weighting_options(), f"the weighting {self.weighting}")

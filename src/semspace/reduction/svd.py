@@ -35,6 +35,8 @@ def svd(
     It stops when each triplet has ‖Aᵀu − s v‖ and ‖A v − s u‖ within `tolerance` · s. The largest entry of
     each column of U is positive. A k above the rank is capped, with a warning.
     """
+    if not isinstance(k, int | np.integer):
+        raise SemspaceError(f"k must be a whole number, not {k!r}")
     cells, dtype = _checked(matrix.to_scipy() if hasattr(matrix, "to_scipy") else matrix)
     # A power of two brings the cells near 1 exactly, so that their squares neither overflow nor vanish.
     scale = np.ldexp(1.0, np.frexp(np.abs(cells.data).max(initial=0))[1] - 1)
