@@ -121,7 +121,12 @@ def test_chat_by_speaker_with_a_plot(compass, cli, tmp_path):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [({"unit": "clause"}, "unknown unit"), ({"lags": [0]}, "at least 1"), ({"prompt": "zzz"}, "not in this")],
+    [
+        ({"unit": "clause"}, "unknown unit"),
+        ({"language": "german"}, "a code"),
+        ({"lags": [0]}, "at least 1"),
+        ({"prompt": "zzz"}, "not in this"),
+    ],
 )
 def test_refusals(compass, options, message):
     with pytest.raises(SemspaceError, match=message):

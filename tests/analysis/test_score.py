@@ -118,6 +118,13 @@ def test_a_folder_of_essays_against_a_model_answer(lsa, cli, tmp_path):
     assert "modle.txt" in cli("score", lsa.path, tmp_path / "essays", "--against", "modle.txt").error
 
 
+def test_a_text_on_each_line_keeps_its_commas(compass, cli, tmp_path):
+    (tmp_path / "texts.txt").write_text('east, north\n\n"up\n')
+    rows = cli("score", compass.path, tmp_path / "texts.txt", "--lines", "--against", "north", "--json").rows
+    assert [(row["id"], row["text"]) for row in rows] == [("1", "east, north"), ("3", '"up')]
+    assert rows[0]["similarity"] == pytest.approx(compass.similarity("east north", "north"))
+
+
 def test_matrix(compass):
     table = semspace.score(compass, {"east": ["east", "northeast", "zzz"]}, a="east", matrix=True).to_dict()
     assert list(table) == ["east", "unknown", "east (row 1)", "northeast", "zzz"]

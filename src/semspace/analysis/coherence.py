@@ -15,7 +15,7 @@ from ..space import Space
 from ..table import Column, Table
 from ..workers import Workers, weighted_spans
 from .cells import Cells, units, unknown_column
-from .segments import check_unit, paragraphs, segments
+from .segments import check_segments, paragraphs, segments
 from .sources import texts_sheet
 
 MEMORY = 20  # earlier parts that count as given; with no limit, they would come to span the whole space
@@ -30,6 +30,7 @@ def coherence(
     lags: Sequence[int] = (2,),
     prompt: str | None = None,
     transitions: bool = False,
+    lines: bool = False,
     text: str | None = None,
     id: str | None = None,
     speakers: Sequence[str] | str | None = None,
@@ -39,16 +40,18 @@ def coherence(
 ) -> Table:
     """A row for each text. With `transitions`, the extra of that name has one for each step within them.
 
-    `texts` is one text or anything that `build` reads. `unit` is "sentence", "line", "paragraph" or a number
-    of words. `coherence` is the mean cosine of adjacent parts, and `shuffled` what a random order gives on
-    average. `adjusted` is the weighted mean cosine between the words of adjacent parts, which does not grow
-    with their length. docs/experiments.md describes the other columns. What cannot be measured is missing.
+    `texts` is one text or anything that `build` reads; with `lines`, each of its lines is a text. `unit` is
+    "sentence", "line", "paragraph" or a number of words.
+
+    `coherence` is the mean cosine of adjacent parts, and `shuffled` what a random order gives on average.
+    `adjusted` is the weighted mean cosine between the words of adjacent parts, which does not grow with their
+    length. docs/experiments.md describes the other columns. What cannot be measured is missing.
     """
-    check_unit(unit)
+    check_segments(unit, language)
     for lag in lags:
         at_least(1, lags=lag)
     target = None if prompt is None else space.query(prompt)
-    sheet = texts_sheet(texts, text=text, id=id, speakers=speakers, encoding=encoding)
+    sheet = texts_sheet(texts, lines=lines, text=text, id=id, speakers=speakers, encoding=encoding)
     ids, wholes = sheet.cells[0], sheet.cells[-1]
     method = _Method(space, unit, sorted(set(lags) - {1}), target, language or space.analyser.language)
     blocks = weighted_spans(np.cumsum([0, *map(len, wholes)]), _BLOCK // (8 if space.is_sparse else 1))

@@ -37,15 +37,17 @@ def score(
     context_b: Name | None = None,
     measure: str = "cosine",
     header: bool = True,
+    lines: bool = False,
     encoding: str | None = None,
     seed: int = 0,
     progress: Progress = silent,
 ) -> Table:
     """The sheet cell for cell, plus the similarity of column `a` with column `b`, or with the text `against`.
 
-    `sheet` is a file, a folder of texts, a DataFrame, a dict of columns or a list of pairs. Cells are words
-    or texts. With `matrix`, each cell of `a` meets every cell of `b`, or of `a`. `context_a` and `context_b`
-    name columns of the sentences that the words stand in. docs/experiments.md describes the new columns.
+    `sheet` is a file, a folder of texts, a DataFrame, a dict of columns or a list of pairs; with `lines`, a
+    text file with an item on each line. Cells are words or texts. With `matrix`, each cell of `a` meets every
+    cell of `b`, or of `a`. `context_a` and `context_b` name columns of the sentences that the words stand in.
+    docs/experiments.md describes the new columns.
     """
     find_measure(measure)
     at_least(0, seed=seed)
@@ -53,8 +55,8 @@ def score(
         raise SemspaceError("--against takes the place of --b and --matrix; give only one of them")
     if matrix and (context_a is not None or context_b is not None):
         raise SemspaceError("a matrix compares cells without their contexts; leave out one or the other")
-    if isinstance(sheet, str | os.PathLike) and os.path.isdir(sheet):
-        table, a = texts_sheet(sheet, encoding=encoding), "text" if a is None else a
+    if lines or (isinstance(sheet, str | os.PathLike) and os.path.isdir(sheet)):
+        table, a = texts_sheet(sheet, lines=lines, encoding=encoding), "text" if a is None else a
     else:
         names = [name for name in (a, b, context_a, context_b) if isinstance(name, str)]
         table = read_sheet(sheet, header=header, columns=names, encoding=encoding)
@@ -114,7 +116,7 @@ def _compare(
     columns: dict[str, Column] = {find_measure(measure).column: values}
     if a.contexts is None and b.contexts is None:
         columns["percentile"] = Chance(space, measure, seed).percentiles(values, a.cells.sizes, b.cells.sizes)
-    facts = {
+    facts: dict[str, tuple[Any, ...]] = {
         "frequency": (a.cells.frequencies, b.cells.frequencies),
         "vector_length": tuple(np.where(sizes > 0, sizes, np.nan) for sizes in (lengths_a, lengths_b)),
         "coverage": (a.cells.coverage, b.cells.coverage),

@@ -10,7 +10,9 @@ _BLANK_LINE = re.compile(r"\n\s*\n")
 _CLOSED = re.compile(r"[.!?…:。！？][\"'”’»)\]]*\s*$")
 
 
-def check_unit(unit: str | int) -> None:
+def check_segments(unit: str | int, language: str | None) -> None:
+    if language is not None and not re.fullmatch(r"[a-z]{2,3}", language):
+        raise SemspaceError(f"--language takes a code such as de or ja, not {language!r}")
     if unit not in UNITS and not (isinstance(unit, int) and unit > 0):
         raise SemspaceError(f"unknown unit {unit!r}; choose from {', '.join(UNITS)}, or a number of words")
 

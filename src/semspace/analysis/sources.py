@@ -8,10 +8,10 @@ from ..read.folders import looks_like_paths
 from ..read.sheets import Sheet
 
 
-def texts_sheet(source: Any, **options: Any) -> Sheet:
+def texts_sheet(source: Any, *, lines: bool = False, **options: Any) -> Sheet:
     """A row for each document: its id, its metadata, and last its text. `options` are the `Reader`'s.
 
-    A string is one text, unless it names a file or looks as if it should.
+    A string is one text, unless it names a file or looks as if it should. With `lines`, each line is one.
     """
     if isinstance(source, str) and not looks_like_paths([source]):
         source = {"1": source}
@@ -30,8 +30,20 @@ def texts_sheet(source: Any, **options: Any) -> Sheet:
             metadata.setdefault(name, [None] * known).extend(cells[skip:])
     for note in reader.notes:
         warn(note)
-    if not ids:
-        raise SemspaceError("the input holds no texts; check its path and --text")
     columns: list[list[Any]] = [ids, *metadata.values(), [text.decode(errors="replace") for text in texts]]
-    rows = list(range(1, len(ids) + 1))
+    columns = _by_line(columns) if lines else columns
+    if not columns[0]:
+        raise SemspaceError("the input holds no texts; check its path and --text")
+    rows = list(range(1, len(columns[0]) + 1))
     return Sheet("the input", ["id", *metadata, "text"], columns, rows, "text", True, [])
+
+
+def _by_line(columns: list[list[Any]]) -> list[list[Any]]:
+    """A line's id is its number, after its document's id if there are several."""
+    rows = [
+        (f"{id}:{number}" if len(columns[0]) > 1 else str(number), *metadata, line.strip())
+        for id, *metadata, text in zip(*columns, strict=True)
+        for number, line in enumerate(text.split("\n"), 1)
+        if line.strip()
+    ]
+    return [[row[place] for row in rows] for place in range(len(columns))]

@@ -41,7 +41,10 @@ def select(
         raise SemspaceError(f"a band needs -1 ≤ low < high ≤ 1, not {low:g} to {high:g}")
     if isinstance(targets, str):
         space.query(targets)
-        space.row(match if isinstance(match, str) else targets)
+        if match is None and targets not in space:
+            raise SemspaceError(f"{targets!r} is not one word; name a word to match with --match")
+        if isinstance(match, str):
+            space.row(match)
         targets = [targets]
     targets = list(targets)
     models = [match] * len(targets) if isinstance(match, str) else targets if match is None else match
@@ -62,7 +65,9 @@ def select(
             short += [targets[place]] * (len(found) < n)
         if not reuse:
             candidates.use(found)
-        chosen = [candidates.facts(row) | {"similarity": scores[row]} for row in found] or [{"note": note}]
+        chosen = [candidates.facts(row) | {"similarity": scores[row]} for row in found.tolist()] or [
+            {"note": note}
+        ]
         rows += [{"target": targets[place], "match": models[place], **row} for row in chosen]
     if short:
         warn(f"fewer than {n} for {some(short)}; widen the band, --frequency-within or --letters-within")
@@ -163,7 +168,7 @@ def density(
 def _densities(space: Space, rows: np.ndarray, n: int) -> np.ndarray:
     """NaN for a row of -1. In an unreduced space, the words that share no context with a word are at 0."""
     densities, known = np.full(len(rows), np.nan, np.float32), rows >= 0
-    others = min(n, np.count_nonzero(space.lengths) - 1)
+    others = min(n, int(np.count_nonzero(space.lengths)) - 1)
     if known.any() and others:
         scores = space.rows().nearest(space.vectors[rows[known]], others, skip=rows[known])[1]
         densities[known] = np.nansum(scores, axis=1) / others

@@ -14,6 +14,7 @@ from .output import Output, progress_bar
 from .questions import Count, Measure, Space
 
 Encoding = Annotated[str | None, Parameter(help="The input's encoding, if not UTF-8, UTF-16 or cp1252.")]
+Lines = Annotated[bool, Parameter(help="The input is plain text with one item on each line.")]
 
 
 def score(
@@ -29,6 +30,7 @@ def score(
     context_b: str | None = None,
     measure: Measure = "cosine",
     no_header: bool = False,
+    lines: Lines = False,
     encoding: Encoding = None,
     seed: int = 0,
     out: Output = Output(),
@@ -69,6 +71,7 @@ def score(
             context_b=context_b,
             measure=measure,
             header=not no_header,
+            lines=lines,
             encoding=encoding,
             seed=seed,
             progress=progress,
@@ -156,6 +159,7 @@ def coherence(
     prompt: str | None = None,
     transitions: bool = False,
     plot: Path | None = None,
+    lines: Lines = False,
     text: str | None = None,
     id: str | None = None,
     speakers: list[str] | None = None,
@@ -203,6 +207,7 @@ def coherence(
             lags=_numbers(lags, "--lags"),
             prompt=_text_or_file(prompt, encoding),
             transitions=transitions or plot is not None,
+            lines=lines,
             text=text,
             id=id,
             speakers=speakers,

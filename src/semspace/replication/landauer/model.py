@@ -74,7 +74,7 @@ class Model:
         return self._space(reduce(self.weighted, "none", job=self.job))
 
     def fold_in(self, cells: Any) -> np.ndarray:
-        """Vectors for new words, each given as r Aᵀ, where r is its row over the passages: r V = r Aᵀ U S⁻¹."""
+        """Vectors for words given as r Aᵀ, r being a word's row over the passages: r V = r Aᵀ U S⁻¹."""
         assert self.space.singular_values is not None
         return np.asarray(cells @ self.space.vectors / self.space.singular_values**2, np.float32)
 
@@ -89,7 +89,7 @@ class Model:
 def count_passages(corpus: Corpus, set_aside: bool, seed: int, job: Job) -> tuple[Matrix, list[list[str]]]:
     """The counts, and the sentences of the passages that were set aside from them."""
     counts = term_document(corpus, job=job)
-    kept, unseen = np.ones(corpus.passages, bool), []
+    kept, unseen = np.ones(corpus.passages, bool), list[list[str]]()
     wanted = min(UNSEEN, corpus.passages // 50) * set_aside
     for passage in np.random.default_rng(seed).permutation(corpus.passages)[: 20 * wanted]:
         sentences = segments(corpus.passage_text(passage), "sentence", corpus.analyser.language)

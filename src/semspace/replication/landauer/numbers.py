@@ -53,7 +53,8 @@ def number_line(model: Model, times: Times | None) -> Study:
         return Study(
             NAME, skipped="The space lacks some of the digits 1 to 9, and some of their English names."
         )
-    findings, lines = [], {}
+    findings: list[Finding] = []
+    lines = {}
     for form, rows in found.items():
         shares = _shares(model, rows)
         lines[form] = scale(shares.sum(axis=0))
