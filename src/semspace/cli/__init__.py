@@ -1,5 +1,7 @@
 """The command line. Each command's module loads only when it is run."""
 
+import atexit
+import gc
 import os
 import sys
 import warnings
@@ -73,6 +75,7 @@ def make_app() -> App:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command. Whatever a user can mend is one line on stderr and a status other than 0."""
+    atexit.register(gc.freeze)  # a last collection of every module's objects would take 0.15 s
     with warnings.catch_warnings():
         warnings.simplefilter("always", SemspaceWarning)
         warnings.showwarning = lambda message, *_, **__: say(f"note: {message}")
