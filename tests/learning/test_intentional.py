@@ -119,7 +119,7 @@ def test_search_and_sampler_agree_with_enumeration(seed):
     search(model, seed=seed)
     assert model.score == pytest.approx(scores.max(), abs=1e-9)
     exact = np.exp(scores - logsumexp(scores)) @ lexicons
-    assert link_probabilities(model, 3000, seed=seed).toarray().ravel() == pytest.approx(exact, abs=0.04)
+    assert link_probabilities(model, 1500, seed=seed).toarray().ravel() == pytest.approx(exact, abs=0.04)
 
 
 def test_the_sampler_for_large_tables_agrees_with_enumeration(monkeypatch):
@@ -131,7 +131,7 @@ def test_the_sampler_for_large_tables_agrees_with_enumeration(monkeypatch):
     model = IntentionalModel(situations, **SMALL)
     lexicons, scores = enumerate_lexicons(model.copy())
     exact = np.exp(scores - logsumexp(scores)) @ lexicons
-    assert link_probabilities(model, 5000).toarray().ravel() == pytest.approx(exact, abs=0.03)
+    assert link_probabilities(model, 2500).toarray().ravel() == pytest.approx(exact, abs=0.03)
 
 
 def test_tied_links_show_as_tied():
@@ -189,7 +189,7 @@ def test_the_approximation_for_many_tangled_objects_is_close():
     )
     exact = log((chances.prod(axis=1).sum() + idle**3) / 2**15) - linked.sum()
     error = abs(IntentionalModel(situations, **SMALL).reset(np.argwhere(linked)) - exact)
-    assert 1e-9 < error < 0.1
+    assert 1e-9 < error < 0.2
 
 
 def test_a_long_utterance_of_names_stays_finite():

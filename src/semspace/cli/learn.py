@@ -1,5 +1,6 @@
 """The commands that learn words from scenes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -201,6 +202,7 @@ def learn(
     out.check(*inputs)
     check_plot(plot, *inputs)
 
+    draw: Callable[[Table], Any]
     with progress_bar() as progress:
         if report.fit:
             from ..evaluation.experiments import QUICK, fit_experiments

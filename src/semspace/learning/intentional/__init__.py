@@ -1,5 +1,7 @@
 """The intentional model of Frank, Goodman & Tenenbaum (2009), as a learner."""
 
+import math
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -8,7 +10,7 @@ from ...progress import Progress, silent
 from ...situations import Situations
 from ..lexicon import Learned
 from .model import IntentionalModel
-from .sample import default_sweeps, link_probabilities
+from .sample import link_probabilities
 from .search import fit_parameters, search
 
 __all__ = ["IntentionalModel", "intentional", "link_probabilities", "search"]
@@ -32,7 +34,7 @@ def intentional(
     """The best lexicon found, with each link's posterior probability. `IntentionalModel` has the formulas.
 
     γ and κ default to the paper's 0.1 and 0.05; with `estimate`, those not given are set by empirical
-    Bayes. `sweeps` is the length of the sampler's run; with 0 there is none, and each link has strength 1.
+    Bayes. `sweeps` is the length of the sampler's runs; with 0 there is none, and each link has strength 1.
     """
     free = [name for name, value in [("gamma", gamma), ("kappa", kappa)] if value is None]
     if estimate and not free:
@@ -56,9 +58,8 @@ def intentional(
             f"{strangers:,} of {len(model.links):,} links join a word and an object that never meet: "
             f"at this size of corpus a link is too cheap, so raise --alpha above {alpha:g}"
         )
-    sweeps = default_sweeps(model) if sweeps is None else int(sweeps)
-    if sweeps:
-        strengths = link_probabilities(model, sweeps, seed=seed, progress=progress)
+    if sweeps != 0:
+        strengths = link_probabilities(model, sweeps and math.ceil(sweeps), seed=seed, progress=progress)
     else:
         strengths = csr_array(model.state.linked, dtype=float)
     used = model.parameters

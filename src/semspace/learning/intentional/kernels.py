@@ -17,8 +17,8 @@ import numpy as np
 
 from ...jit import bare_kernel
 
-EXACT_TERMS = 2**17
-"""A situation's sum over intentions is exact while it takes no more terms than this."""
+EXACT_TERMS, ROUGH_TERMS = 2**15, 2**9
+"""A situation's sum over intentions is exact if it takes no more than the first, else cut to the second."""
 
 
 class Evidence(NamedTuple):
@@ -38,6 +38,7 @@ class Evidence(NamedTuple):
     object_situations: np.ndarray
     object_offsets: np.ndarray
     binomials: np.ndarray
+    subsets: np.ndarray  # the powers of two
 
 
 class Parameters(NamedTuple):
@@ -69,7 +70,7 @@ class State(NamedTuple):
     vectors: np.ndarray
 
 
-LINKS, KNOWN, HITS, QUEUED, PROPOSALS = range(5)  # the entries of State.totals
+LINKS, KNOWN, HITS, QUEUED, PROPOSALS, WORK = range(6)  # the entries of State.totals
 
 
 @bare_kernel
@@ -90,13 +91,14 @@ def _sum_over_intentions(
     smallest: int,
     gamma: float,
     scale: float,
-) -> float:
+) -> tuple[float, int]:
     """Σ_I Π_w [...] over intentions of at least `smallest` ≥ 1 objects, each hit token times `scale`.
 
     Positions without a hit are interchangeable, so they are counted and not listed. A hit position that
     shares no token with another contributes a factor of its own, and these multiply as a polynomial in
     the number intended. Only *tangled* positions, which share a token, are enumerated. Past EXACT_TERMS,
-    the remaining tangled positions enter each token's probability through their expected share.
+    most tangled positions enter each token's probability through their expected share. Returns the sum
+    and the number of its terms.
     """
     objects, unlinked, positions, tokens, hits = sizes
     sharers, joint, averaged, polynomial = vectors[0], vectors[1], vectors[2], vectors[3]
@@ -114,12 +116,15 @@ def _sum_over_intentions(
             n_alone += 1
             for t in range(hits):
                 joint[t] *= weights[p, t] == 0
-        elif (2 << n_tangled) * (unlinked + 1) * (linked + 1) <= EXACT_TERMS:
+        else:
             tangled[n_tangled] = p
             n_tangled += 1
-        else:
+    counted = (unlinked + 1) * (linked + 1)
+    if counted << min(n_tangled, 30) > EXACT_TERMS:
+        while n_tangled and counted << min(n_tangled, 30) > ROUGH_TERMS:
+            n_tangled -= 1
             for t in range(hits):
-                averaged[t] += weights[p, t]
+                averaged[t] += weights[int(tangled[n_tangled]), t]
     idle = linked - n_tangled - n_alone
 
     total = 0.0
@@ -154,7 +159,7 @@ def _sum_over_intentions(
             for k in range(max(chosen - idle, 0), min(chosen, n_tangled + n_alone) + 1):
                 ways += polynomial[k] * binomials[idle, chosen - k]
             total += binomials[unlinked, u] * ways * base ** (tokens - hits)
-    return total
+    return total, counted << n_tangled
 
 
 @bare_kernel
@@ -165,13 +170,8 @@ def rescore(
 
     Stops early once the change is below `floor`.
     """
-    linked, names, totals, weights, vectors = (
-        state.linked,
-        state.names,
-        state.totals,
-        state.weights,
-        state.vectors,
-    )
+    linked, names, totals = state.linked, state.names, state.totals
+    weights, vectors = state.weights, state.vectors
     boost = (model.vocabulary_size - totals[KNOWN] * (1.0 - model.kappa)) / model.kappa
     scale = 1.0 / (1.0 + boost)  # keeps long utterances within the range of a float
     log_scale = np.log(scale)
@@ -209,18 +209,21 @@ def rescore(
         objects, tokens = last - first, data.token_offsets[s + 1] - data.token_offsets[s]
         sizes = (objects - (data.left_out >= 0), unlinked, positions, tokens, hits)
         smallest = max(objects, 1) if data.observed[s] else 1
-        total = _sum_over_intentions(weights, vectors, data.binomials, sizes, smallest, model.gamma, scale)
+        total, terms = _sum_over_intentions(
+            weights, vectors, data.binomials, sizes, smallest, model.gamma, scale
+        )
         may_be_empty = objects == 0 or (model.empty_intentions and not data.observed[s])
         if may_be_empty:
             total += scale**hits
         if not data.observed[s]:
-            total /= 2.0**objects - (not may_be_empty)
+            total /= data.subsets[objects] - (not may_be_empty)
         log_f = np.log(max(total, 1e-320)) - hits * log_scale
 
         slot = totals[QUEUED]
         state.queue[slot], state.new_log_f[slot], state.new_hits[slot] = s, log_f, hits
         state.visited[s] = totals[PROPOSALS]
         totals[QUEUED] += 1
+        totals[WORK] += terms + 2
         change += log_f - state.log_f[s]
         if change < floor:
             break

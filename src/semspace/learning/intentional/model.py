@@ -9,7 +9,7 @@ from ...errors import SemspaceError, some
 from ...situations import UNRECORDED, Situations, gather
 from ..lexicon import dense_shape
 from . import kernels
-from .kernels import HITS, KNOWN, LINKS, PROPOSALS, QUEUED, Evidence, Parameters, State
+from .kernels import HITS, KNOWN, LINKS, PROPOSALS, QUEUED, WORK, Evidence, Parameters, State
 
 LONGEST = 200
 """The most words in an utterance, and objects in a scene."""
@@ -58,10 +58,26 @@ class IntentionalModel:
         """The current lexicon, as rows of (word id, object id)."""
         return self.state.links[: self.state.totals[LINKS]].copy()
 
+    @property
+    def sweep_cost(self) -> int:
+        """Roughly the microseconds that trying every pair takes, by which runs are sized."""
+        tokens, sizes = np.diff(self.evidence.token_offsets), np.diff(self.evidence.scene_offsets)
+        return int(tokens @ (sizes * (sizes + 1) ** 2) // 100 + len(self.pairs()) + len(sizes))
+
+    @property
+    def work(self) -> int:
+        """The terms summed so far: a measure of time that is the same on every machine."""
+        return int(self.state.totals[WORK])
+
+    @property
+    def most_swaps(self) -> int:
+        """How many swaps a sweep may try. They cost more in large scenes."""
+        return int(2_000 / max(np.mean(np.diff(self.evidence.scene_offsets) ** 2) / 30, 1)) + 20
+
     def copy(self) -> "IntentionalModel":
         """A model with a lexicon of its own, on the same situations."""
         twin = copy.copy(self)
-        twin.state = _empty_state(self.situations)
+        twin.state, twin._move = _empty_state(self.situations), self._move.copy()
         twin.reset(self.links)
         return twin
 
@@ -204,6 +220,7 @@ def _index(situations: Situations, observed_intentions: bool) -> Evidence:
         object_situations=object_situations,
         object_offsets=object_offsets,
         binomials=binomials,
+        subsets=2.0 ** np.arange(most),
     )
 
 
@@ -222,7 +239,7 @@ def _empty_state(situations: Situations) -> State:
         senses=np.zeros(words, np.int64),
         names=np.zeros(objects, np.int64),
         links=np.zeros((words * objects + 2, 2), np.int32),
-        totals=np.zeros(5, np.int64),
+        totals=np.zeros(6, np.int64),
         log_f=np.zeros(n),
         hits=np.zeros(n, np.int64),
         visited=np.zeros(n, np.int64),

@@ -4,70 +4,95 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array
 
 from ...progress import Progress, silent, tracked
+from ...workers import Workers
 from .model import SMALL_TABLE, IntentionalModel
 from .moves import companions, distinct, exchanges, keys, swaps, toggles
 
 SLICES = 4
 """A sweep tries the shortlist and one in this many of the other pairs."""
-MOST_SWAPS = 2_000
+RUNS = 2
+WORK, SWEEP_OVERHEAD = 12_000_000, 3_000
+"""By default a run sums about this many terms, and each chain's sweep counts for that many more."""
 
 
-def default_sweeps(model: IntentionalModel) -> int:
-    """More for small problems, where a sweep costs next to nothing."""
-    return int(np.clip(1_000_000 // (len(model.pairs()) + len(model.situations)), 100, 6_000))
+class Sampler:
+    """One run, starting from the model's lexicon.
+
+    A burn-in fixes a shortlist, and the moves never again depend on the lexicon, so the chain is exact.
+    Every pair can be proposed. Where the problem is small, hotter chains trade places with the sampled one,
+    which carries it between distant modes.
+    """
+
+    def __init__(self, model: IntentionalModel, rng: np.random.Generator) -> None:
+        self.rng, self.shape, self.sweeps = rng, model.situations.shape, 0
+        self.small = self.shape[0] * self.shape[1] <= SMALL_TABLE and model.sweep_cost < 1_000
+        self.temperatures = 2.0 ** np.arange(4 if self.small else 1)
+        self.chains = [model.copy() for _ in self.temperatures]
+        meeting = model.pairs()
+        shortlist = meeting if self.small else _burn_in(self.chains[0], toggles(meeting), rng)
+        trades = np.concatenate([swaps(shortlist, shortlist), exchanges(shortlist, shortlist)])
+        trades = rng.permutation(trades[keys(trades[:, :2]) < keys(trades[:, 2:])])
+        self.regular = toggles(shortlist)
+        self.trades = np.array_split(trades, len(trades) // model.most_swaps + 1)
+        self.others = np.array_split(rng.permutation(toggles(meeting)), SLICES)
+        self.companions = np.array_split(companions(model.situations), SLICES)
+
+    def sweep(self) -> np.ndarray:
+        """Move every chain, and return the sampled one's links."""
+        chains, rng, turn = self.chains, self.rng, self.sweeps
+        batches = [self.regular, self.trades[turn % len(self.trades)]]
+        if not self.small:
+            anywhere = rng.integers(self.shape, size=(len(self.others[0]) + 1, 2))
+            batches += [self.others[turn % SLICES], toggles(anywhere)]
+            for first, second in self.companions[turn % SLICES]:
+                chains[0].trade_names(first, second, rng.logistic())
+        moves = np.concatenate(batches)
+        for chain, temperature in zip(chains, self.temperatures, strict=True):
+            chain.sweep(moves, temperature, rng)
+        for i in range(turn % 2, len(chains) - 1, 2):
+            colder = 1 / self.temperatures[i] - 1 / self.temperatures[i + 1]
+            if (chains[i + 1].score - chains[i].score) * colder > rng.logistic():
+                chains[i], chains[i + 1] = chains[i + 1], chains[i]
+        self.sweeps += 1
+        return chains[0].links
+
+    def affordable_sweeps(self) -> int:
+        """The default length of the run, from the cost of a few trial sweeps."""
+        before = sum(chain.work for chain in self.chains)
+        for _ in range(SLICES):
+            self.sweep()
+        each = (sum(chain.work for chain in self.chains) - before) // SLICES
+        return max((3 if self.small else 1) * WORK // (each + SWEEP_OVERHEAD * len(self.chains)), 20)
 
 
 def link_probabilities(
-    model: IntentionalModel, sweeps: int, *, seed: int = 0, progress: Progress = silent
+    model: IntentionalModel, sweeps: int | None = None, *, seed: int = 0, progress: Progress = silent
 ) -> csr_array:
-    """P(w is linked to o | the situations), words × objects, starting from the model's lexicon.
+    """P(w is linked to o | the situations), words × objects, from two runs of that many sweeps each."""
 
-    A burn-in fixes a shortlist, and the moves never again depend on the lexicon, so the chain is exact.
-    Every pair can be proposed. Where the table is small, hotter chains trade places with the sampled one,
-    which carries it between distant modes.
-    """
-    rng, shape = np.random.default_rng(seed), model.situations.shape
-    small = shape[0] * shape[1] <= SMALL_TABLE
-    temperatures = 2.0 ** np.arange(4 if small else 1)
-    chains = [model.copy() for _ in temperatures]
-    meeting = model.pairs()
-    shortlist = meeting if small else _burn_in(chains[0], toggles(meeting), rng)
-    trades = np.concatenate([swaps(shortlist, shortlist), exchanges(shortlist, shortlist)])
-    trades = rng.permutation(trades[keys(trades[:, :2]) < keys(trades[:, 2:])])
-    regular = toggles(shortlist)
-    portions = np.array_split(trades, len(trades) // MOST_SWAPS + 1)
-    others = np.array_split(rng.permutation(toggles(meeting)), SLICES)
-    object_pairs = np.array_split(companions(model.situations)[: 0 if small else None], SLICES)
+    def run(number: int) -> list[np.ndarray]:
+        sampler = Sampler(model, np.random.default_rng([seed, number]))
+        length = sweeps or sampler.affordable_sweeps()
+        return [
+            sampler.sweep()
+            for _ in tracked(range(length), "sampling", length, silent if number else progress)
+        ]
 
-    samples = []
-    for sweep in tracked(range(sweeps), "sampling", sweeps, progress):
-        batches = [regular, portions[sweep % len(portions)]]
-        if not small:
-            anywhere = rng.integers(shape, size=(len(others[0]) + 1, 2))
-            batches += [others[sweep % SLICES], toggles(anywhere)]
-        moves = np.concatenate(batches)
-        for chain, temperature in zip(chains, temperatures, strict=True):
-            chain.sweep(moves, temperature, rng)
-        for first, second in object_pairs[sweep % SLICES]:
-            chains[0].trade_names(first, second, rng.logistic())
-        for i in range(sweep % 2, len(chains) - 1, 2):
-            gain = (chains[i + 1].score - chains[i].score) * (1 / temperatures[i] - 1 / temperatures[i + 1])
-            if gain > rng.logistic():
-                chains[i], chains[i + 1] = chains[i + 1], chains[i]
-        samples.append(chains[0].links)
+    samples = [links for each in Workers().map(run, range(RUNS)) for links in each]
     links = np.concatenate(samples)
-    return _even_out_ties(coo_array((np.ones(len(links)), tuple(links.T)), shape).tocsr(), model) / sweeps
+    counts = coo_array((np.ones(len(links)), tuple(links.T)), model.situations.shape).tocsr()
+    return _even_out_ties(counts, model) / len(samples)
 
 
 def _burn_in(model: IntentionalModel, moves: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """The starting links, and those that the chain holds in a fifth of its first sweeps."""
+    """The starting links, and those that the chain holds in a quarter of its first sweeps."""
     start, visited = model.links, []
-    for _ in range(20):
+    for _ in range(12):
         model.sweep(moves, 1.0, rng)
         visited.append(model.links)
     links = np.concatenate(visited)
     _, first, counts = np.unique(keys(links), return_index=True, return_counts=True)
-    return distinct(start, links[first[counts >= 4]])
+    return distinct(start, links[first[counts >= 3]])
 
 
 def _even_out_ties(counts: csr_array, model: IntentionalModel) -> csr_array:

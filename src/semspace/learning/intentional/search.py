@@ -11,7 +11,6 @@ TIED = 1e-7
 """Scores this close are equal."""
 HOT_SWEEPS, COOLING_SWEEPS = 2, 5
 HOT, COLD = 1.5, 0.15
-MOST_SWAPS = 5_000
 
 
 def search(model: IntentionalModel, *, seed: int = 0, progress: Progress = silent) -> None:
@@ -25,7 +24,7 @@ def search(model: IntentionalModel, *, seed: int = 0, progress: Progress = silen
     rng = np.random.default_rng(seed)
     meeting, object_pairs = model.pairs(), companions(model.situations)
     everything, best, shortlist = toggles(meeting), model.links, model.links
-    cycles = int(np.clip(5_000 // (len(meeting) + len(model.situations)), 4, 24))
+    cycles = int(np.clip(5_000 // model.sweep_cost, 4, 24))
     for cycle in tracked(range(cycles), "searching", cycles, progress):
         hottest = HOT * 2 ** (cycle // 4 % 4)
         for _ in range(HOT_SWEEPS):
@@ -51,7 +50,7 @@ def search(model: IntentionalModel, *, seed: int = 0, progress: Progress = silen
 
 def _nearby(model: IntentionalModel, shortlist: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     trades = np.concatenate([swaps(model.links, shortlist), exchanges(model.links, shortlist)])
-    return rng.permutation(np.concatenate([toggles(shortlist), rng.permutation(trades)[:MOST_SWAPS]]))
+    return rng.permutation(np.concatenate([toggles(shortlist), rng.permutation(trades)[: model.most_swaps]]))
 
 
 def _descend(model: IntentionalModel, pairs: np.ndarray, rng: np.random.Generator) -> None:
