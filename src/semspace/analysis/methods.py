@@ -5,10 +5,10 @@ from typing import Any
 from ..space import Space
 
 MODELS = {
-    "lsa": "Latent Semantic Analysis (Landauer & Dumais, 1997), from a word-by-passage matrix",
-    "words": "a word space (Turney & Pantel, 2010), from a word-by-context matrix",
-    "search": "a search space, from a word-by-passage matrix",
-    "relations": "a word space with a pair-by-pattern matrix (Turney & Pantel, 2010)",
+    "lsa": "Latent Semantic Analysis of a word-by-passage matrix (Landauer & Dumais, 1997)",
+    "words": "a word-by-context space (Turney & Pantel, 2010)",
+    "search": "a search index of BM25 weights",
+    "relations": "a word-by-context space with a pair-by-pattern matrix (Turney & Pantel, 2010)",
 }
 WEIGHTINGS = {
     "raw": "left as raw frequencies",
@@ -22,6 +22,10 @@ REDUCTIONS = {
     "random": "random projection",
     "nmf": "non-negative matrix factorisation",
 }
+COMPARISON = (
+    "Similarity was the cosine between vectors. A text's vector was the sum of the vectors of its words, "
+    "each multiplied by log(1 + f) and by the word's weight; words outside the vocabulary were left out."
+)
 
 
 def methods(space: Space) -> str:
@@ -32,8 +36,7 @@ def methods(space: Space) -> str:
     listed = "; ".join(f"{name.replace('_', '-')} = {_value(value)}" for name, value in settings.items())
     sentences = [
         *made,
-        "Similarity was the cosine between vectors. A text's vector was the sum of the vectors of its words, "
-        "each multiplied by log(1 + f) and by the word's weight; words outside the vocabulary were left out.",
+        COMPARISON * bool(space.dims),
         f"The settings were: {listed}." if listed else "",
         f"The fingerprint of the {'vectors' if space.model == 'imported' else 'corpus'} is "
         f"{facts['fingerprint']}.",
@@ -50,19 +53,19 @@ def _imported(facts: dict[str, Any]) -> list[str]:
 
 def _built(space: Space, facts: dict[str, Any], settings: dict[str, Any]) -> list[str]:
     model = MODELS.get(space.model, "a vector space model")
-    sentences = [f"The semantic space was built with semspace {facts['version']}, using {model}."]
+    sentences = [f"The model was {model}, as implemented in semspace {facts['version']}."]
     if "tokens" in facts:
-        unit = f" (one {settings['unit']} each)" if "unit" in settings else ""
+        unit = f" (one {settings['unit']} each)" if settings.get("unit", "document") != "document" else ""
         sentences.append(
-            f"The corpus held {facts['tokens']:,} word tokens in {facts['documents']:,} documents and "
-            f"{facts['passages']:,} passages{unit}. The vocabulary was {facts['words']:,} words, after "
-            f"{facts['dropped_words']:,} rare or stop words were dropped."
+            f"The corpus held {facts['tokens']:,} word tokens in {_counted(facts['documents'], 'document')} "
+            f"and {_counted(facts['passages'], 'passage')}{unit}. The vocabulary was {facts['words']:,} "
+            f"words, after {facts['dropped_words']:,} rare or stop words were dropped."
         )
     sentences.append(_terms(space))
     if "weighting" in settings:
         name = settings["weighting"]
         sentences.append(f"Counts were {WEIGHTINGS.get(name, f'weighted by {name}')}.")
-    return [*sentences, _reduction(space, facts, settings)]
+    return [*sentences, _reduction(space, facts, settings), _refinement(settings)]
 
 
 def _terms(space: Space) -> str:
@@ -71,12 +74,15 @@ def _terms(space: Space) -> str:
         "taken as given" if analyser.tokens == "given" else "Unicode-normalised and case-folded",
         "marked with their part of speech" * (analyser.tokens == "tagged"),
         "lemmatised" if analyser.lemmas else "stemmed (Snowball)" * analyser.stem,
+        "joined where they formed frequent phrases" * bool(analyser.phrases),
     ]
     stops = f"{len(analyser.stop_words):,} stop words were" if analyser.stop_words else "no stop words were"
     return f"Tokens were {', then '.join(filter(None, steps))}, and {stops} removed."
 
 
 def _reduction(space: Space, facts: dict[str, Any], settings: dict[str, Any]) -> str:
+    if not space.dims:
+        return ""
     if space.is_sparse:
         return f"The matrix was not reduced, so vectors had {facts['dims']:,} dimensions."
     method = REDUCTIONS.get(settings.get("reduction", "svd" if space.exponent is not None else ""))
@@ -86,7 +92,17 @@ def _reduction(space: Space, facts: dict[str, Any], settings: dict[str, Any]) ->
     )
     if space.exponent is None:
         return sentence
-    return f"{sentence} Vectors for {facts['convention'].partition(';')[0].replace(' are ', ' were ', 1)}."
+    damped = ", with the first singular value lowered to the last" * space.is_damped
+    return f"{sentence} Word vectors were U·S^{space.exponent:g}{damped}."
+
+
+def _refinement(settings: dict[str, Any]) -> str:
+    turned = ", turned towards words of like spelling," * bool(settings.get("spelling"))
+    return f"They were then centred{turned} and partly whitened." * bool(settings.get("refine"))
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _value(value: Any) -> str:

@@ -31,6 +31,8 @@ def sweep(
     """
     if not tests:
         raise SemspaceError("name a test to score: ratings, multiple choice or analogies")
+    if not space.dims:
+        raise SemspaceError("this space has no dimensions to sweep; build it without --keyword-only")
     at_least(0, seed=seed)
     at_least(1, dims=min(dims or [1]))
     read = [test if isinstance(test, WordTest) else read_test(test, **reading) for test in tests]
