@@ -1,6 +1,6 @@
 """The questions that any space answers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -43,8 +43,9 @@ class Space(WordVectors):
         row. `approximate` uses the index that `add_index` makes.
         """
         at_least(1, n=n)
-        if isinstance(word, Sequence) and not isinstance(word, str) and all(isinstance(w, str) for w in word):
-            return self._neighbors_of_many(word, n, measure, approximate)
+        is_many = isinstance(word, Collection) and not (isinstance(word, str) or hasattr(word, "tocsr"))
+        if is_many and all(isinstance(each, str) for each in word):
+            return self._neighbors_of_many(list(map(str, word)), n, measure, approximate)
         skip = self.find([word]) if isinstance(word, str) else np.array([-1])
         found, scores = self._nearest(self.query(word), n, skip, measure, approximate)
         return Table({"word": self._names(found[found >= 0]), **self._scores(scores[found >= 0], measure)})
@@ -118,8 +119,8 @@ class Space(WordVectors):
 
     def odd_one_out(self, words: Sequence[str]) -> Table:
         """The words by their mean cosine with the others, the odd one first."""
-        if len(words) < 3:
-            raise SemspaceError("an odd one out needs three words or more")
+        if isinstance(words, str) or len(words) < 3:
+            raise SemspaceError("an odd one out needs a list of three words or more")
         vectors = self.vectors[[self.row(word) for word in words]]
         means = (Rows(vectors).scores(vectors).sum(axis=1) - 1) / np.float32(len(words) - 1)
         order = best(-means, len(words))

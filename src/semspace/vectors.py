@@ -131,6 +131,8 @@ class WordVectors:
 
     def bags(self, texts: Sequence[str]) -> Bags:
         """The known and unknown words of each text."""
+        if isinstance(texts, str):
+            raise SemspaceError("give a list of words or texts, not one string")
         return Bags.of(texts, self.analyser, self.words)
 
     def find(self, words: Sequence[str]) -> np.ndarray:
@@ -168,15 +170,14 @@ class WordVectors:
         return vector
 
     def _as_row(self, vector: Any) -> Any:
+        row = (vector if hasattr(vector, "tocsr") else np.asarray(vector)).reshape(1, -1)
+        if row.shape[1] != self.dims or row.dtype.kind not in "biuf":
+            raise SemspaceError(f"give a word, a text, or a vector of {self.dims} numbers")
         if self.is_sparse:
             from scipy.sparse import csr_array
 
-            row = csr_array(vector.reshape(1, -1), dtype=np.float32)
-        else:
-            row = np.asarray(vector, np.float32).reshape(1, -1)
-        if row.shape[1] != self.dims:
-            raise SemspaceError(f"give a word, a text, or a vector of {self.dims} numbers")
-        return row
+            return csr_array(row, dtype=np.float32)
+        return row.astype(np.float32, copy=False)
 
     def vector(self, text: str) -> Any:
         """The vector of a word or a text."""

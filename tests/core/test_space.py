@@ -110,3 +110,12 @@ def test_the_approximate_index(lsa, cli, tmp_path):
     indexed = semspace.load(tmp_path)
     for query in ("ship", ["ship", "piano"]):
         assert indexed.neighbors(query, approximate=True)["word"] == lsa.neighbors(query)["word"]
+
+
+def test_words_may_come_in_an_array_but_not_as_one_string(lsa):
+    assert lsa.neighbors(np.array(["ship", "nurse"]), 2) == lsa.neighbors(["ship", "nurse"], 2)
+    for question in (lsa.embed, lsa.odd_one_out):
+        with pytest.raises(semspace.SemspaceError, match="a list of"):
+            question("a ship")
+    with pytest.raises(semspace.SemspaceError, match="give a word, a text"):
+        lsa.similarity(["a", "ship", "in", "the", "storm"], "sail")

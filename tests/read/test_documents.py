@@ -1,6 +1,7 @@
 import gzip
 import io
 import json
+import shutil
 import sys
 import tracemalloc
 
@@ -246,3 +247,20 @@ def test_a_row_of_endless_quoted_cells_has_a_limit(tmp_path, monkeypatch):
 )
 def test_a_short_file_is_read_as_any_other(tmp_path, data):
     assert read(write(tmp_path / "a.txt", data))[0][1] == read(write(tmp_path / "a.log", data))[0][1]
+
+
+def test_a_column_may_be_named_by_a_number():
+    assert read(pd.DataFrame([["a", "the longer one", "x"]]), text=0, id=2)[0][:2] == ("x", "a")
+
+
+@pytest.mark.parametrize("data", [b'{\n"data": [{"text": "a"}]}', b'{"text": {"0": "a", "1": "b"}}'])
+def test_nested_json_is_not_taken_for_text(tmp_path, data):
+    with pytest.raises(SemspaceError, match="holds objects and not text"):
+        read(write(tmp_path / "a.json", data))
+
+
+@pytest.mark.parametrize("kind", ["zip", "gztar"])
+def test_an_archive_is_named_as_one(tmp_path, kind):
+    write(tmp_path / "a.txt", b"some words")
+    with pytest.raises(SemspaceError, match="unpack it"):
+        read(shutil.make_archive(tmp_path / "texts", kind, tmp_path, "a.txt"))

@@ -20,6 +20,7 @@ _OVERHEAD = 64  # bytes that a document counts for beside its text, so that empt
 _UNPACKED = dict.fromkeys((*files.COMPRESSED, *rows.WORKBOOKS), 3.5) | {".parquet": 2.0}  # text per byte
 _JSON_LINE = re.compile(rb'\s*\{\s*"[^"\n]*"\s*:')
 _CHAT = re.compile(rb"@(UTF8|Begin)\s")
+_ZIP, _TAR = rows.WORKBOOK_MARKS[0], (b"ustar\0", b"ustar  \0")
 _SPACE = re.compile(r"\s")
 
 
@@ -54,6 +55,9 @@ class Reader:
     ) -> None:
         at_least(1, piece=piece)
         self.encoding, self.piece, self.tokens = encoding, piece, "words"
+        text, id = (
+            None if name is None else str(name) for name in (text, id)
+        )  # a DataFrame's may be numbers
         self._columns, self._speakers = Columns(text, id), chat.speaker_codes(speakers)
         self._heard: set[str] = set()
         self._notes: list[str] = []
@@ -194,6 +198,10 @@ class Reader:
             not suffix and first.startswith((*rows.WORKBOOK_MARKS, rows.PARQUET_MARK))
         ):
             return self._from_table(path, raw, self.encoding, prefix)
+        if first.startswith(_ZIP) or first.startswith(_TAR, 257):
+            raise SemspaceError(
+                f"{name} is a zip or tar archive, or a Word file; unpack it, or save it as text"
+            )
         first, text = files.peek(files.decoded(raw, name, self.encoding, check=suffix not in folders.RECORDS))
         if suffix == ".conllu":
             return conllu.tagged_documents(text, name, label)

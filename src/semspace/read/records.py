@@ -63,6 +63,11 @@ class Columns:
         if not sample:
             return
         text, id = self._choose(sample, name)
+        if any(_is_nested(record.get(text)) for record in sample):
+            raise SemspaceError(
+                f"{name}: {text!r} holds objects and not text; save one object for each document, "
+                "as JSON Lines or as one list"
+            )
         self.has_ids |= id is not None
         is_wiki = text == "text" and wiki.is_article(sample[0])
         is_beir = self.text is None and "_id" in sample[0] and "title" in sample[0] and text == "text"
@@ -107,6 +112,10 @@ def _wordiness(values: Iterable[Any]) -> tuple[int, int]:
     return sum(n for n, text in zip(letters, texts, strict=True) if " " in text or "/" not in text), sum(
         letters
     )
+
+
+def _is_nested(value: Any) -> bool:
+    return isinstance(value[0] if isinstance(value, list) and value else value, dict)
 
 
 def _loosely(record: Mapping[str, Any], name: str) -> Any:
