@@ -76,7 +76,9 @@ def _listed(stop_words: StopWords, language: str | None) -> Iterable[str]:
         )
     # Lists are published with comments after # or, by Snowball, after |.
     text = " ".join(re.split("[#|]", line)[0] for _, line in lines(Path(stop_words)))
-    return re.findall(r'[^\s,;"]+', text)
+    if entries := re.findall(r'[^\s,;"]+', text):
+        return entries
+    raise SemspaceError(f"the stop list {stop_words} holds no words; fill it, or leave out --stop-words")
 
 
 def _stop_words(listed: Iterable[str], corpus: Corpus) -> frozenset[str]:

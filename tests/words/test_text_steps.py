@@ -100,6 +100,12 @@ def test_stop_lists_as_people_save_them(content, tmp_path):
         assert corpus.analyser.stop_words == {"the", "don't", "café"}
 
 
+def test_an_empty_stop_list_is_refused(tmp_path):
+    (path := tmp_path / "stop.txt").write_text("# nothing\n")
+    with pytest.raises(SemspaceError, match="holds no words"):
+        make_terms(semspace.tokenise(ENGLISH), stop_words=path)
+
+
 def test_a_word_is_not_stemmed_into_a_stop_word():
     analyser = Analyser(stop_words=frozenset({"will", "was"}), stem=True)
     assert analyser.keys(["willing", "will", "was", "walking"]) == ["willing", "will", "was", "walk"]

@@ -8,7 +8,7 @@ from semspace.errors import SemspaceError
 from semspace.job import Job
 from semspace.recipes import words
 from semspace.reduction.reduce import reduce
-from semspace.reduction.refine import first_rows, fold_in, standardise, turn, unit
+from semspace.reduction.refine import centre, first_rows, fold_in, turn, unit
 from semspace.reduction.spelling import relatives, shared_grams
 
 pytestmark = pytest.mark.filterwarnings("ignore::semspace.errors.SemspaceWarning")
@@ -100,14 +100,13 @@ def test_spelling_draws_true_relatives_together_and_leaves_false_ones():
     np.testing.assert_allclose(x[2:], before[2:], atol=1e-6)
 
 
-def test_standardising_centres_evens_out_and_keeps_missing_rows():
-    x, weights = random_units(2000, 6), np.ones(2000)
-    x[5] = 0
-    spread = x.std(axis=0)
-    standardise(x, weights, 1, Job())
-    assert not x[5].any()
-    assert abs(x.mean(axis=0)).max() < 0.03
-    assert x[:, 0].std() / x[:, 2].std() < 1.05 < 1.15 < spread[0] / spread[2]
+def test_centring_by_hand():
+    x = np.array([[1, 0], [0, 1], [0, 0]], np.float32)
+    centre(x, np.array([1.0, 1, 0]), Job())
+    np.testing.assert_allclose(x * 2**0.5, [[1, -1], [-1, 1], [0, 0]], atol=1e-6)
+    same = np.array([[1, 0], [1, 0]], np.float32)
+    centre(same, np.ones(2), Job())
+    assert same.tolist() == [[1, 0], [1, 0]]
 
 
 @pytest.mark.parametrize("texts", [["a b"] * 5, ["a a a a a b b b b b"], ["a b c"] * 5 + ["lonely"] * 5])

@@ -14,13 +14,13 @@ class WordsOptions:
     Parameters
     ----------
     window
-        Words to each side that count as context, on average (8).
+        Words to each side that count as context, on average (12).
     decay
         How a context counts for less with distance (square).
     subsample
         Words with more than this share of the corpus weigh less and take less room (2e-5); 0 for none.
     repeats
-        From 0 to 1, how much a word's repeats in one stretch of text are damped (0.75).
+        From 0 to 1, how much a word's repeats in one stretch of text are damped (1).
     order
         Keep contexts apart by their side or their position, so that word order counts (none).
     within

@@ -41,10 +41,10 @@ class Window:
     its "sentence" (up to a full stop or the like) or its "clause" (up to any punctuation but a hyphen).
     """
 
-    size: int = 8
+    size: int = 12
     decay: str = "square"
     subsample: float = 2e-5
-    repeats: float = 0.75
+    repeats: float = 1.0
     order: str = "none"
     within: str = "passage"
 

@@ -15,7 +15,7 @@ from ..job import Job
 from ..margins import Margins
 from ..matrix import Matrix
 from ..reduction.reduce import Reduction, reduce
-from ..reduction.refine import first_rows, fold_in, rewrite, standardise, turn, unit
+from ..reduction.refine import centre, first_rows, fold_in, rewrite, turn, unit
 from ..reduction.spelling import relatives, shared_grams
 from ..space import Space
 from ..sparse import Sparse
@@ -24,7 +24,6 @@ from ..weighting import Weighting, matrix_margins, topic_weights
 from .smoothing import Smoothing
 
 FIT_ROWS = 25_000  # rarer words, mostly names, would take the dimensions from the words that people compare
-WHITENING = 0.5
 REFINED = {"spelling": 0.8, "tolerance": 0.1}
 
 
@@ -96,7 +95,7 @@ def _compression(dims: int, words: int) -> float:
 def refined(reduction: Reduction, margins: Margins, tagged: bool, spelling: float, job: Job) -> Reduction:
     """Turn the vectors in place, keeping their lengths. `margins` are their words' over the passages.
 
-    They are centred on the average text, turned towards the words spelled like them, and half whitened.
+    They are centred on the average text, and turned towards the words spelled like them.
     """
     vectors, words = reduction.vectors, reduction.rows
     assert not isinstance(vectors, Sparse)
@@ -104,7 +103,7 @@ def refined(reduction: Reduction, margins: Margins, tagged: bool, spelling: floa
     share = _compression(vectors.shape[1], len(vectors))
     job.progress("refining", 0, None)
     rewrite(vectors, lambda x, rows: unit(x), job)
-    standardise(vectors, in_text, 0, job)
+    centre(vectors, in_text, job)
     if share and spelling:
         # With tags, bank/VERB is no relative of bank/NOUN.
         grams = (
@@ -113,7 +112,7 @@ def refined(reduction: Reduction, margins: Margins, tagged: bool, spelling: floa
             else shared_grams(words.names)
         )
         turn(vectors, relatives(vectors, grams, margins.total, job), share * spelling, job)
-    standardise(vectors, in_text, share * WHITENING, job)
+        centre(vectors, in_text, job)
     rewrite(vectors, lambda x, rows: x * sizes[rows, None], job)
     return reduction
 

@@ -47,28 +47,18 @@ def rewrite(vectors: Stored, function: Callable[[np.ndarray, slice], np.ndarray]
     job.workers.local.each(step, panels(vectors))
 
 
-def standardise(units: Stored, weights: np.ndarray, whitening: float, job: Job) -> None:
-    """x ← (x − μ) C^(−whitening / 2) at unit length, with μ and C the words' weighted mean and covariance.
+def centre(units: Stored, weights: np.ndarray, job: Job) -> None:
+    """x ← x − μ at unit length, with μ the words' weighted mean.
 
-    What all common words share then adds nothing to a cosine, between words or between texts.
+    What all words share then adds nothing to a cosine, between words or between texts.
     """
     shares = (weights / max(weights.sum(), 1e-30)).astype(np.float32)
-
-    def moments(rows: slice) -> np.ndarray:
-        x = np.asarray(units[rows])
-        weighted = x * shares[rows, None]
-        return np.vstack([weighted.sum(axis=0), weighted.T @ x]).astype(np.float64)
-
-    sums = np.sum(list(job.workers.local.map(moments, panels(units))), axis=0)
-    mean, values, axes = sums[0], *np.linalg.eigh(sums[1:] - np.outer(sums[0], sums[0]))
-    # Directions that common words hardly use would be blown up, so the weaker half are left as they are.
-    floor = max(np.median(values), _NO_DIRECTION**2)
-    transform = ((axes * np.maximum(values / floor, 1) ** (-whitening / 2)) @ axes.T).astype(np.float32)
+    mean = sum(job.workers.local.map(lambda rows: shares[rows] @ np.asarray(units[rows]), panels(units)))
 
     def moved(x: np.ndarray, rows: slice) -> np.ndarray:
-        centred = x - mean.astype(np.float32)
+        centred = x - mean
         usable = (lengths(x) > 0) & (lengths(centred) > _NO_DIRECTION)
-        return np.where(usable[:, None], unit(centred @ transform), x)
+        return np.where(usable[:, None], unit(centred), x)
 
     rewrite(units, moved, job)
 
