@@ -3,6 +3,7 @@
 import shutil
 import time
 from collections import defaultdict
+from itertools import islice
 
 import numpy as np
 from harness import DATA, WORK, command, corpus, fastest, report, skipgram
@@ -17,6 +18,8 @@ PATH = WORK / "relations-wikipedia-40m.space"
 
 
 def building():
+    with corpus("wikipedia-5m.txt").open() as lines:  # so that neither build pays for compiling
+        semspace.build(list(islice(lines, 3000)), model="relations")
     shutil.rmtree(words_path := WORK / "timed-words.space", ignore_errors=True)
     words = command("build", corpus(CORPUS), "-o", words_path, "--model", "words")
     shutil.rmtree(words_path)
@@ -61,7 +64,7 @@ def semeval(space):
 
 
 def multiple_choice(space):
-    """Made from SemEval's test split: an example, one of its five best candidates, and four of other relations'."""
+    """From SemEval's test split: an example, one of its five best candidates, and four of other relations."""
     rows = [row for row in read_sheet(TESTS / "semeval2012-task2.tsv").table().rows if row["split"] == "test"]
     rows.sort(key=lambda row: -float(row["rating"] or 0))
     pairs, rng, questions = defaultdict(list), np.random.default_rng(0), []

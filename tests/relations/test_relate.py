@@ -176,6 +176,14 @@ def test_paraphrases_and_sentences(space):
     assert space.pattern_similarity("X causes Y", "X nest hive Y")[0].evidence == "words"
 
 
+def test_forms_of_a_word_count_as_one(sentences):
+    plural = [sentence.replace("mason", "masons") for sentence in sentences if "mason" in sentence]
+    space = semspace.build(sentences + plural, model="relations", dims=12)
+    assert similarity(space, "mason:stone", "masons:stone", "patterns") == pytest.approx(1, abs=1e-5)
+    counts = {row.pattern: row.count for row in space.support("mason:stone")}
+    assert counts["X works with Y"] == 2 * sentences.count("The mason works with stone.")
+
+
 def test_a_space_of_given_triples(tmp_path):
     gifts, trips = ["ann:bob:book", "cat:dan:cup", "eve:fay:hat"], ["gus:rome:oslo", "hal:lima:bern"]
     text = ["{} gave {} a {}.".format(*each.split(":")) for each in gifts]

@@ -22,6 +22,8 @@ QUESTIONS = {
     "letters.csv": "question;A;B;C;D;answer\nbee:hive;rain:flood;fox:den;smith:iron;;B\n"
     "mason:stone;pig:sty;ice:skid;potter:clay;fox:den;potter:clay\n",
     "split.csv": "a,b,c1,d1,c2,d2,answer\nbee,hive,rain,flood,fox,den,2\nmason,stone,potter,clay,pig,sty,1\n",
+    "shuffled.csv": "answer,choice2,choice1,stem\nB,fox:den,ice:skid,bee:hive\n"
+    "A,pig:sty,potter:clay,mason:stone\n",
     "bare.tsv": "bee:hive\train:flood\tfox:den\tb\nmason:stone\tpotter:clay\tpig:sty\ta\n",
     "long.csv": "a,b,c,d,correct\nbee,hive,rain,flood,0\nbee,hive,fox,den,1\n"
     "mason,stone,potter,clay,1\nmason,stone,pig,sty,0\n",
@@ -44,6 +46,12 @@ def test_an_unanswerable_question_is_missing_and_earns_a_guess(space):
     assert table.extras["unknown"] == ["zzz"]
     with pytest.raises(SemspaceError, match="row 1: the answer 'e' is none of the choices"):
         space.answer([("bee:hive", "rain:flood", "fox:den", "e")])
+
+
+@pytest.mark.parametrize("stem", [{}, {"stem": ""}])
+def test_a_choice_never_stands_in_for_a_missing_stem(space, stem):
+    with pytest.raises(SemspaceError, match="stem"):
+        space.answer([stem | {"choice1": "bee:hive", "choice2": "fox:den", "choice3": "pig:sty"}])
 
 
 def test_graded_examples(space):

@@ -89,13 +89,25 @@ class IndexedSpace(Space):
         after = np.searchsorted(self.corpus.offsets, positions, "right")
         return self.corpus.offsets.take(after - 1), self.corpus.offsets.take(after)
 
+    def _occurrences(self, heads: np.ndarray) -> np.ndarray:
+        is_wanted = np.zeros(len(self.forms), bool)
+        is_wanted[heads] = True
+        return self.positions.find(np.flatnonzero(is_wanted.take(self.forms)))
+
+    def _anchors(self, tuples: np.ndarray, reach: int) -> np.ndarray:
+        """The positions of the tuples' rarest words; if that is cheaper, only those near the next rarest."""
+        by_rarity = np.take_along_axis(tuples, self._form_frequencies[tuples].argsort(axis=1), axis=1)
+        anchors, partners = self._occurrences(by_rarity[:, 0]), np.unique(by_rarity[:, 1])
+        if self._form_frequencies[partners].sum() >= reach * len(anchors):
+            return anchors
+        near = self._occurrences(partners)
+        following = near.take(np.searchsorted(near, anchors - reach, "right"), mode="clip")
+        return anchors[np.abs(following - anchors) < reach]
+
     def phrases(self, tuples: np.ndarray) -> Iterator[Phrases]:
         """Every phrase that joins the words of a row of ids, by reading only around its rarest word."""
         finder = Finder(tuples, self.forms, self.settings["span"])
-        members = finder.tuples[finder.rows]
-        is_anchor = np.zeros(len(self.forms), bool)
-        is_anchor[members[np.arange(len(members)), self._form_frequencies[members].argmin(axis=1)]] = True
-        anchors = self.positions.find(np.flatnonzero(is_anchor.take(self.forms)))
+        anchors = self._anchors(finder.tuples[finder.rows], finder.reach)
         firsts, ends = self.passage_bounds(anchors)
         many = len(anchors) * finder.reach > _STRETCH
         cuts = np.flatnonzero(np.diff(firsts // _STRETCH)) + 1 if many else np.empty(0, int)

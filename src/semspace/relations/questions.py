@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..errors import SemspaceError, warn
+from ..errors import SemspaceError, some, warn
 from ..read import files
 from ..read.rows import cell_text, fold
 from ..read.sheets import Sheet, read_sheet
@@ -150,7 +150,12 @@ def _layout(sheet: Sheet) -> tuple[list[int], int | None]:
         for place in places
         if names[place].startswith(STEM) and not cell_text(sheet.cells[place][0]).isdigit()
     ]
-    return stem + [place for place in places if _CHOICE.fullmatch(names[place]) and place != answer], answer
+    choices = [place for place in places if _CHOICE.fullmatch(names[place]) and place != answer]
+
+    def order(place: int) -> tuple[int, str]:
+        return int(re.sub(r"\D", "", names[place]) or 0), names[place]
+
+    return sorted(stem, key=order) + sorted(choices, key=order), answer
 
 
 def recognises(sheet: Sheet) -> bool:
@@ -166,8 +171,14 @@ def _from_table(sheet: Sheet) -> list[Question]:
     places, answer = _layout(sheet)
     if answer is not None and _is_long(sheet):
         return _from_long_table(sheet, answer)
-    questions = []
+    first = fold(sheet.header[places[0]]) if places else ""
+    is_word = first == "a" and ":" not in sheet.column(places[0])[0]
+    if sheet.has_header and not (first.startswith(STEM) or is_word):
+        raise SemspaceError(f"{sheet.name} needs a column stem; it has {some(sheet.header, 40)}")
+    questions, stems = [], sheet.column(places[0])
     for row in range(len(sheet)):
+        if not stems[row]:
+            raise SemspaceError(f"{sheet.where(row)}: the stem is empty; fill it or remove the row")
         stem, *choices = _row_pairs([sheet.cells[place][row] for place in places]) or [()]
         key = "" if answer is None else ":".join(_pair(sheet.cells[answer][row]))
         questions.append(Question(sheet.where(row), stem, choices, key))
