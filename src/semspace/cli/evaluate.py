@@ -23,6 +23,7 @@ def evaluate(
     method: Literal["add", "mul"] | None = None,
     candidates: int | None = None,
     train: Path | None = None,
+    queries: Path | None = None,
     qrels: Path | None = None,
     run: Path | None = None,
     depth: int | None = None,
@@ -52,6 +53,8 @@ def evaluate(
         Analogies: answer among this many of the most frequent words (default 30000; 0 for all).
     train
         Relations: labelled pairs to learn from.
+    queries
+        Queries: their file, which may also stand alone as a test.
     qrels
         Queries: TREC or BEIR relevance judgments.
     run
@@ -63,6 +66,7 @@ def evaluate(
     encoding
         Of the files, if not UTF-8, UTF-16 or cp1252.
     """
+    files += (queries,) if queries else ()
     if not files:
         raise SemspaceError("name a test: semspace evaluate SPACE FILE")
     out.check(space, *files, train, qrels)

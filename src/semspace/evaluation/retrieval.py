@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 import numpy as np
 
@@ -81,6 +81,12 @@ def _judged(
     space: "Space", queries: dict[str, str], judgments: Judgments
 ) -> tuple[dict[str, str], Judgments]:
     """The queries that have a relevant document, and their judgments. Says what does not match up."""
+    ids = space.finder.collection.ids
+    held = set(ids)
+    judgments = {  # a TREC file has to write the spaces in an id as %20
+        query: {id if id in held else unquote(id): grade for id, grade in row.items()}
+        for query, row in judgments.items()
+    }
     relevant = {query: [id for id, grade in row.items() if grade > 0] for query, row in judgments.items()}
     asked = {query: text for query, text in queries.items() if relevant.get(query)}
     if not asked:
@@ -88,9 +94,8 @@ def _judged(
             f"no query has a relevant document; the queries' ids look like {some(list(queries)[:3])} "
             f"and the judgments' like {some(list(judgments)[:3])}"
         )
-    ids = space.finder.collection.ids
     wanted = {id for query in asked for id in relevant[query]}
-    absent = sorted(wanted.difference(ids))
+    absent = sorted(wanted - held)
     if len(absent) == len(wanted):
         raise SemspaceError(
             f"no relevant document is in the space; their ids look like {some(absent[:3])} and the space's "

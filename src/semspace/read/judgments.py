@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..errors import SemspaceError
+from .queries import json_value
 from .sheets import Sheet, read_sheet
 
 Judgments = dict[str, dict[str, int]]
@@ -25,10 +26,11 @@ GRADE_NAMES = ("score", "relevance", "rel", "grade", "label", "judgment")
 
 def read_judgments(source: Any, encoding: str | None = None) -> Judgments:
     """For each query, the grade of each judged document. Above 0 is relevant, as is a pair with none."""
+    saved = json_value(source, encoding)
+    if isinstance(saved, dict) and all(isinstance(row, dict) for row in saved.values()):
+        source = saved
     if isinstance(source, Mapping):
-        return {
-            str(query): {str(id): int(grade) for id, grade in row.items()} for query, row in source.items()
-        }
+        return {str(query): _grades(query, row) for query, row in source.items()}
     names = QUERY_NAMES + DOCUMENT_NAMES + GRADE_NAMES
     sheet = read_sheet(source, header=None, columns=names, encoding=encoding, spaces=True)
     query, document, grade = _columns(sheet)
@@ -50,6 +52,21 @@ def read_judgments(source: Any, encoding: str | None = None) -> Judgments:
     return judgments
 
 
+def _grades(query: object, judged: Any) -> dict[str, int]:
+    """From each document's grade, or a list of the relevant ones."""
+    try:
+        grades = (
+            judged
+            if isinstance(judged, Mapping)
+            else dict.fromkeys([judged] if isinstance(judged, str) else judged, 1)
+        )
+        return {str(id): int(grade) for id, grade in grades.items()}
+    except (TypeError, ValueError):
+        raise SemspaceError(
+            f"the judgments of query {query} must give each document a whole number"
+        ) from None
+
+
 def _columns(sheet: Sheet) -> tuple[int, int, int | None]:
     query, document, grade = (sheet.find(*names) for names in (QUERY_NAMES, DOCUMENT_NAMES, GRADE_NAMES))
     width = len(sheet.header)
@@ -60,4 +77,6 @@ def _columns(sheet: Sheet) -> tuple[int, int, int | None]:
             f"{sheet.name} has {width} column(s); judgments are 'query 0 document grade' (TREC) "
             "or 'query-id corpus-id score' (BEIR)"
         )
+    if width == 4 and set(sheet.column(2)) == {"0"} and len(set(sheet.column(1))) > 1:
+        return 0, 1, None  # SMART's lists of relevant documents: query, document, 0, 0
     return (0, 1, None) if width == 2 else (0, width - 2, width - 1)

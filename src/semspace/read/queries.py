@@ -1,9 +1,12 @@
-"""A batch of queries: a table with ids and texts, one query a line, or TREC topics."""
+"""A batch of queries: a table with ids and texts, one query a line, or TREC or SMART topics."""
 
 import os
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
+
+import orjson
 
 from ..errors import SemspaceError
 from . import files, folders
@@ -11,12 +14,15 @@ from .files import Upload
 from .rows import fold, is_frame
 from .sheets import Sheet, read_sheet
 
-ID_NAMES = ("query_id", "qid", "id", "_id", "query-id", "topic_id", "number", "num")
+ID_NAMES = ("query_id", "qid", "id", "_id", "query-id", "topic_id", "topic", "number", "num")
 TEXT_NAMES = ("text", "query", "query_text", "queries", "question", "title")
 _SAVED_ID = re.compile(r'"[^"\t]*"[\t,;]|[\w-]*\d[,;]')
-_TOPIC = re.compile(
-    r"<num>\s*(?:Number:)?\s*([^\s<]+).*?<title>\s*(?:Topic:)?([^<]*)", re.DOTALL | re.IGNORECASE
-)
+_TOPIC_FORMS = [  # TREC's two, and SMART's
+    re.compile(r"<num>\s*(?:Number:)?\s*([^\s<]+).*?<title>\s*(?:Topic:)?([^<]*)", re.DOTALL | re.IGNORECASE),
+    re.compile(r'<topic number="([^"]+)".*?<query>([^<]*)', re.DOTALL),
+    re.compile(r"^\.I +0*(\d+)\s.*?^\.W\s(.*?)(?=^\.[A-Z](?:\s*$| +\d)|\Z)", re.DOTALL | re.MULTILINE),
+]
+_NUMBERED = re.compile(r"\s*(\d+)[.):]? +(.+)")
 
 
 def read_queries(source: Any, encoding: str | None = None) -> dict[str, str]:
@@ -29,9 +35,26 @@ def read_queries(source: Any, encoding: str | None = None) -> dict[str, str]:
             return {str(number): text for number, text in enumerate(listed, 1)}
         return _from_sheet(read_sheet(listed))
     suffix = files.suffix_of(source)
+    if _is_plain(saved := json_value(source, encoding)):
+        return read_queries(saved)
     if suffix in (*folders.TABLES, *folders.RECORDS) and suffix != ".tsv":
         return _from_sheet(read_sheet(source, header=None, columns=ID_NAMES + TEXT_NAMES, encoding=encoding))
     return _from_text(files.read_text(source, encoding), files.name_of(source), suffix)
+
+
+def json_value(source: Any, encoding: str | None) -> Any:
+    """What a .json file holds, if that is one value; else None, and `read_sheet` will name any fault."""
+    if isinstance(source, str | os.PathLike | Upload) and files.suffix_of(source) == ".json":
+        with suppress(orjson.JSONDecodeError):
+            return orjson.loads(files.read_text(source, encoding))
+    return None
+
+
+def _is_plain(saved: object) -> bool:
+    """Whether JSON is a list of queries or an object of them by id, rather than records."""
+    if isinstance(saved, dict):
+        return saved.keys().isdisjoint(TEXT_NAMES) and _is_plain(list(saved.values()))
+    return isinstance(saved, list) and bool(saved) and all(isinstance(text, str) for text in saved)
 
 
 def _from_text(text: str, name: str, suffix: str) -> dict[str, str]:
@@ -39,17 +62,27 @@ def _from_text(text: str, name: str, suffix: str) -> dict[str, str]:
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     if not lines:
         raise SemspaceError(f"{name} holds no queries")
-    if topics := _TOPIC.findall(text):
-        return _unique((name, id, " ".join(title.split())) for id, title in topics)
+    for form in _TOPIC_FORMS:
+        if topics := form.findall(text):
+            return _unique((name, id, " ".join(title.split())) for id, title in topics)
     if _is_table([line for _, line in lines], suffix):
         upload = Upload(name, text.encode())
         return _from_sheet(read_sheet(upload, header=None, columns=ID_NAMES + TEXT_NAMES, encoding="utf-8"))
     if not any("\t" in line.strip() for _, line in lines):
-        return {str(number): line.strip() for number, (_, line) in enumerate(lines, 1)}
+        return _from_lines([line.strip() for _, line in lines])
     if bare := [number for number, line in lines if "\t" not in line.lstrip()]:
         raise SemspaceError(f"{name}, line {bare[0]:,}: no tab; write each line as an id, a tab and a query")
     cells = ((number, line.lstrip().partition("\t")) for number, line in lines)
     return _unique((f"{name}, line {n:,}", id.strip(), query.strip()) for n, (id, _, query) in cells)
+
+
+def _from_lines(lines: list[str]) -> dict[str, str]:
+    """Numbers that count the lines, as in "1. heart attack", are not part of the queries."""
+    ids = [str(number) for number in range(1, len(lines) + 1)]
+    numbered = [match for line in lines if (match := _NUMBERED.fullmatch(line))]
+    if len(lines) > 1 and [match[1] for match in numbered] == ids:
+        lines = [match[2] for match in numbered]
+    return dict(zip(ids, lines, strict=True))
 
 
 def _is_table(lines: list[str], suffix: str) -> bool:
