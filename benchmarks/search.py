@@ -165,9 +165,9 @@ def rates(space, mode, backend, queries):
             f"{len(queries) / seconds:,.0f}/s" for seconds in (bare, full, other)
         )
         detail = f"{ours_rate}, with snippets {full_rate}; bm25s {their_rate}"
-        report(
-            f"{mode} queries {way}, times bm25s's {backend} back end", other / bare, at_least=1, detail=detail
-        )
+        name = f"{mode} queries {way}, times bm25s's {backend} back end"
+        report(name, other / bare, at_least=1, detail=detail)
+        report(f"{name}, with snippets", other / full, at_least=1)
 
 
 if __name__ == "__main__":

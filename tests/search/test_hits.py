@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -47,8 +48,13 @@ def space(request):
         ("day>2000-01-15", "bc"),
         ("score~éCL", "c"),
         ("id=d", "d"),
+        ("day=2000", "b"),
+        ("day!=2000-06", "ac"),
+        (["year=1999", "YEAR=950"], "ac"),
+        ("year='unknown'", "e"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*cannot compare")
 def test_filters(space, where, ids):
     assert "".join(sorted(space.search("heart attack", where=where)["id"])) == ids
 
@@ -60,6 +66,43 @@ def test_bad_filters(space):
         space.search("heart", where="year")
     with pytest.warns(SemspaceWarning, match="no document has year=3"):
         assert not len(space.search("heart", where="year=3"))
+
+
+@pytest.mark.parametrize(
+    ("where", "message"),
+    [
+        ("year>1000 and code=7", "holds several"),
+        ("year>1000,code=7", "holds several"),
+        ("year=>2000", "cannot read"),
+        ("year<>2000", "cannot read"),
+        (5, "cannot read"),
+        ("day>31/12/1999", "write dates as 2000-12-31"),
+    ],
+)
+def test_a_filter_that_would_be_misread_is_refused(space, where, message):
+    with pytest.raises(SemspaceError, match=message):
+        space.search("heart", where=where)
+
+
+def test_cells_that_cannot_be_compared_are_named_every_time():
+    rows = [{"text": "A heart.", "day": day} for day in ("2001-03-04", "3/4/1999")]
+    space = semspace.build(rows, model="search")
+    for _ in range(2):
+        with pytest.warns(SemspaceWarning, match="cannot compare: '3/4/1999'"):
+            assert space.search("heart", where="day>2000-06")["id"] == ["1"]
+
+
+def test_a_misspelt_option_is_not_ignored(space):
+    with pytest.raises(TypeError, match="filter"):
+        space.search("heart", filter="year=2000")
+    with pytest.raises(SemspaceError, match="whole number"):
+        space.search("heart", n=2.5)
+
+
+def test_a_batch_may_be_a_frame_or_a_path(space, tmp_path):
+    frame = pd.DataFrame({"id": ["q7"], "text": ["heart"]})
+    frame.to_csv(tmp_path / "queries.csv", index=False)
+    assert space.search(frame) == space.search(tmp_path / "queries.csv") == space.search({"q7": "heart"})
 
 
 def test_hits_carry_their_metadata(space):
@@ -103,6 +146,7 @@ def test_a_batch_names_the_queries_that_find_nothing(space):
         ("Große ﬁsh, ﬁsh", "fish", "Große **ﬁsh**, **ﬁsh**"),
         ("cafe\u0301 İzmir", "izmir", "café **İzmir**"),
         ("a **bold** cat", "cat", "a *bold* **cat**"),
+        ("cat cat, cat", "cat", "**cat cat**, **cat**"),
         ("用GPU训练", "gpu", "用**GPU**训练"),
     ],
 )

@@ -83,6 +83,29 @@ def test_a_name_in_many_documents_still_comes_before_its_stem():
     assert all("**Manning**" in text for text in search_space(texts).search("Manning", 12)["snippet"])
 
 
+@pytest.mark.parametrize("query", ["A-10", "engine of the A-10"])
+def test_an_identifier_made_of_common_parts_comes_first(query):
+    texts = [f"The engine has 10 valves and 10 rods, in lot {number}." for number in range(150)]
+    texts.append("A long report on many other things says at last that the A-10 has an engine.")
+    assert search_space(texts).search(query)[0].id == "151"
+
+
+@pytest.mark.parametrize("k1", [1.5, 0])
+def test_a_passage_is_blended_with_its_whole_document(k1):
+    texts = ["red red fox\n\nblue fox fox\n\ngreen", "fox hen\n\nred", "hen owl"] + ["owl"] * 20
+    split, whole = (search_space(texts, unit=unit, k1=k1).finder for unit in ("paragraph", "document"))
+    weights = [{each.terms.find("red"): 2.0, each.terms.find("fox"): 1.0} for each in (split, whole)]
+    alone, documents = split._bm25(weights[0]).copy(), whole._bm25(weights[1])
+    blended = alone.copy()
+    split.scorer.blend_documents(weights[0], blended)
+    assert blended == pytest.approx((alone + documents[split.collection.documents]) / 2 * (alone > 0))
+
+
+def test_words_in_several_passages_of_a_document_add_up():
+    texts = {"one": "red fox\n\ngrey owl", "both": "red fox\n\nblue hen", "other": "pink hen\n\ntan cow"}
+    assert search_space(texts, unit="paragraph").search("red hen")[0].id == "both"
+
+
 def test_words_side_by_side_count_for_more():
     space = search_space(["attack of a bird on the heart", "bird has a heart attack", "some other thing"])
     assert space.search("heart attack", mode="keyword")["id"] == ["1", "2"]

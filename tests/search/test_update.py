@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 import threading
@@ -19,7 +20,11 @@ SECRET = {
 
 
 def files(folder):
-    return {file.name: file.read_bytes() for file in folder.iterdir() if file.name != ".lock"}
+    return {
+        file.name: file.read_bytes()
+        for file in folder.rglob("*.*")
+        if file.is_file() and file.name != ".lock"
+    }
 
 
 def test_new_words_are_found_at_once(copy):
@@ -172,3 +177,12 @@ def test_a_kill_leaves_the_old_space_or_the_new(copy, moment, documents):
     with suppress(semspace.SemspaceError):
         space.remove("new")
     assert b"zeppelin" not in b"".join(files(copy).values())
+    assert not (copy / ".update").exists()
+
+
+def test_updating_a_deleted_space_is_refused(copy):
+    space = semspace.load(copy)
+    shutil.rmtree(copy)
+    with pytest.raises(semspace.SemspaceError, match="no longer a space"):
+        space.add([SECRET])
+    assert not copy.exists()

@@ -1,6 +1,9 @@
 """`semspace search`, `add` and `remove`."""
 
+import gc
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, cast
 
@@ -15,6 +18,16 @@ from .questions import Count, Space
 if TYPE_CHECKING:
     from ..search.space import SearchSpace
     from ..table import Table
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Looking for cycles among Numba's and SciPy's modules as they load would take a sixth of a short run."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def search(
@@ -77,7 +90,7 @@ def search(
         from ..read.queries import read_queries
 
         asked = read_queries(queries, encoding)
-    with progress_bar() as progress:
+    with _uncollected(), progress_bar() as progress:
         hits = opened.search(
             asked,
             n,
@@ -181,7 +194,7 @@ def add(
         Print the summary as JSON.
     """
     opened, paths = _search_space(space), [Path(name) for name in inputs]
-    with progress_bar() as progress:
+    with _uncollected(), progress_bar() as progress:
         change = opened.add(
             paths, text=text, id=id, encoding=encoding, replace=replace, memory=memory, progress=progress
         )

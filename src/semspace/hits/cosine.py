@@ -1,14 +1,13 @@
 """Search in any space that holds its corpus: the cosine of the query with each passage."""
 
-from collections.abc import Container
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..compare.measures import best
 from ..errors import SemspaceError
 from .collection import Collection
-from .finder import NO_HITS, Finder, Part, Ranking
+from .finder import NO_HITS, Finder, Part, Ranker, Ranking
 from .query import Query
 
 if TYPE_CHECKING:
@@ -20,12 +19,12 @@ class CosineFinder(Finder):
         super().__init__(Collection([space.corpus]), space.analyser, space.words)
         self._space = space
 
-    def search(self, *arguments: Any, mode: str | None = None, exact: bool = True, **options: Any) -> Any:
+    def ranker(self, mode: str | None, exact: bool) -> Ranker:
         if mode not in (None, "latent"):
             raise SemspaceError(f"--mode {mode} needs a search space; build one with --model search")
-        return super().search(*arguments, **options)
+        return self._rank
 
-    def rank(self, query: Query, n: int, allowed: np.ndarray | None, **options: Any) -> Ranking:
+    def _rank(self, query: Query, n: int, allowed: np.ndarray | None) -> Ranking:
         space, firsts = self._space, self.collection.first_passages
         bags = space.bags([query.text])
         if not space.lengths[bags.rows].any():
@@ -48,10 +47,13 @@ class CosineFinder(Finder):
 
         return holding_phrase(self._space.corpus, self.analyser.keys(phrase))
 
-    def forms_in(self, passage: int, terms: Container[int]) -> dict[str, int]:
-        words = self.analyser.analyse([self.collection.passage_text(passage)], self.terms.index)
-        rows = self.terms.find_all(words.keys).tolist()
-        return {form: row for form, row in zip(words.forms, rows, strict=True) if row in terms}
+    def forms_in(self, passages: np.ndarray, terms: set[int]) -> list[dict[str, int]]:
+        held = []
+        for passage in passages.tolist():
+            words = self.analyser.analyse([self.collection.passage_text(passage)], self.terms.index)
+            rows = self.terms.find_all(words.keys).tolist()
+            held.append({form: row for form, row in zip(words.forms, rows, strict=True) if row in terms})
+        return held
 
     def unanswerable(self, query: Query) -> None:
         raise self._space.unknown(query.text)

@@ -1,9 +1,11 @@
 """A search from its queries to its table of hits. Each model supplies the ranking."""
 
+import os
 from abc import ABC, abstractmethod
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -15,11 +17,11 @@ from ..table import Table
 from ..text.analyser import Analyser
 from ..workers import Workers, spans
 from .collection import Collection
-from .filters import Filters, Where, parse_where
+from .filters import Filters, Where
 from .query import Query, parse_query
 from .snippets import snippet
 
-Queries = str | Iterable[str] | Mapping[Any, str]
+Queries = str | Iterable[str] | Mapping[Any, str] | os.PathLike[str]
 BATCH = 64  # queries that a thread takes at a time
 WORDS_SHOWN = 5  # for each part of a score
 UNKNOWN = "not in this space"
@@ -42,6 +44,7 @@ class Ranking:
     parts: dict[str, Part] = field(default_factory=dict)
 
 
+Ranker = Callable[[Query, int, np.ndarray | None], Ranking]
 NO_HITS = Ranking(np.empty(0, np.int32), np.empty(0, np.float32))
 
 
@@ -59,16 +62,16 @@ class Finder(ABC):
         self.collection, self.analyser, self.terms = collection, analyser, terms
 
     @abstractmethod
-    def rank(self, query: Query, n: int, allowed: np.ndarray | None, **options: Any) -> Ranking:
-        """The n best documents, among the passages that are `allowed`."""
+    def ranker(self, mode: str | None, exact: bool) -> Ranker:
+        """A function from a query, n and the passages that are allowed to the n best documents."""
 
     @abstractmethod
     def holding(self, phrase: list[str]) -> np.ndarray:
         """The passages that have these forms in a row."""
 
     @abstractmethod
-    def forms_in(self, passage: int, terms: Container[int]) -> dict[str, int]:
-        """The forms in which a passage has any of the terms, and the term of each."""
+    def forms_in(self, passages: np.ndarray, terms: set[int]) -> list[dict[str, int]]:
+        """For each passage, the forms in which it has any of the terms, and the term of each."""
 
     def unanswerable(self, query: Query) -> None:
         """Called for a single query with no known word, which has no hits."""
@@ -87,15 +90,17 @@ class Finder(ABC):
         *,
         where: Where = None,
         like: object = None,
+        mode: str | None = None,
+        exact: bool = False,
         phrases: bool | None = None,
         snippets: bool = True,
         progress: Progress = silent,
-        **options: Any,
     ) -> Table:
-        """See `Space.search`. The other options go to `rank`."""
+        """See `Space.search`."""
+        if not isinstance(n, Integral):
+            raise SemspaceError(f"n must be a whole number, not {n!r}")
         at_least(1, n=n)
-        conditions = parse_where(where)
-        allowed = self._filters.allowed(conditions) if conditions else None
+        rank, allowed = self.ranker(mode, exact), self._filters.allowed(where)
         if (queries is None) == (like is None):
             raise SemspaceError("give either a query or a document to find more like")
         if queries is None:
@@ -109,7 +114,7 @@ class Finder(ABC):
         n, listed = min(n, len(self.collection.ids)), list(asked.values())
 
         def answer(batch: slice) -> list[_Answer]:
-            return [self._answer(query, n, allowed, snippets, options) for query in listed[batch]]
+            return [self._answer(query, n, allowed, snippets, rank) for query in listed[batch]]
 
         batches = spans(len(listed), BATCH)
         done = map(answer, batches) if len(batches) < 2 else Workers().map(answer, batches)
@@ -150,12 +155,12 @@ class Finder(ABC):
             warn(f"ignored words that are not in this space: {some(unknown, 20)}")
 
     def _answer(
-        self, query: Query, n: int, allowed: np.ndarray | None, snippets: bool, options: dict[str, Any]
+        self, query: Query, n: int, allowed: np.ndarray | None, snippets: bool, rank: Ranker
     ) -> _Answer:
         if query.phrases:
             quoting = self._quoting(query.phrases)
             allowed = quoting if allowed is None else allowed & quoting
-        ranking = self.rank(query, n, allowed, **options) if self._has_words(query) else NO_HITS
+        ranking = rank(query, n, allowed) if self._has_words(query) else NO_HITS
         return _Answer(query, ranking, self._show(query, ranking) if snippets else [])
 
     def _quoting(self, phrases: list[list[str]]) -> np.ndarray:
@@ -173,9 +178,9 @@ class Finder(ABC):
         wanted = {term for part in ranking.parts.values() for term in part.terms}
         quoted = {" ".join(phrase): 1e3 for phrase in query.phrases}
         parts = [(name, part.scores.tolist(), part.terms) for name, part in ranking.parts.items()]
-        shown = []
-        for hit, passage in enumerate(ranking.passages.tolist()):
-            forms, marked, reasons = self.forms_in(passage, wanted), quoted, []
+        held, shown = self.forms_in(ranking.passages, wanted), []
+        for hit, (passage, forms) in enumerate(zip(ranking.passages.tolist(), held, strict=True)):
+            marked, reasons = quoted, []
             for name, scores, terms in parts:
                 found = {form: terms[term] for form, term in forms.items() if term in terms}
                 if marked is quoted and found:
@@ -211,7 +216,11 @@ class Finder(ABC):
 
 
 def _named(queries: Queries) -> dict[str, str]:
-    """Queries by id; those of a list are numbered from 1."""
+    """Queries by id; those of a list are numbered from 1. A path or a DataFrame is read as a batch."""
+    if isinstance(queries, os.PathLike) or hasattr(queries, "columns"):
+        from ..read.queries import read_queries
+
+        return read_queries(queries)
     listed = [queries] if isinstance(queries, str) else queries
     if not isinstance(listed, Iterable):
         raise SemspaceError(f"a query must be text, not {type(queries).__name__}")

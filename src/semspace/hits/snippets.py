@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, repeat
+from operator import itemgetter
 
 from ..text.tokens import fold, unspaced_letters
 
@@ -14,26 +15,28 @@ _LEAD = 40  # characters before the first match, where there is room
 _STARS = re.compile(r"\*{2,}")
 
 Match = tuple[int, int, str]
-_fold_character = cache(fold)
+_fold = lru_cache(1 << 16)(fold)
 
 
 def snippet(text: str, weights: Mapping[str, float]) -> str:
     """About `LENGTH` characters holding the most weight of the folded words, each between two `MARK`s."""
-    if not text.isprintable() or "  " in text:
+    printable = text.isprintable()
+    if not printable or "  " in text:
         text = " ".join(text.split())
-    if MARK in text:
+    if "*" in text:
         text = _STARS.sub("*", text)
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text)
-    matches = _matches(text, weights)
+    text, folded, places = _folded(text, printable)
+    matches = _matches(folded, weights)
+    if places:
+        matches = [(places[first], places[last - 1] + 1, word) for first, last, word in matches]
     start, end = _window(text, matches, weights)
-    parts, at = ["…"] * (start > 0), start
+    shown, at = "…" * (start > 0), start
     for first, last, _ in matches:
         if first >= at and last <= end:
-            parts += text[at:first], MARK, text[first:last], MARK
-            at = last
-    parts += text[at:end], "…" * (end < len(text))
-    return "".join(parts).replace(f"{MARK} {MARK}", " ").replace(MARK * 2, "").strip()
+            gap = text[at:first]
+            opened = shown[: -len(MARK)] + gap if at > start and gap in " " else shown + gap + MARK
+            shown, at = opened + text[first:last] + MARK, last
+    return (shown + text[at:end] + "…" * (end < len(text))).strip()
 
 
 @cache
@@ -44,39 +47,44 @@ def _joins(character: str) -> bool:
     )
 
 
-def _matches(text: str, words: Mapping[str, float]) -> list[Match]:
+def _matches(folded: str, words: Mapping[str, float]) -> list[Match]:
     """Where each word stands, in order; the longer first where two start together."""
-    folded, places = _folded(text)
-    found, size = [], len(folded)
-    for word in words:
-        key = fold(word)
-        start = folded.find(key) if key else -1
+    found, padded = [], folded + " "  # which also stands before the first character
+    for word in sorted(words, key=len, reverse=True):
+        key = _fold(word).strip()
+        start = padded.find(key) if key else -1
         while start >= 0:
             end = start + len(key)
-            inside = start and _joins(folded[start - 1]) and _joins(key[0])
-            if not inside and not (end < size and _joins(folded[end]) and _joins(key[-1])):
-                found.append((places[start], places[end - 1] + 1, word) if places else (start, end, word))
-            start = folded.find(key, end)
-    return sorted(found, key=lambda match: (match[0], -match[1]))
+            before, after = padded[start - 1], padded[end]
+            if (before == " " or not (_joins(before) and _joins(key[0]))) and (
+                after == " " or not (_joins(after) and _joins(key[-1]))
+            ):
+                found.append((start, end, word))
+            start = padded.find(key, end)
+    found.sort(key=itemgetter(0))
+    return found
 
 
-def _folded(text: str) -> tuple[str, list[int] | None]:
-    """The text folded, and where each of its characters came from if folding moved any."""
-    folded = text.casefold().replace("’", "'")
-    if text.isascii() or (
-        len(folded) == len(text) and text.isprintable() and unicodedata.is_normalized("NFKC", text)
-    ):
-        return folded, None
-    pieces = list(map(_fold_character, text))
-    return "".join(pieces), list(chain.from_iterable(map(repeat, range(len(text)), map(len, pieces))))
+def _folded(text: str, printable: bool) -> tuple[str, str, list[int] | None]:
+    """The text composed, the same folded, and where each of those characters came from if any moved."""
+    if text.isascii():
+        return text, text.lower(), None
+    if (printable or text.isprintable()) and unicodedata.is_normalized("NFKC", text):
+        folded = text.casefold().replace("’", "'")
+        if len(folded) == len(text):
+            return text, folded, None
+    text = unicodedata.normalize("NFC", text)
+    pieces = list(map(_fold, text))
+    places = chain.from_iterable(map(repeat, range(len(text)), map(len, pieces)))
+    return text, "".join(pieces), list(places)
 
 
-def _window(text: str, matches: list[Match], weights: Mapping[str, float]) -> tuple[int, int]:
-    """The start and end of the earliest best stretch, on word boundaries where there are any."""
-    if len(text) <= LENGTH:
-        return 0, len(text)
-    most, first, last, behind = 0.0, 0, 0, 0
-    weight, inside = 0.0, dict.fromkeys(weights, 0)
+def _heaviest(matches: list[Match], weights: Mapping[str, float]) -> tuple[int, int]:
+    """The start and end of the earliest run of matches that fits `LENGTH` with the most weight of words."""
+    first, last = matches[0][0], matches[-1][1]
+    if last - first <= LENGTH:
+        return first, last
+    most, behind, weight, inside = 0.0, 0, 0.0, dict.fromkeys(weights, 0)
     for place, (_, end, word) in enumerate(matches):
         weight += 0 if inside[word] else weights[word]
         inside[word] += 1
@@ -85,8 +93,16 @@ def _window(text: str, matches: list[Match], weights: Mapping[str, float]) -> tu
             inside[passed] -= 1
             weight -= 0 if inside[passed] else weights[passed]
             behind += 1
-        if weight > most * 1.0001:
+        if weight > most * 1.0001 or not place:
             most, first, last = weight, matches[behind][0], end
+    return first, last
+
+
+def _window(text: str, matches: list[Match], weights: Mapping[str, float]) -> tuple[int, int]:
+    """The start and end of the best stretch, on word boundaries where there are any."""
+    if len(text) <= LENGTH:
+        return 0, len(text)
+    first, last = _heaviest(matches, weights) if matches else (0, 0)
     start = max(0, min(first, len(text) - LENGTH, max(first - _LEAD, last - LENGTH)))
     end = min(start + LENGTH, len(text))
     if start and (space := text.find(" ", start - 1, first)) >= 0:

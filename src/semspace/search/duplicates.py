@@ -34,9 +34,7 @@ def _candidates(signatures: np.ndarray, threshold: float) -> np.ndarray:
     """Pairs (row, earlier row) that agree on a whole band of hashes: each row with the band's first and last
     before it, which keeps a thousand copies from making half a million pairs."""
     width = max(w for w in range(1, HASHES + 1) if (1 - threshold**w) ** (HASHES // w) <= MISS)
-    mixers = np.random.default_rng(1).integers(2**63, size=width, dtype=np.uint64) * np.uint64(2) + np.uint64(
-        1
-    )
+    mixers = np.random.default_rng(1).integers(2**64, size=width, dtype=np.uint64) | np.uint64(1)
     found = []
     for band in range(HASHES // width):
         keys = signatures[:, band * width : (band + 1) * width] @ mixers

@@ -100,6 +100,11 @@ class Shard(_Arrays):
             raise store.Damage("its postings do not fit its passages")
         return Sparse.from_arrays(store.unnest("postings", self.arrays))
 
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """Each passage's length in terms."""
+        return self._array("passage_terms", self.passages)
+
     @property
     def statistics(self) -> Statistics:
         spread = np.diff(self._array("postings.indptr", None))
@@ -114,13 +119,6 @@ class Shard(_Arrays):
     def rotation(self) -> np.ndarray:
         """`vectors` times this are on today's basis."""
         return self._array("rotation", self.arrays["passage_vectors"].shape[1], None)
-
-    def terms_of(self, passage: int) -> tuple[np.ndarray, np.ndarray]:
-        """A passage's tokens, and the term of each."""
-        tokens = np.asarray(
-            self.corpus.tokens[self.corpus.offsets[passage] : self.corpus.offsets[passage + 1]]
-        )
-        return tokens, self.form_terms.take(tokens)
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,7 @@ class Counted:
     form_terms: np.ndarray
     saturations: Sparse
     statistics: Statistics
+    lengths: np.ndarray
     mean_length: float
 
 
@@ -68,7 +69,9 @@ def count_terms(
     damping = bm25_damping(columns.total / mean_length, settings["k1"], settings["b"])
     saturations = reweigh(counts, lambda f, row, column: f / (f + damping.take(column)), job).cells
     statistics = Statistics(rows.cells.astype(np.int64), rows.total.astype(np.int64), corpus.passages)
-    return Counted(corpus, terms, form_terms, saturations, statistics, mean_length)
+    return Counted(
+        corpus, terms, form_terms, saturations, statistics, columns.total.astype(np.int32), mean_length
+    )
 
 
 def shard_arrays(counted: Counted, cells: Sparse, basis: Basis, job: Job) -> store.Arrays:
@@ -79,6 +82,7 @@ def shard_arrays(counted: Counted, cells: Sparse, basis: Basis, job: Job) -> sto
         **store.nest("postings", transpose(counted.saturations, job).arrays()),
         "form_terms": counted.form_terms,
         "term_counts": counted.statistics.counts,
+        "passage_terms": counted.lengths,
         "passage_vectors": passage_vectors(cells, basis, job),
         "rotation": np.eye(basis.dims, dtype=np.float32),
     }

@@ -26,6 +26,40 @@ def add_postings(
 
 
 @kernel
+def add_whole_postings(
+    indptr: np.ndarray,
+    passages: np.ndarray,
+    saturations: np.ndarray,
+    terms: np.ndarray,
+    weights: np.ndarray,
+    documents: np.ndarray,
+    passage_damping: np.ndarray,
+    document_damping: np.ndarray,
+    totals: np.ndarray,
+) -> None:
+    """`add_postings` for whole documents. A saturation s = f / (f + damping) gives its count f back."""
+    for place in range(len(terms)):
+        term, count = terms[place], 0.0
+        if term < len(indptr) - 1:
+            end = indptr[term + 1]
+            for cell in range(indptr[term], end):
+                passage, s = np.uint32(passages[cell]), saturations[cell]
+                count += max(passage_damping[passage] * s / max(1 - s, 1e-9), 1)
+                document = documents[passage]
+                if cell + 1 == end or documents[passages[cell + 1]] != document:
+                    totals[document] += weights[place] * count / (count + document_damping[document])
+                    count = 0.0
+
+
+@kernel
+def blend(totals: np.ndarray, documents: np.ndarray, whole: np.ndarray) -> None:
+    """Average each passage's total, if it is above 0, with its document's."""
+    for passage in range(len(totals)):
+        mean = (totals[passage] + whole[np.uint32(documents[passage])]) * np.float32(0.5)
+        totals[passage] = mean * np.float32(totals[passage] > 0)
+
+
+@kernel
 def _fill_heap(
     totals: np.ndarray, documents: np.ndarray, allowed: np.ndarray, found: np.ndarray, scores: np.ndarray
 ) -> None:
@@ -61,6 +95,32 @@ def best_passages(
 
 
 @kernel
+def find_forms(
+    tokens: np.ndarray,
+    offsets: np.ndarray,
+    form_terms: np.ndarray,
+    passages: np.ndarray,
+    first: int,
+    terms: np.ndarray,
+) -> list[tuple[int, int, int]]:
+    """(place among the passages, form, term) for each token that has one of the terms.
+
+    The shard has the passages from `first` on, and others are skipped.
+    """
+    found = []
+    for place in range(len(passages)):
+        passage = passages[place] - first
+        if 0 <= passage < len(offsets) - 1:
+            for form in tokens[offsets[passage] : offsets[passage + 1]]:
+                term, wanted = form_terms[np.uint32(form)], False
+                for other in terms:
+                    wanted |= other == term
+                if wanted:
+                    found.append((place, form, term))
+    return found
+
+
+@kernel
 def count_pairs(
     tokens: np.ndarray,
     offsets: np.ndarray,
@@ -68,16 +128,14 @@ def count_pairs(
     passages: np.ndarray,
     pairs: np.ndarray,
     counts: np.ndarray,
-    lengths: np.ndarray,
 ) -> None:
-    """Each passage's length in terms, and how often it has each pair (first << 32 | second) side by side."""
+    """How often each passage has each pair (first << 32 | second) side by side."""
     for place in range(len(passages)):
         before = np.int64(-1)
         for at in range(np.uint64(offsets[passages[place]]), np.uint64(offsets[passages[place] + 1])):
             term = np.int64(form_terms[np.uint32(tokens[at])])
             if term >= 0:
                 key, before = before << 32 | term, term
-                lengths[place] += 1
                 for pair in range(len(pairs)):
                     if pairs[pair] == key:
                         counts[place, pair] += 1

@@ -1,23 +1,21 @@
 """The three rankings of a search space: keyword, latent and fused. docs/search.md gives the formulas."""
 
 from collections import Counter
-from collections.abc import Container, Iterable
-from typing import Any
+from collections.abc import Callable, Iterable
+from functools import partial
 
 import numpy as np
 
 from ..compare.measures import best
 from ..errors import choose
-from ..hits.finder import NO_HITS, Finder, Part, Ranking
+from ..hits.finder import NO_HITS, Finder, Part, Ranker, Ranking
 from ..hits.query import Query
 from .index import Index, latent_weight
 from .kernels import best_passages
 from .scoring import Scorer, unit
 
-PAIR_WEIGHT, PAIR_DEPTH = (
-    0.5,
-    100,
-)  # the bonus for query words side by side, and the documents that can get it
+PAIR_WEIGHT = 0.5  # of the bonus for query words side by side
+PAIR_DEPTH = 100  # documents that can get it
 VOTERS, TEMPERATURE = 10, 0.15  # a hit this far below the best has 1/e of its vote
 RELATED_TERMS = 20
 CANDIDATES = 1000  # documents that get a latent score, at a latent weight of 1; a third of that at least
@@ -32,39 +30,32 @@ class IndexFinder(Finder):
         self.index, self.scorer, self.latent_weight = index, Scorer(index), latent_weight(index)
         super().__init__(self.scorer.collection, index.analyser, index.terms)
 
-    def search(self, *arguments: Any, mode: str | None = None, exact: bool = False, **options: Any) -> Any:
+    def ranker(self, mode: str | None, exact: bool) -> Ranker:
         mode = mode or ("keyword" if self.index.settings["keyword_only"] else "fused")
-        ranker = choose(
-            "mode", mode, {"fused": self._fused, "keyword": self._keyword, "latent": self._latent}
-        )
+        fused: Callable[..., Ranking] = partial(self._fused, exact=exact)
+        ranker = choose("mode", mode, {"fused": fused, "keyword": self._keyword, "latent": self._latent})
         if mode == "latent":
             self.index.require_basis()
-        return super().search(*arguments, ranker=ranker, exact=exact, **options)
+        return partial(self._rank, ranker)
 
     def holding(self, phrase: list[str]) -> np.ndarray:
         return self.scorer.holding(phrase, self._terms(self.analyser.keys(phrase)))
 
-    def forms_in(self, passage: int, terms: Container[int]) -> dict[str, int]:
-        shard, tokens, found = self.scorer.terms_of(passage)
-        names = shard.corpus.words.names
-        return {
-            names[form]: term
-            for form, term in zip(tokens.tolist(), found.tolist(), strict=True)
-            if term in terms
-        }
+    def forms_in(self, passages: np.ndarray, terms: set[int]) -> list[dict[str, int]]:
+        return self.scorer.forms_in(passages, terms)
 
     def _terms(self, keys: Iterable[str]) -> list[int]:
         return [term for term in map(self.terms.index.get, keys) if term is not None]
 
-    def rank(self, query: Query, n: int, allowed: np.ndarray | None, **options: Any) -> Ranking:
-        sequence = self._terms(query.keys)
-        if not sequence:  # a phrase of stop words: all that have it score alike
-            assert allowed is not None
-            totals = allowed.astype(np.float32)
-            passages = self._best(totals, None, n)
-            return Ranking(passages, totals[passages], {"phrase": Part(totals[passages])})
-        ranking: Ranking = options["ranker"](query, sequence, n, allowed, options["exact"])
-        return ranking
+    def _rank(
+        self, ranker: Callable[..., Ranking], query: Query, n: int, allowed: np.ndarray | None
+    ) -> Ranking:
+        if sequence := self._terms(query.keys):
+            return ranker(query, sequence, n, allowed)
+        assert allowed is not None  # a phrase of stop words: all that have it score alike
+        totals = allowed.astype(np.float32)
+        passages = self._best(totals, None, n)
+        return Ranking(passages, totals[passages], {"phrase": Part(totals[passages])})
 
     def _best(self, totals: np.ndarray, allowed: np.ndarray | None, n: int) -> np.ndarray:
         return best_passages(totals, self.collection.documents, allowed, n)
@@ -84,18 +75,14 @@ class IndexFinder(Finder):
         self.scorer.add_terms(weights, totals)
         return totals
 
-    def _keyword(
-        self, query: Query, sequence: list[int], n: int, allowed: np.ndarray | None, _: bool
-    ) -> Ranking:
+    def _keyword(self, query: Query, sequence: list[int], n: int, allowed: np.ndarray | None) -> Ranking:
         weights = self._weights(query, sequence, self.index.statistics.idf)
         totals = self._bm25(weights)
         passages = self._best(totals, allowed, n)
         scores = totals[passages]
         return Ranking(passages, scores, {"keyword": Part(scores, weights)})
 
-    def _latent(
-        self, query: Query, sequence: list[int], n: int, allowed: np.ndarray | None, _: bool
-    ) -> Ranking:
+    def _latent(self, query: Query, sequence: list[int], n: int, allowed: np.ndarray | None) -> Ranking:
         weights = self._weights(query, sequence, self.index.statistics.idf)
         if not (vector := self.scorer.fold_in(weights)).any():
             query.ignored |= {form: "no latent vector" for form in query.forms if form not in query.ignored}
@@ -109,6 +96,7 @@ class IndexFinder(Finder):
         """keyword + feedback + latent, the first two scaled so that the best of the top hits has 1."""
         weights = self._weights(query, sequence, self.index.statistics.importance)
         keyword = self._bm25(weights)
+        self.scorer.blend_documents(weights, keyword)
         voters, named = self._first_hits(query, sequence, keyword, allowed)
         if not len(voters):
             return NO_HITS
@@ -164,9 +152,9 @@ class IndexFinder(Finder):
         return first[best(keyword[first], VOTERS)], named
 
     def _naming(self, query: Query, sequence: list[int], allowed: np.ndarray | None) -> np.ndarray:
-        """The passages that have a rare word just as it was typed, and all the query's other terms.
+        """The passages that have a rare name just as it was typed, and all the query's other terms.
 
-        A word is rare if few documents have it or, when it is the whole query, if it is a small part of its
+        A name is rare if few documents have it or, when it is the whole query, if it is a small part of its
         stem's uses. So "Manning" is not lost among the passages with "man".
         """
         typed = [form for form, key in zip(query.forms, query.keys, strict=True) if key in self.terms.index]
@@ -175,16 +163,26 @@ class IndexFinder(Finder):
             return np.empty(0, np.int32)
         count = counts[rarest := min(counts, key=counts.__getitem__)]
         swamped = len(sequence) == 1 and count < SWAMPED * self.index.statistics.counts[sequence[0]]
-        if not swamped and count > RARE**2:
-            return np.empty(0, np.int32)
-        held = self.scorer.holding([rarest], sequence)
-        if not swamped and len(set(self.collection.documents[held].tolist())) > RARE:
-            return held[:0]
-        held = held if allowed is None else held[allowed[held]]
-        if swamped:
-            return held
+        names = self._identifiers(query) + [[rarest]] * bool(swamped or count <= RARE**2)
         wanted = set(sequence)
-        return held[[wanted.issubset(self.scorer.terms_of(passage)[2].tolist()) for passage in held.tolist()]]
+        for name in names:
+            held = self.scorer.holding(name, sequence)
+            if swamped or len(np.unique(self.collection.documents[held])) <= RARE:
+                held = held if allowed is None else held[allowed[held]]
+                if not swamped:
+                    held = held[[wanted <= {*forms.values()} for forms in self.forms_in(held, wanted)]]
+                if len(held):
+                    return held
+        return np.empty(0, np.int32)
+
+    def _identifiers(self, query: Query) -> list[list[str]]:
+        """The forms of each run without spaces that makes several tokens, and has a digit or stands alone.
+
+        A-10 and ann@example.org are rare although each of their parts is common.
+        """
+        runs = query.text.split()
+        runs = [run for run in runs if len(runs) == 1 or any(map(str.isdigit, run))]
+        return [forms for run in runs if len(forms := self.analyser.split(run, self.terms.index)) > 1]
 
     def _related(self, voters: np.ndarray, votes: np.ndarray, top: float) -> dict[int, float]:
         """The voters' heaviest terms, weighted so that the voter that fits them best scores `top`."""

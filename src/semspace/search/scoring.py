@@ -1,7 +1,8 @@
 """The scores that a ranking is made of, over all of an index's shards."""
 
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -11,7 +12,7 @@ from ..hits.collection import Collection
 from ..hits.phrases import holding_phrase
 from ..weighting import bm25_damping
 from .index import Index, Shard
-from .kernels import add_postings, count_pairs
+from .kernels import add_postings, add_whole_postings, blend, count_pairs, find_forms
 from .latent import NOISE
 
 
@@ -19,6 +20,10 @@ def unit(vector: np.ndarray) -> np.ndarray:
     """Zeros for a vector too short to have a direction."""
     size = float(np.sqrt(vector @ vector))
     return vector / size if size > NOISE else vector * 0
+
+
+def _as_arrays(weights: Mapping[int, float]) -> tuple[np.ndarray, np.ndarray]:
+    return np.fromiter(weights, np.int32), np.fromiter(weights.values(), np.float32)
 
 
 class Scorer:
@@ -49,34 +54,67 @@ class Scorer:
 
     def add_terms(self, weights: Mapping[int, float], totals: np.ndarray) -> None:
         """totals += Σ weight · saturation: BM25, if the weights are idf."""
-        terms, values = np.fromiter(weights, np.int32), np.fromiter(weights.values(), np.float32)
+        query = _as_arrays(weights)
         for postings, (_, span) in zip(self._postings, self._shards, strict=True):
-            add_postings(*postings, terms, values, totals[span])
+            add_postings(*postings, *query, totals[span])
+
+    def blend_documents(self, weights: Mapping[int, float], totals: np.ndarray) -> None:
+        """Average each matching passage's BM25 with that of its whole document."""
+        documents = self.collection.documents
+        if len(documents) == len(self.collection.ids):
+            return
+        query, (by_passage, by_document) = _as_arrays(weights), self._dampings
+        whole = np.zeros(len(by_document), np.float32)
+        for postings, (_, span) in zip(self._postings, self._shards, strict=True):
+            add_whole_postings(*postings, *query, documents[span], by_passage[span], by_document, whole)
+        blend(totals, documents, whole)
+
+    @cached_property
+    def _dampings(self) -> tuple[np.ndarray, np.ndarray]:
+        """Of each passage and of each document."""
+        lengths = np.concatenate([shard.lengths for shard in self.index.shards])
+        whole = np.bincount(self.collection.documents, lengths)
+        return self._damping(lengths / self.index.mean_length), self._damping(whole / whole.mean())
+
+    def _damping(self, relative_lengths: np.ndarray) -> np.ndarray:
+        return bm25_damping(relative_lengths, self.index.settings["k1"], self.index.settings["b"])
 
     def _saturated(self, counts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-        settings = self.index.settings
-        damping = bm25_damping(lengths / self.index.mean_length, settings["k1"], settings["b"])
-        return np.asarray(counts / np.maximum(counts + damping, 1))
+        return np.asarray(counts / np.maximum(counts + self._damping(lengths / self.index.mean_length), 1))
 
     def pair_scores(self, sequence: Sequence[int], weights: np.ndarray, passages: np.ndarray) -> np.ndarray:
         """BM25 over the neighbouring terms of a sequence, a pair weighing the mean of its two."""
         pairs = np.array(list({pair: None for pair in pairwise(sequence) if pair[0] != pair[1]}), np.int64)
         scores = np.zeros(len(passages), np.float32)
         for shard, inside, local in self._split(passages) if len(pairs) else ():
-            counts, lengths = np.zeros((len(local), len(pairs)), np.float32), np.zeros(len(local), np.float32)
+            counts = np.zeros((len(local), len(pairs)), np.float32)
             tokens, keys = np.asarray(shard.corpus.tokens), pairs[:, 0] << 32 | pairs[:, 1]
-            count_pairs(tokens, shard.corpus.offsets, shard.form_terms, local, keys, counts, lengths)
-            scores[inside] = self._saturated(counts, lengths[:, None]) @ (weights[pairs].sum(axis=1) / 2)
+            count_pairs(tokens, shard.corpus.offsets, shard.form_terms, local, keys, counts)
+            saturations = self._saturated(counts, shard.lengths[local, None])
+            scores[inside] = saturations @ weights[pairs].mean(axis=1)
         return scores
 
-    def terms_of(self, passage: int) -> tuple[Shard, np.ndarray, np.ndarray]:
-        """A passage's shard, its tokens there, and their terms."""
+    def forms_in(self, passages: np.ndarray, terms: Iterable[int]) -> list[dict[str, int]]:
+        """For each passage, the forms in which it has any of the terms, and the term of each."""
+        wanted = np.fromiter(terms, np.int32)
+        held: list[dict[str, int]] = [{} for _ in range(len(passages))]
+        for shard, span in self._shards:
+            corpus, names = shard.corpus, shard.corpus.words.names
+            text = np.asarray(corpus.tokens), corpus.offsets, shard.form_terms
+            for place, form, term in find_forms(*text, passages, span.start, wanted):
+                held[place][names[form]] = term
+        return held
+
+    def _terms_of(self, passage: int) -> np.ndarray:
+        """The term of each of a passage's tokens."""
         part, local = self.collection.locate(passage)
-        return self.index.shards[part], *self.index.shards[part].terms_of(local)
+        shard = self.index.shards[part]
+        start, end = shard.corpus.offsets[local : local + 2]
+        return shard.form_terms.take(np.asarray(shard.corpus.tokens[start:end]))
 
     def saturations(self, passages: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The terms of a few passages, and their saturations: passages x those terms."""
-        held = [self.terms_of(passage)[2] for passage in passages.tolist()]
+        held = [self._terms_of(passage) for passage in passages.tolist()]
         tokens, owners = np.concatenate(held), np.repeat(np.arange(len(held)), [*map(len, held)])
         terms, columns = np.unique(tokens[tokens >= 0], return_inverse=True)
         cells = owners[tokens >= 0] * len(terms) + columns

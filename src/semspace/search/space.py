@@ -1,5 +1,6 @@
 """The space that `build --model search` makes."""
 
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -21,6 +22,8 @@ from .index import Index, latent_weight
 
 if TYPE_CHECKING:
     from .ranking import IndexFinder
+
+WORK = ".update"  # in the space's folder, where a save can link what an update writes
 
 
 class SearchSpace(Space):
@@ -82,8 +85,7 @@ class SearchSpace(Space):
 
         text, id = text or self.settings.get("text"), id or self.settings.get("id")
         reader = open_reader(source, self.settings["unit"], text=text, id=id, encoding=encoding)
-        job = Job(Workers(), Scratch(memory), progress)
-        with self._latest() as space:
+        with self._updating(memory, progress) as (space, job):
             corpus = update.read_additions(reader, space.index, job)
             replaced = update.held_already(space.index, corpus, replace)
             arrays = update.add_documents(space.index, corpus, job, replaced)
@@ -98,22 +100,30 @@ class SearchSpace(Space):
         listed = ids if isinstance(ids, Iterable) and not isinstance(ids, str) else [ids]
         if not (names := list(dict.fromkeys(map(str, listed)))):
             raise SemspaceError("name the id of at least one document to remove")
-        job = Job(Workers(), Scratch(memory), progress)
-        with self._latest() as space:
+        with self._updating(memory, progress) as (space, job):
             arrays = update.remove_documents(space.index, names, job)
             return self._become(space, arrays, job, 0, len(names), names)
 
     @contextmanager
-    def _latest(self) -> Iterator["SearchSpace"]:
-        """The space as its folder now has it, with other writers kept waiting."""
+    def _updating(self, memory: int | str | None, progress: Progress) -> Iterator[tuple["SearchSpace", Job]]:
+        """The space as its folder now has it, with other writers kept waiting, and a job that works there."""
+        job = Job(Workers(), Scratch(memory), progress)
         if self.path is None:
-            yield self
+            yield self, job
             return
+        if not store.is_space(self.path):
+            raise SemspaceError(f"{self.path} is no longer a space; save this one again and load it")
         with store.writing(self.path):
             manifest, arrays = store.read(self.path, mapped=False)
             if manifest["model"] != self.model:
                 raise SemspaceError(f"{self.path} is no longer a search space; load it again")
-            yield SearchSpace(manifest, arrays, self.path)
+            job.scratch.folder = folder = self.path.absolute() / WORK
+            shutil.rmtree(folder, ignore_errors=True)  # a killed writer's
+            folder.mkdir()
+            try:
+                yield SearchSpace(manifest, arrays, self.path), job
+            finally:
+                shutil.rmtree(folder, ignore_errors=True)
 
     def _become(
         self, old: "SearchSpace", arrays: store.Arrays, job: Job, added: int, removed: int, change: object

@@ -12,7 +12,7 @@ from ..hits.collection import Collection
 from ..job import Job
 from ..labels import Labels
 from ..scratch import Appender
-from ..vocabulary import by_frequency, renumber
+from ..vocabulary import by_frequency
 
 
 def _runs(kept: np.ndarray) -> list[list[int]]:
@@ -26,31 +26,31 @@ def splice(parts: Sequence[Corpus], job: Job, without: Sequence[int] = ()) -> Co
     kept = np.ones(len(whole.ids), bool)
     kept[list(without)] = False
     words = Labels(dict.fromkeys(word for part in parts for word in part.words))
+    numbers = [words.find_all(part.words) for part in parts]
+    staying = np.split(kept[whole.documents], whole.starts[1:-1])
     counts = np.zeros(len(words), np.int64)
+    for part, own, stays in zip(parts, numbers, staying, strict=True):
+        counts[own] += _frequencies(part, stays)
+    order, ranks = by_frequency(counts)
     text, marks, tokens = (Appender(job.scratch, dtype) for dtype in (np.uint8, np.uint8, np.int32))
     spans, lengths = [], [np.zeros(1, np.int64)]
-    for part, start in zip(parts, whole.starts, strict=False):
-        numbers = words.find_all(part.words)
-        for first, end in _runs(kept[whole.documents[start : start + part.passages]]):
+    for part, own, stays in zip(parts, numbers, staying, strict=True):
+        renumbered = ranks[own]
+        for first, end in _runs(stays):
             spans.append(part.spans[first:end] - part.spans[first, 0] + text.length)
             lengths.append(np.diff(part.offsets[first : end + 1]))
             held = slice(part.offsets[first], part.offsets[end])
             # A newline follows each document, so that one byte more is always there.
             _copy(part.text[part.spans[first, 0] : part.spans[end - 1, 1] + 1], text)
             _copy(part.marks[held], marks)
-            _copy(part.tokens[held], tokens, numbers)
-    joined = tokens.finish()
-    for rows in panels(joined):
-        counts += np.bincount(np.asarray(joined[rows]), minlength=len(words))
-    order, ranks = by_frequency(counts)
-    renumber(joined, ranks, joined, job.workers.local)
+            _copy(part.tokens[held], tokens, renumbered)
     order, chosen = order[: np.count_nonzero(counts)], np.flatnonzero(kept).tolist()
     metadata = {name: [cells[document] for document in chosen] for name, cells in whole.metadata.items()}
     return replace(
         parts[0],
         words=words.take(order),
         frequencies=counts[order],
-        tokens=joined,
+        tokens=tokens.finish(),
         marks=marks.finish(),
         offsets=np.cumsum(np.concatenate(lengths)),
         spans=np.concatenate(spans),
@@ -60,6 +60,14 @@ def splice(parts: Sequence[Corpus], job: Job, without: Sequence[int] = ()) -> Co
         metadata={name: cells for name, cells in metadata.items() if any(cells)},
         fingerprint=combined_fingerprint(*(part.fingerprint for part in parts), *without),
     )
+
+
+def _frequencies(corpus: Corpus, stays: np.ndarray) -> np.ndarray:
+    """Of its words, in the passages that stay."""
+    counts = corpus.frequencies.copy()
+    for first, end in _runs(~stays):
+        np.subtract.at(counts, np.asarray(corpus.tokens[corpus.offsets[first] : corpus.offsets[end]]), 1)
+    return counts
 
 
 def _copy(source: Stored, target: Appender, numbers: np.ndarray | None = None) -> None:
