@@ -222,9 +222,9 @@ def learn(
             )
             say(f"Learned from {corpus.summary}")
             draw = plots.curve_plot if report.curve else plots.lexicon_plot
-    out.show(table, inputs=inputs)
     if plot:
         save_figure(draw(drawn), plot)
+    out.show(table, inputs=inputs)
 
 
 def _read(files: tuple[Path, ...], reading: Reading, seed: int) -> "Situations":
@@ -295,6 +295,6 @@ def frank2009(
     check_plot(plot)
     with progress_bar() as progress:
         table = studies.frank2009(data, seed=seed, progress=progress)
-    out.show(table)
     if plot:
         save_figure(replication_plot(table), plot)
+    out.show(table)

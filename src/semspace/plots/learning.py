@@ -1,6 +1,6 @@
 """Figures of lexicons, learning curves, fits to people and the replication of Frank et al. (2009)."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -66,6 +66,10 @@ def fit_plot(items: Table) -> "Figure":
     return figure
 
 
+def _label(row: Any) -> str:
+    return f"{row.condition} (threshold from gold)" if "on the gold" in (row.note or "") else row.condition
+
+
 def replication_plot(results: Table) -> "Figure":
     """A panel for each study of an F or a surprisal, published beside measured."""
     studies: dict[str, list] = {}
@@ -80,7 +84,7 @@ def replication_plot(results: Table) -> "Figure":
         for shift, column, color in (-0.2, "published", COLORS[-1]), (0.2, "measured", COLORS[0]):
             values = np.array([getattr(row, column) for row in rows], float)
             axes.barh(np.arange(len(rows)) + shift, values, 0.4, color=color, label=column)
-        axes.set_yticks(range(len(rows)), [row.condition for row in rows], fontsize=8)
+        axes.set_yticks(range(len(rows)), list(map(_label, rows)), fontsize=8)
         axes.set(xlim=(0, 1), ylim=(len(rows) - 0.4, -0.6))
         axes.set_title(
             f"{study}: {'surprisal' if rows[0].measure == 'surprisal' else 'F'}", loc="left", fontsize=10

@@ -5,10 +5,10 @@ import math
 import numpy as np
 from scipy.sparse import csr_array
 
-from ...errors import SemspaceError, at_least, warn
+from ...errors import SemspaceError, warn
 from ...progress import Progress, silent
 from ...situations import Situations
-from ..lexicon import Learned
+from ..lexicon import Learned, within
 from .model import IntentionalModel
 from .sample import link_probabilities
 from .search import fit_parameters, search
@@ -27,6 +27,7 @@ def intentional(
     observed_intentions: bool = False,
     empty_intentions: bool = True,
     informative: bool = False,
+    cycles: int | None = None,
     sweeps: int | None = None,
     seed: int = 0,
     progress: Progress = silent,
@@ -34,12 +35,13 @@ def intentional(
     """The best lexicon found, with each link's posterior probability. `IntentionalModel` has the formulas.
 
     γ and κ default to the paper's 0.1 and 0.05; with `estimate`, those not given are set by empirical
-    Bayes. `sweeps` is the length of the sampler's runs; with 0 there is none, and each link has strength 1.
+    Bayes. `cycles` is the length of the search, and `sweeps` of the sampler's runs; with 0 sweeps, each
+    link has strength 1.
     """
     free = [name for name, value in [("gamma", gamma), ("kappa", kappa)] if value is None]
     if estimate and not free:
         raise SemspaceError("--estimate has nothing to set when both --gamma and --kappa are given")
-    at_least(0, sweeps=sweeps or 0)
+    within(0, 1e7, cycles=cycles or 0, sweeps=sweeps or 0)
     model = IntentionalModel(
         situations,
         alpha=alpha,
@@ -50,7 +52,7 @@ def intentional(
         empty_intentions=empty_intentions,
         informative=informative,
     )
-    search(model, seed=seed, progress=progress)
+    search(model, cycles=cycles and math.ceil(cycles), seed=seed, progress=progress)
     if estimate:
         fit_parameters(model, free, seed=seed, progress=progress)
     if strangers := np.count_nonzero(model.evidence.pair_ids[tuple(model.links.T)] < 0):

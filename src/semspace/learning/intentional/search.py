@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.special import kl_div
 
 from ...progress import Progress, silent, tracked
 from .model import IntentionalModel
@@ -9,14 +10,16 @@ from .moves import companions, distinct, exchanges, swaps, toggles
 
 TIED = 1e-7
 """Scores this close are equal."""
-HOT_SWEEPS, COOLING_SWEEPS = 2, 5
+COOLING_SWEEPS = 3
 HOT, COLD = 1.5, 0.15
 
 
-def search(model: IntentionalModel, *, seed: int = 0, progress: Progress = silent) -> None:
+def search(
+    model: IntentionalModel, *, cycles: int | None = None, seed: int = 0, progress: Progress = silent
+) -> None:
     """Leave the model at the best lexicon found by cycles of heating and cooling.
 
-    Hot sweeps try every pair that meets in some situation, and the links that they visit form a shortlist.
+    A hot sweep tries every pair that meets in some situation, and the links that it leaves join a shortlist.
     Cooling adds, removes and swaps among those. Objects hardly interact, so after each cycle every object
     keeps the better of its new names and its old. Small problems get more cycles, and hotter ones.
     The last descent stops only where no link at all is worth adding or removing.
@@ -24,12 +27,11 @@ def search(model: IntentionalModel, *, seed: int = 0, progress: Progress = silen
     rng = np.random.default_rng(seed)
     meeting, object_pairs = model.pairs(), companions(model.situations)
     everything, best, shortlist = toggles(meeting), model.links, model.links
-    cycles = int(np.clip(5_000 // model.sweep_cost, 4, 24))
+    cycles = cycles or int(np.clip(5_000 // model.sweep_cost, 4, 24))
     for cycle in tracked(range(cycles), "searching", cycles, progress):
         hottest = HOT * 2 ** (cycle // 4 % 4)
-        for _ in range(HOT_SWEEPS):
-            model.sweep(rng.permutation(everything), hottest, rng)
-            shortlist = distinct(shortlist, model.links)
+        model.sweep(rng.permutation(everything), hottest, rng)
+        shortlist = distinct(shortlist, model.links)
         for temperature in np.geomspace(hottest, COLD, COOLING_SWEEPS):
             model.sweep(_nearby(model, shortlist, rng), temperature, rng)
         _descend(model, shortlist, rng)
@@ -45,6 +47,8 @@ def search(model: IntentionalModel, *, seed: int = 0, progress: Progress = silen
         _descend(model, distinct(shortlist, other_objects), rng)
         last = toggles(model.pairs(idle_too=True))
         model.apply(last, np.full(len(last), TIED))
+        if model.score <= before + TIED:
+            _adopt_words(model, meeting)
     model.reset(model.links)
 
 
@@ -71,6 +75,26 @@ def _shed_words(model: IntentionalModel, shortlist: np.ndarray, rng: np.random.G
         if model.score > best_score + TIED:
             best, best_score = model.links, model.score
     model.reset(best)
+
+
+def _adopt_words(model: IntentionalModel, meeting: np.ndarray) -> None:
+    """Try the likeliest unlinked words with several links at once, where no one link repays the word."""
+    data, (words, objects) = model.evidence, meeting.T
+    pairs = data.pair_ids[words, objects]
+    met = np.append(data.pair_tokens, 0)[pairs]
+    expected = data.word_counts[words] * np.bincount(objects, met)[objects] / len(data.tokens)
+    surprise = np.where(met > expected, kl_div(met, expected), 0) * (model.state.senses[words] == 0)
+    promise = np.bincount(words, surprise)
+    tried = min(8 + len(promise) // 40, np.count_nonzero(promise))
+    for word in np.argsort(-promise, kind="stable")[:tried]:
+        own = np.flatnonzero((words == word) & (surprise > 0))
+        own = own[np.argsort(-surprise[own], kind="stable")]
+        links, score = model.links, model.score
+        rivals = links[np.isin(links[:, 1], objects[own[:3]])]
+        moves = toggles(np.concatenate([meeting[own], meeting[own[:3]][::-1], rivals]))
+        model.apply(moves, np.where(np.arange(len(moves)) < min(len(own), 3), -np.inf, TIED))
+        if model.score <= score + TIED:
+            model.reset(links)
 
 
 def _recombine(model: IntentionalModel, other: np.ndarray) -> np.ndarray:
