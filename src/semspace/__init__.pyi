@@ -7,6 +7,7 @@ from .analysis.stimuli import select as select
 from .analysis.sweep import sweep as sweep
 from .assemble import make_space as make_space
 from .corpus import Corpus as Corpus
+from .count.nearness import Window as Window
 from .count.pairs import pair_pattern as pair_pattern
 from .count.passages import term_document as term_document
 from .count.windows import word_context as word_context

@@ -214,7 +214,8 @@ class Space(WordVectors):
     def info(self) -> dict[str, Any]:
         """What the space is, what it was made from and how."""
         damped = ", the first singular value lowered to the last" * self.is_damped
-        convention = "" if self.exponent is None else f"words are U·S^{self.exponent:g}{damped}; "
+        refined = ", centred and turned towards words spelled alike" * bool(self.settings.get("refine"))
+        convention = "" if self.exponent is None else f"words are U·S^{self.exponent:g}{damped}{refined}; "
         return {
             "model": self.model,
             "words": len(self),
