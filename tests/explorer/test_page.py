@@ -18,6 +18,7 @@ pytestmark = pytest.mark.skipif(
 expect.set_options(timeout=60_000)  # the first question may compile kernels
 
 TEXT = "The doctor saw a patient. The nurse came to the ward. A violin played."
+SCRIPT, IMAGE = "<script>window.harmed=1</script>", "<img src=x onerror=window.harmed=1>"
 VIEWS = {
     "neighbors?word=doctor": "Nearest words",
     "neighbors?word=doctor&stable=1&n=5": "Intervals",
@@ -60,6 +61,12 @@ def page(tab):
     assert not faults
 
 
+def visit(page, address):
+    """Go there without the last view's results, which could pass for the new one's."""
+    page.evaluate("document.querySelector('#results')?.replaceChildren()")
+    page.goto(address)
+
+
 def settled(page, text):
     """Wait for the text, and for everything else in the view to arrive without an error."""
     expect(page.locator("#results")).to_contain_text(text)
@@ -85,7 +92,7 @@ def rows_of(file):
 def test_every_view_opens_from_its_address_and_fits_a_phone(page, explorer):
     page.set_viewport_size({"width": 360, "height": 700})
     for address, text in VIEWS.items():
-        page.goto(f"{explorer.url}#{address}")
+        visit(page, f"{explorer.url}#{address}")
         settled(page, text)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, address
 
@@ -184,24 +191,36 @@ def test_a_long_text_is_measured_though_no_address_holds_it(page, explorer, lsa)
     assert len(rows_of(download(page, "CSV"))) == 1
 
 
-def test_markup_in_a_corpus_stays_text(page, marked_up, markup):
-    script, image = markup
-    addresses = [
-        ("neighbors", {"word": "doctor"}),
-        ("evidence", {"a": "doctor", "b": script}),
-        ("concordance", {"word": "doctor", "by": f"{image}topic"}),
-        ("search", {"query": "doctor"}),
-        ("document", {"id": f"{image}d0", "passage": 1, "mark": "$x^$"}),
-        ("change", {"word": "the"}),
-        ("score", {"text": f"{image}\t{script}\n{script}\tdoctor"}),
-        ("coherence", {"text": f"{script} doctor. A nurse {image}."}),
+def test_markup_stays_text(page, records):
+    rows = [
+        {
+            "id": f"{IMAGE}{row['id']}",
+            f"{IMAGE}year": f"{SCRIPT}{row['year']}",
+            "text": row["text"].replace("doctor", f"doctor {SCRIPT} {IMAGE}"),
+        }
+        for row in records
     ]
-    with semspace.explore(marked_up, port=0, browser=False) as running:
-        for view, state in addresses:
-            page.goto(f"{running.url}#{view}?{urlencode(state)}")
-            settled(page, script)
-            assert page.locator("main script, main img").count() == 0, view
-        assert page.evaluate("window.harmed") is None
+    in_text = {
+        "evidence": {"a": "doctor", "b": "nurse"},
+        "concordance": {"word": "doctor", "by": f"{IMAGE}year"},
+        "search": {"query": "doctor"},
+        "document": {"id": f"{IMAGE}d0", "passage": 1, "mark": "(["},
+        "change": {"word": "doctor"},
+        "score": {"text": f"{IMAGE}\t{SCRIPT}\n{SCRIPT}\tdoctor"},
+        "coherence": {"text": f"{SCRIPT} doctor. A nurse {IMAGE}."},
+    }
+    in_words = {"neighbors": {"word": "cat"}, "axis": {"low": "cat", "high": "$x^$"}}
+    vectors = {"cat": [1, 0], SCRIPT: [1, 1], IMAGE: [1, 2], "$x^$": [0, 1]}
+    for space, views in (
+        (semspace.build(rows, dims=5), in_text),
+        (semspace.import_vectors(vectors), in_words),
+    ):
+        with semspace.explore(space, port=0, browser=False) as running:
+            for view, state in views.items():
+                visit(page, f"{running.url}#{view}?{urlencode(state)}")
+                settled(page, SCRIPT)
+                assert page.locator("main script, main img").count() == 0, view
+            assert page.evaluate("window.harmed") is None
 
 
 def test_only_what_a_space_can_do_is_shown(page, records):

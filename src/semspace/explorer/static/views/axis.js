@@ -1,12 +1,12 @@
 import { Question } from "../api.js";
-import { decimal, link } from "../dom.js";
+import { decimal, h, link } from "../dom.js";
 import { choice, number, text } from "../forms.js";
 import { answer, card, downloads, empty, hint, plotCard, range, split, table, wordLink } from "../parts.js";
 
 const COLUMNS = {
   word: { label: "Word", show: wordLink },
   id: { label: "Document", show: (id) => link(id, "document", { id }) },
-  period: { label: "Group" },
+  period: { label: "Group", show: (name) => h("span.whole-name", name) },
   documents: { label: "Documents" },
   position: { label: "Position", show: (value) => decimal(value, 3) },
   low: { label: "95% interval", show: (low, row) => range(low, row, 3) },
