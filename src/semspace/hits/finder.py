@@ -48,13 +48,6 @@ Ranker = Callable[[Query, int, np.ndarray | None], Ranking]
 NO_HITS = Ranking(np.empty(0, np.int32), np.empty(0, np.float32))
 
 
-@dataclass
-class _Answer:
-    query: Query
-    ranking: Ranking
-    shown: list[tuple[str, str]]  # each hit's snippet, and why it matched
-
-
 class Finder(ABC):
     """`terms` are the words that can be searched for."""
 
@@ -113,13 +106,13 @@ class Finder(ABC):
         self._report(asked, single=queries is None or isinstance(queries, str))
         n, listed = min(n, len(self.collection.ids)), list(asked.values())
 
-        def answer(batch: slice) -> list[_Answer]:
-            return [self._answer(query, n, allowed, snippets, rank) for query in listed[batch]]
+        def rank_batch(batch: slice) -> list[Ranking]:
+            return [self._ranking(query, n, allowed, rank) for query in listed[batch]]
 
         batches = spans(len(listed), BATCH)
-        done = map(answer, batches) if len(batches) < 2 else Workers().map(answer, batches)
-        answers = [each for batch in tracked(done, "searching", len(batches), progress) for each in batch]
-        return self._table(list(asked), answers, snippets)
+        done = map(rank_batch, batches) if len(batches) < 2 else Workers().map(rank_batch, batches)
+        rankings = [each for batch in tracked(done, "searching", len(batches), progress) for each in batch]
+        return self._table(asked, rankings, snippets, progress)
 
     def _parse(self, text: str, phrases: bool | None, is_document: bool = False) -> Query:
         known, stops = self.terms.index, self.analyser.stop_words
@@ -154,14 +147,11 @@ class Finder(ABC):
         elif unknown := [form for form, reason in query.ignored.items() if reason == UNKNOWN]:
             warn(f"ignored words that are not in this space: {some(unknown, 20)}")
 
-    def _answer(
-        self, query: Query, n: int, allowed: np.ndarray | None, snippets: bool, rank: Ranker
-    ) -> _Answer:
+    def _ranking(self, query: Query, n: int, allowed: np.ndarray | None, rank: Ranker) -> Ranking:
         if query.phrases:
             quoting = self._quoting(query.phrases)
             allowed = quoting if allowed is None else allowed & quoting
-        ranking = rank(query, n, allowed) if self._has_words(query) else NO_HITS
-        return _Answer(query, ranking, self._show(query, ranking) if snippets else [])
+        return rank(query, n, allowed) if self._has_words(query) else NO_HITS
 
     def _quoting(self, phrases: list[list[str]]) -> np.ndarray:
         """For each passage, whether it has one of the phrases while its document has them all."""
@@ -180,37 +170,43 @@ class Finder(ABC):
         parts = [(name, part.scores.tolist(), part.terms) for name, part in ranking.parts.items()]
         held, shown = self.forms_in(ranking.passages, wanted), []
         for hit, (passage, forms) in enumerate(zip(ranking.passages.tolist(), held, strict=True)):
-            marked, reasons = quoted, []
+            marked: dict[str, float] = {}
+            reasons = []
             for name, scores, terms in parts:
                 found = {form: terms[term] for form, term in forms.items() if term in terms}
-                if marked is quoted and found:
-                    marked = found | quoted
+                marked = marked or found
                 if scores[hit]:
                     words = ", ".join(sorted(found, key=found.__getitem__, reverse=True)[:WORDS_SHOWN])
-                    reasons.append(f"{name} {scores[hit]:.2f}" + (f" ({words})" if words else ""))
-            shown.append((snippet(self.collection.passage_text(passage), marked), " + ".join(reasons)))
+                    reasons.append(
+                        f"{name} {scores[hit]:.2f} ({words})" if words else f"{name} {scores[hit]:.2f}"
+                    )
+            text = snippet(self.collection.passage_text(passage), marked | quoted)
+            shown.append((text, " + ".join(reasons)))
         return shown
 
-    def _table(self, names: list[str], answers: list[_Answer], snippets: bool) -> Table:
-        rankings = [NO_HITS, *(answer.ranking for answer in answers)]
-        sizes = [len(answer.ranking.passages) for answer in answers]
-        documents = self.collection.documents[np.concatenate([each.passages for each in rankings])].tolist()
+    def _table(
+        self, asked: dict[str, Query], rankings: list[Ranking], snippets: bool, progress: Progress
+    ) -> Table:
+        sizes, joined = [len(each.passages) for each in rankings], [NO_HITS, *rankings]
+        documents = self.collection.documents[np.concatenate([each.passages for each in joined])].tolist()
         columns: dict[str, Any] = {
-            "query_id": [name for name, size in zip(names, sizes, strict=True) for _ in range(size)],
+            "query_id": [name for name, size in zip(asked, sizes, strict=True) for _ in range(size)],
             "rank": [rank for size in sizes for rank in range(1, size + 1)],
             "id": list(map(self.collection.ids.__getitem__, documents)),
-            "score": np.concatenate([each.scores for each in rankings], dtype=np.float32),
+            "score": np.concatenate([each.scores for each in joined], dtype=np.float32),
         }
         if snippets:
-            columns["snippet"] = [text for answer in answers for text, _ in answer.shown]
-            columns["why"] = [why for answer in answers for _, why in answer.shown]
+            # On this thread alone: it is all Python, and threads would only pass the GIL to and fro.
+            by_query = tracked(map(self._show, asked.values(), rankings), "snippets", len(asked), progress)
+            shown = [hit for hits in by_query for hit in hits]
+            columns["snippet"], columns["why"] = [text for text, _ in shown], [why for _, why in shown]
             for name, cells in self.collection.metadata.items():
                 label = f"metadata.{name}" if name in columns else name
                 columns[label] = list(map(cells.__getitem__, documents))
         ignored = [
             {"query_id": name, "word": word, "reason": reason}
-            for name, answer in zip(names, answers, strict=True)
-            for word, reason in answer.query.ignored.items()
+            for name, query in asked.items()
+            for word, reason in query.ignored.items()
         ]
         return Table(columns, ignored=Table.from_rows(ignored, ["query_id", "word", "reason"]))
 

@@ -104,7 +104,7 @@ def _window(text: str, matches: list[Match], weights: Mapping[str, float]) -> tu
         return 0, len(text)
     first, last = _heaviest(matches, weights) if matches else (0, 0)
     start = max(0, min(first, len(text) - LENGTH, max(first - _LEAD, last - LENGTH)))
-    end = min(start + LENGTH, len(text))
+    end = start + LENGTH
     if start and (space := text.find(" ", start - 1, first)) >= 0:
         start = space + 1
     if end < len(text) and (space := text.rfind(" ", max(last, end - _LEAD), end + 1)) >= 0:
