@@ -29,8 +29,10 @@ def intentional_search():
         return model
 
     best, peer = searched(0), Scorer(situations)
-    reached = sum(searched(seed).score >= -14917.19 for seed in range(10))
-    report("search on Rollins: seeds of 10 that reach -14917.19", reached, at_least=10)
+    scores = np.array([searched(seed).score for seed in range(10)])
+    detail = f"{scores.min():.2f} to {scores.max():.2f}"
+    reached = np.sum(scores >= -14917.19)
+    report("search on Rollins: seeds of 10 that reach -14917.19", reached, at_least=10, detail=detail)
     slowest = max(fastest(lambda seed=seed: searched(seed)) for seed in range(10))
     for name, score in ("situation by situation", peer.score_by_situation), ("batched", peer.score):
         assert abs(score(best.state.linked) - best.score) < 1e-6

@@ -111,7 +111,7 @@ def test_search_on_rollins(shared_data):
     for seed in range(10):
         model = IntentionalModel(situations, vocabulary_size=419)
         search(model, seed=seed)
-        assert model.score >= -14917.19
+        assert model.score >= -14888
 
 
 @pytest.mark.parametrize("corpus", ["rollins", "fernald-morikawa"])

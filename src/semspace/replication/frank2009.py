@@ -109,7 +109,13 @@ def _learn(
     """A model's lexicon as the paper chose it, and a note if that took the gold."""
     if model.startswith("intentional"):
         return learn(
-            situations, "intentional", seed=seed, sweeps=0, estimate="one parameter" in model, **options
+            situations,
+            "intentional",
+            seed=seed,
+            cycles=16,
+            sweeps=0,
+            estimate="one parameter" in model,
+            **options,
         ), None
     lexicon = learn(situations, model)
     return (lexicon, None) if model == "adaptive" else (lexicon.at(best_threshold(lexicon, gold)), PICKED)
