@@ -114,16 +114,20 @@ def _recombine(model: IntentionalModel, other: np.ndarray) -> np.ndarray:
 def fit_parameters(
     model: IntentionalModel, names: list[str], *, seed: int = 0, progress: Progress = silent
 ) -> None:
-    """Empirical Bayes: maximise the score over the named parameters and over the lexicon, in turn."""
+    """Empirical Bayes: maximise the score over the named parameters, then the lexicon, then them again.
+
+    Further turns do harm on real speech. P_NR is flat, so the score goes on rising as frequent words are
+    linked to every object, and κ drifts to 1.
+    """
     bounds = {"gamma": np.log([1e-3, 0.999]), "kappa": np.log([1e-4, 1])}
 
     def loss(logs: np.ndarray) -> float:
         return -model.reset(model.links, **dict(zip(names, np.exp(logs), strict=True)))
 
-    for turn in range(1, 11):
-        before = model.score
+    def maximise() -> None:
         start = [np.clip(np.log(getattr(model.parameters, name)), *bounds[name]) for name in names]
         loss(minimize(loss, start, bounds=[bounds[name] for name in names], options={"eps": 1e-5}).x)
-        if model.score < before + 0.01:
-            break
-        search(model, seed=seed + turn, progress=progress)
+
+    maximise()
+    search(model, seed=seed + 1, progress=progress)
+    maximise()
