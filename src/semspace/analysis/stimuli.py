@@ -39,19 +39,7 @@ def select(
     at_least(0, letters_within=letters_within)
     if not -1 <= low < high <= 1:
         raise SemspaceError(f"a band needs -1 ≤ low < high ≤ 1, not {low:g} to {high:g}")
-    if isinstance(targets, str):
-        space.query(targets)
-        if match is None and targets not in space:
-            raise SemspaceError(f"{targets!r} is not one word; name a word to match with --match")
-        if isinstance(match, str):
-            space.row(match)
-        targets = [targets]
-    targets = list(targets)
-    models = [match] * len(targets) if isinstance(match, str) else targets if match is None else match
-    if len(models) != len(targets):
-        raise SemspaceError(
-            f"{len(targets)} targets need one word to match, or {len(targets)}, not {len(models)}"
-        )
+    targets, models = _paired(space, targets, match)
     candidates = _Candidates(space, pool, frequency_within, letters_within)
     own, model_rows = space.find(targets), space.find(models)
     if not reuse:
@@ -65,10 +53,9 @@ def select(
             short += [targets[place]] * (len(found) < n)
         if not reuse:
             candidates.use(found)
-        chosen = [candidates.facts(row) | {"similarity": scores[row]} for row in found.tolist()] or [
-            {"note": note}
-        ]
-        rows += [{"target": targets[place], "match": models[place], **row} for row in chosen]
+        chosen = [candidates.facts(row) | {"similarity": scores[row]} for row in found.tolist()]
+        named = {"target": targets[place], "match": models[place]}
+        rows += [named | row for row in chosen or [{"note": note}]]
     if short:
         warn(f"fewer than {n} for {some(short)}; widen the band, --frequency-within or --letters-within")
     table = Table.from_rows(rows, [name for name in _COLUMNS if name != "match" or match is not None])
@@ -76,6 +63,23 @@ def select(
     table.columns["similarity"] = np.array(table["similarity"], np.float32)
     table.columns["density"] = _densities(space, words, NEIGHBOURS)
     return table
+
+
+def _paired(
+    space: Space, targets: str | Sequence[str], match: str | Sequence[str] | None
+) -> tuple[list[str], list[str]]:
+    """The targets and the word to match for each. A lone word that is unknown is an error."""
+    if isinstance(match, str):
+        space.row(match)
+    if isinstance(targets, str):
+        space.query(targets)
+        if match is None and targets not in space:
+            raise SemspaceError(f"{targets!r} is not one word; name a word to match with --match")
+        targets = [targets]
+    models = [match] * len(targets) if isinstance(match, str) else targets if match is None else match
+    if len(models) != len(targets):
+        raise SemspaceError(f"give one word to match or one for each of the {len(targets)} targets")
+    return list(targets), list(models)
 
 
 def _cosines(space: Space, targets: Sequence[str]) -> Iterator[tuple[np.ndarray, list[str]]]:
@@ -116,12 +120,9 @@ class _Candidates:
         often = np.abs(self._logs[rows] - self._logs[model])
         long = np.abs(self._letters[rows] - self._letters[model])
         reach = np.log(self._factor) + 1e-9
-        misfit = np.where(
-            (often <= reach) & (long <= self._within), often / reach + long / (self._within + 1), np.nan
-        )
-        note = (
-            f"none of the {len(rows):,} words in the band matches" if len(rows) else "no word is in the band"
-        )
+        misfit = often / reach + long / (self._within + 1)
+        misfit[(often > reach) | (long > self._within)] = np.nan
+        note = f"none of {len(rows):,} in the band is a match" if len(rows) else "no word is in the band"
         return rows[best(-misfit, n)], note
 
     def facts(self, row: int) -> dict[str, object]:
