@@ -3,7 +3,7 @@
 import pytest
 
 import semspace
-from semspace.evaluation.lexicon import score_lexicon
+from semspace.evaluation.lexicon import read_links, score_lexicon
 from semspace.learning import IntentionalModel, generate, read_situations
 from semspace.learning.intentional import search
 
@@ -79,6 +79,12 @@ def test_refusals(cli, files, arguments, message):
 def test_nothing_to_learn_from(cli, tmp_path):
     (tmp_path / "s.csv").write_text("utterance,objects\nhello,\n,ball\n")
     assert "none of the 2 situations has both" in cli("learn", tmp_path / "s.csv").error
+
+
+def test_the_lexicon_is_saved_and_its_score_shown(cli, files, tmp_path):
+    result = cli("learn", files[0], "-o", tmp_path / "links.csv")
+    assert "log_score" in result.out
+    assert read_links(tmp_path / "links.csv") == semspace.learn(files[0]).links
 
 
 def test_the_input_is_never_overwritten(cli, files):

@@ -52,7 +52,9 @@ class Output:
         elif self.output is None:
             _print(table.to_text(width=shutil.get_terminal_size().columns if sys.stdout.isatty() else None))
         elif table.extras:
-            _print(type(table)({}, **table.extras).to_text())
+            from ..table import Table
+
+            _print(Table({}, **table.extras).to_text())
 
 
 def say(text: str) -> None:
