@@ -59,13 +59,15 @@ def change(
     arrangements = lgamma(grouping.sizes.sum() + 1) - sum(map(lgamma, grouping.sizes + 1))
     if q.min() > RATE and arrangements < log(len(q) / RATE):
         warn("there are too few documents to rule out chance; build with each chapter as a row of its own")
-    order = np.lexsort((shifts.p, -shifts.change))[: n or 20]
+    # Among thousands of rare words, some always look changed.
+    changes = shifts.change * np.minimum(RATE / q, 1) ** 2
+    order = np.lexsort((shifts.p, -changes))[: n or 20]
     shown = counts[np.searchsorted(words, shifts.words[order])]
     by_group = {f"in {name}": column for name, column in zip(grouping.names, shown.T, strict=True)}
     return Table(
         {
             "word": corpus.words.take(shifts.words[order]).names,
-            "change": shifts.change[order],
+            "change": changes[order],
             "q_value": q[order],
             "frequency": shown.sum(axis=1),
             **(by_group if len(grouping) <= MOST_VALUES else {}),
