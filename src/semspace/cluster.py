@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from .errors import SemspaceError, require
+from .errors import Outage, SemspaceError, require
 from .job import Job
 from .version import __version__
 from .workers import Workers, one_blas_thread
@@ -65,7 +65,7 @@ class ClusterWorkers(Workers):
         except Exception as error:
             if self._client.status == "running" and not isinstance(error, CancelledError):
                 raise
-            raise SemspaceError("the scheduler went away; start it and build again") from error
+            raise Outage("the scheduler went away; start it and build again") from error
         finally:
             for future, _ in pending:
                 future.release()
@@ -78,9 +78,7 @@ class ClusterWorkers(Workers):
                 return future.result(timeout=OUTAGE)
             except TimeoutError:
                 if not self._client.nthreads():
-                    raise SemspaceError(
-                        "the cluster has no workers left; start some and build again"
-                    ) from None
+                    raise Outage("the cluster has no workers left; start some and build again") from None
             except KilledWorker as error:
                 raise SemspaceError("a task keeps killing its workers; give them more memory") from error
 

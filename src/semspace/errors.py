@@ -28,6 +28,10 @@ class UnknownWordError(SemspaceError, KeyError):
         return f"{self.word!r} {self.reason}{hint}"
 
 
+class Outage(SemspaceError):
+    """A cluster went away. Like an interruption, it leaves a build's finished stages to resume from."""
+
+
 class SemspaceWarning(UserWarning):
     """Something that the user should know about a result that is still right."""
 

@@ -46,9 +46,9 @@ def format_size(size: float) -> str:
 def default_memory() -> int:
     """Three quarters of what is free, within a container's limit where there is one."""
     free = psutil.virtual_memory().available
-    limit = Path("/sys/fs/cgroup/memory.max")
-    if limit.exists() and (text := limit.read_text().strip()).isdigit():
-        free = min(free, int(text))
+    for limit in (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes")):
+        if limit.exists() and (text := limit.read_text().strip()).isdigit():
+            free = min(free, int(text))
     return int(0.75 * free)
 
 

@@ -13,6 +13,7 @@ from distributed import Client, LocalCluster
 import semspace
 from semspace import SemspaceError, SemspaceWarning, cluster
 from semspace.disk import DiskArray
+from semspace.errors import Outage
 from semspace.scratch import Appender, Scratch, parse_size
 
 MODELS = ["lsa", "words", "search", "relations"]
@@ -88,10 +89,10 @@ def test_a_job_that_cannot_fit_is_refused_at_once(cli, text, tmp_path, monkeypat
     assert not os.listdir(tmp_path)
 
 
-def stop_at(wanted):
+def stop_at(wanted, error=KeyboardInterrupt):
     def progress(stage, done, total):
         if stage == wanted:
-            raise KeyboardInterrupt
+            raise error
 
     return progress
 
@@ -110,10 +111,11 @@ def test_a_killed_build_keeps_the_old_space_and_resumes(text, tmp_path, lsa):
     assert os.listdir(tmp_path) == ["space"]
 
 
-def test_changed_input_is_noticed(text, tmp_path):
+@pytest.mark.parametrize("error", [KeyboardInterrupt, Outage])
+def test_changed_input_is_noticed(text, tmp_path, error):
     (changing := tmp_path / "text.txt").write_text(text.read_text())
-    with pytest.raises(KeyboardInterrupt):
-        semspace.build(changing, output=tmp_path / "space", dims=8, progress=stop_at("factoring"))
+    with pytest.raises(error):
+        semspace.build(changing, output=tmp_path / "space", dims=8, progress=stop_at("factoring", error))
     changing.write_text(text.read_text().replace("w", "v"))
     with pytest.warns(SemspaceWarning, match="began afresh"):
         assert "v1" in semspace.build(changing, output=tmp_path / "space", dims=8)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ..errors import SemspaceError, warn
+from ..errors import Outage, SemspaceError, warn
 from ..job import Job
 from ..scratch import format_size
 from ..store import LOCK
@@ -59,7 +59,7 @@ def workspace(job: Job, folder: Path, size: int | None) -> Iterator[None]:
             )
         job.scratch.folder = folder
         yield
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, Outage):
         resumable = any(folder.glob(f"{job.key}.*"))
         raise
     except OSError as error:
