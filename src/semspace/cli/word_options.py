@@ -14,11 +14,11 @@ class WordsOptions:
     Parameters
     ----------
     window
-        Words to each side that count as context, on average (12).
+        Words to each side that count as context, on average (10).
     decay
-        How a context counts for less with distance (square).
+        How a context counts for less with distance (harmonic).
     subsample
-        Words with more than this share of the corpus weigh less and take less room (2e-5); 0 for none.
+        Words with more than this share of the corpus weigh less and take less room (1e-4); 0 for none.
     repeats
         From 0 to 1, how much a word's repeats in one stretch of text are damped (1).
     order

@@ -41,9 +41,9 @@ class Window:
     its "sentence" (up to a full stop or the like) or its "clause" (up to any punctuation but a hyphen).
     """
 
-    size: int = 12
-    decay: str = "square"
-    subsample: float = 2e-5
+    size: int = 10
+    decay: str = "harmonic"
+    subsample: float = 1e-4
     repeats: float = 1.0
     order: str = "none"
     within: str = "passage"

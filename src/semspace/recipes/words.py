@@ -1,6 +1,6 @@
 """Word spaces: word-context counts, PPMI and SVD, refined by spelling."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -14,16 +14,18 @@ from ..errors import SemspaceError, at_least
 from ..job import Job
 from ..margins import Margins
 from ..matrix import Matrix
+from ..reduction.dimensions import FEWEST_ROWS, choose_dims
 from ..reduction.reduce import Reduction, reduce
 from ..reduction.refine import centre, first_rows, fold_in, rewrite, turn, unit
 from ..reduction.spelling import relatives, shared_grams
 from ..space import Space
 from ..sparse import Sparse
 from ..text.analyser import split_tag
-from ..weighting import Weighting, matrix_margins, topic_weights
+from ..weighting import Weighting, matrix_margins, topic_weights, weight
 from .smoothing import Smoothing
 
 FIT_ROWS = 25_000  # rarer words, mostly names, would take the dimensions from the words that people compare
+HELD_TOKENS = 100  # in a stretch that --dims auto holds out
 REFINED = {"spelling": 0.8, "tolerance": 0.1}
 
 
@@ -106,18 +108,35 @@ def refined(reduction: Reduction, margins: Margins, tagged: bool, spelling: floa
     centre(vectors, in_text, job)
     if share and spelling:
         # With tags, bank/VERB is no relative of bank/NOUN.
-        grams = (
-            shared_grams(*zip(*map(split_tag, words.keys), strict=True))
-            if tagged
-            else shared_grams(words.names)
-        )
+        spellings = zip(*map(split_tag, words.keys), strict=True) if tagged else [words.names]
+        grams = shared_grams(*spellings)
         turn(vectors, relatives(vectors, grams, margins.total, job), share * spelling, job)
         centre(vectors, in_text, job)
     rewrite(vectors, lambda x, rows: x * sizes[rows, None], job)
     return reduction
 
 
+def _chosen_dims(corpus: Corpus, settings: Settings, job: Job) -> int:
+    """Stretches of the text are held out, since a row of the matrix shares its text with other rows."""
+    cuts = np.append(np.arange(0, len(corpus.tokens), HELD_TOKENS), len(corpus.tokens))
+    stretches = replace(corpus, offsets=cuts, documents=np.arange(len(cuts) - 1))
+    words = frequent_words(corpus, settings.min_count)[:FIT_ROWS]
+    if len(cuts) <= FEWEST_ROWS or not len(words):
+        raise SemspaceError(
+            f"--dims auto needs {FEWEST_ROWS * HELD_TOKENS:,} tokens or more, and words that reach "
+            "--min-count; give more text, or name a number"
+        )
+
+    def matrix_of(kept: np.ndarray) -> Sparse:
+        return settings.weigh(settings.count(stretches, job, words=words, passages=kept), job).cells
+
+    passages = weight(term_document(stretches, words=words, job=job), job=job).cells
+    return choose_dims(passages, settings.seed, job, settings.exponent, matrix_of)
+
+
 def _factored(corpus: Corpus, settings: Settings, job: Job) -> Reduction:
+    if settings.dims == "auto":
+        settings = replace(settings, dims=_chosen_dims(corpus, settings, job))
     counts = job.stage("counting", Matrix, lambda: settings.count(corpus, job))
     if not len(counts.cells.data):
         raise SemspaceError(
