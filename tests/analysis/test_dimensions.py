@@ -42,12 +42,12 @@ def test_auto_builds_the_space_that_its_choice_would():
 @pytest.mark.parametrize("model", ["words", "search", "relations"])
 def test_auto_serves_every_model(model):
     space = semspace.build(planted(8), model=model, dims="auto")
-    assert 6 <= space.dims <= 16
+    assert space.dims == pytest.approx(8, abs=1)
     assert "Chose" in " ".join(space.info()["notes"])
 
 
 def test_auto_says_when_there_is_nothing_to_find():
-    with pytest.warns(SemspaceWarning, match="mostly noise"):
+    with pytest.warns(SemspaceWarning, match="none clearly predicts"):
         assert semspace.build(planted(1), dims="auto").dims == 2
     with pytest.raises(SemspaceError, match="25 passages or more"):
         semspace.build(planted(3, documents=10), dims="auto")
@@ -66,8 +66,8 @@ def test_reliability_is_that_of_every_split():
 
 
 def test_a_faint_tail_is_dropped_and_a_clear_one_kept():
-    assert reliable_dims(np.array([0.8] * 10 + [0.005] * 20), 1) == 10
-    assert reliable_dims(np.array([0.8] * 100 + [-0.1] * 20), 0) == 100
+    assert reliable_dims(np.array([0.8] * 10 + [0.005] * 20)) == 10
+    assert reliable_dims(np.array([0.8] * 100 + [-0.1] * 20)) == 100
 
 
 def test_sweep_equals_separate_builds(cli, tmp_path):

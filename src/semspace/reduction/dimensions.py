@@ -1,4 +1,7 @@
-"""The number of dimensions, chosen from a matrix alone by how well each predicts held-out rows."""
+"""The number of dimensions, chosen from the corpus alone by how well each predicts held-out text."""
+
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -12,46 +15,54 @@ from .svd import factor
 MOST = 600  # dimensions tried; finding more would take several times as long as a plain build
 HELD_OUT = 3000  # rows at most, and never over a fifth
 FEWEST_ROWS = 25
+SHARE = 0.95
+FLOOR = 0.1  # the reliability that a dimension needs where a low exponent makes the faint count as the strong
 CLEAR = 3  # standard errors
 _TOLERANCE = 0.3  # the vectors need only be in about the right order
 
 
-def choose_dims(cells: Sparse, seed: int, job: Job, exponent: float | None = None) -> int:
-    """Leave some rows (passages, for LSA) out of an SVD, and keep the dimensions that predict them."""
-    usable = np.flatnonzero(np.diff(cells.indptr) > 1)
+def choose_dims(
+    passages: Sparse,
+    seed: int,
+    job: Job,
+    exponent: float | None = None,
+    matrix_of: Callable[[np.ndarray], Sparse] | None = None,
+) -> int:
+    """Leave some weighted `passages` (by words) out of an SVD, and keep the dimensions that predict them.
+
+    The SVD is of the other passages; or of `matrix_of(kept)`, which has a row for each of the same words.
+    """
+    usable = np.flatnonzero(np.diff(passages.indptr) > 1)
     if len(usable) < FEWEST_ROWS:
         raise SemspaceError(
             f"--dims auto needs {FEWEST_ROWS} passages or more to hold some out, and there are "
             f"{len(usable)}; give more text, choose a smaller --unit, or name a number"
         )
-    count, held = min(len(usable) // 5, HELD_OUT), np.zeros(len(cells), bool)
+    count, held = min(len(usable) // 5, HELD_OUT), np.zeros(len(passages), bool)
     held[np.random.default_rng(seed).choice(usable, count, replace=False)] = True
-    fitted = factor(keep_rows(cells, ~held, job), MOST, left=False, seed=seed, tolerance=_TOLERANCE, job=job)
-    assert fitted.right is not None
-    scores = reliability(keep_rows(cells, held, job), fitted.right, job)
-    dims = max(reliable_dims(scores, 1 if exponent is None else exponent), 2)
-    if not (scores[1:] > CLEAR / count**0.5).any():
-        job.tell(
-            f"Chose {dims} dimensions, but held-out text is hard to predict; this space may be mostly noise."
-        )
+    fit = partial(factor, k=MOST, seed=seed, tolerance=_TOLERANCE, job=job)
+    if matrix_of is None:
+        directions = fit(keep_rows(passages, ~held, job), left=False).right
     else:
+        directions = fit(matrix_of(~held), right=False).left
+    assert directions is not None
+    scores = reliability(keep_rows(passages, held, job), directions, job)
+    dims = max(reliable_dims(scores - (FLOOR if exponent is not None and exponent < 0.5 else 0)), 2)
+    if (scores[1:] > CLEAR / count**0.5).any():
         more = " More may do better." * (dims > 0.9 * MOST)
-        job.notes.append(
-            f"Chose {dims} dimensions, of {len(scores)} tried, by predicting held-out text.{more}"
-        )
+        job.notes.append(f"Chose {dims} dimensions of {len(scores)} by predicting held-out text.{more}")
+    else:
+        job.tell(f"Chose {dims} dimensions, but none clearly predicts held-out text; give more text.")
     return dims
 
 
-def reliable_dims(scores: np.ndarray, exponent: float) -> int:
-    """The fewest dimensions that hold most of the summed reliability, and then any that follow with a third
-    of their mean. A dimension that fits noise scores 0 or less.
-
-    A low exponent lets a faint dimension count as much as a strong one, so more of the faint tail must go.
-    """
+def reliable_dims(scores: np.ndarray) -> int:
+    """The fewest dimensions that hold `SHARE` of the greatest sum of scores, and then any that follow with a
+    third of their mean. A dimension that fits noise scores 0 or less."""
     totals = np.cumsum(scores)
-    dims = int((totals >= min(0.8 + 0.2 * exponent, 0.97) * totals.max()).argmax()) + 1
-    floor = max(totals[dims - 1] / dims / 3, 0)
-    while dims < len(scores) and scores[dims] > floor:
+    dims = int((totals >= SHARE * totals.max()).argmax()) + 1
+    least = max(totals[dims - 1] / dims / 3, 0)
+    while dims < len(scores) and scores[dims] > least:
         dims += 1
     return dims
 
