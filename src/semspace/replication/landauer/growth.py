@@ -75,6 +75,7 @@ def growth(model: Model, test: Choices) -> Study:
             "folded in from the other words of its S passages, so each T takes one SVD.",
             "Words are those of this corpus that are spelled with letters, names included, and not a "
             "child's.",
+            "The gain falls as T grows, so only a corpus of the paper's size compares like with like.",
             f"The fit is carried beyond S = {EXPOSURES[-1]}. Intervals reflect the choice of items alone.",
         ],
         Table(

@@ -75,7 +75,8 @@ def number_line(model: Model, times: Times | None) -> Study:
     return Study(
         NAME,
         "Classical scaling places the nine numbers on one line from their cosines. The order counts as "
-        f"recovered above a rank correlation of {RECOVERED}. Intervals come from resampling passages.",
+        f"recovered above a rank correlation of {RECOVERED}. Intervals come from resampling passages, with "
+        "the SVD held fixed.",
         findings,
         [
             "The method of scaling is not checked against the paper's. Digits in lists and dates count as "
