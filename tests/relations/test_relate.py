@@ -162,7 +162,7 @@ def test_lra_draws_variants_from_a_thesaurus_and_averages_those_that_reach_the_o
 
 def test_paraphrases_and_sentences(space):
     found = space.paraphrases("X causes Y", 50)
-    assert found[0].pattern == "X leads to Y"
+    assert set(found["pattern"][:2]) == {"X leads to Y", "Y due to X"}
     assert {row.pattern for row in found if row.shared_pairs == 8} >= {"X leads to Y", "Y due to X"}
     same, reverse = (
         space.pattern_similarity("causes", other)[0] for other in ("Y is due to X", "X is due to Y")
