@@ -70,4 +70,5 @@ def band(estimates: np.ndarray, draws: np.ndarray, level: float) -> tuple[np.nda
     """The central `level` of the draws (resamples x estimates), widened to hold the estimate if need be."""
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # a column may be all missing
         low, high = np.nanquantile(draws, [(1 - level) / 2, (1 + level) / 2], axis=0)
-    return np.minimum(low, estimates), np.maximum(high, estimates)
+    kind = estimates.dtype  # so that an end that equals the estimate is also written as it is
+    return np.minimum(low, estimates, dtype=kind), np.maximum(high, estimates, dtype=kind)
