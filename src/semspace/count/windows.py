@@ -17,6 +17,7 @@ from ..jit import kernel
 from ..job import Job
 from ..labels import Labels
 from ..matrix import Matrix
+from ..scratch import BASELINE
 from ..sparse import Sparse
 from ..workers import weighted_spans
 from .nearness import DECAY, STEP, TOKEN, WEIGHT, Window, block_tokens
@@ -25,9 +26,10 @@ from .passages import frequent_words, word_rows
 CONTEXTS = 150_000
 COUNT = 1 << 30  # stands for 1 in a sum, which leaves room for 8e9 in a cell
 _SURPLUS = WEIGHT * WEIGHT * DECAY // COUNT
-_BAND_CELLS = 1 << 21
+_BAND_CELLS = 1 << 20
 _SEGMENT_TOKENS = 1 << 27
-_BUDGET_PER_TOKEN = 50  # bytes; a segment holds 12, and the rest is for the cells that come of it
+_TOKEN_BYTES = 12  # what a segment holds for each token
+_SEGMENT_SHARE = 0.3  # of the memory to spare; the rest is for the cells
 
 
 @kernel
@@ -196,8 +198,11 @@ class _Counter:
     def count(self, blocks: Sequence[TokenBlock]) -> Sparse:
         job, width = self.job, self.contexts * len(self.window.slots)
         dtype = np.int64 if self.window.is_whole else np.float32
-        size = min(job.scratch.memory // _BUDGET_PER_TOKEN, _SEGMENT_TOKENS)
-        segments = weighted_spans(np.cumsum([0, *(len(block.tokens) for block in blocks)]), size)
+        edges = np.cumsum([0, *(len(block.tokens) for block in blocks)])
+        affordable = int(_SEGMENT_SHARE * (job.scratch.memory - BASELINE) / _TOKEN_BYTES)
+        size = min(max(affordable, 1), _SEGMENT_TOKENS, edges[-1])
+        job.scratch.require(_TOKEN_BYTES * size + 100 * width, "counting", "lower --contexts or --window")
+        segments = weighted_spans(edges, size)
         if len(segments) == 1:
             return Sparse.stack(self.bands(blocks, dtype, "counting"), width, dtype, job.scratch)
         parts = []
@@ -239,9 +244,6 @@ def word_context(
             f"no word occurs {min_count} times or more in the {len(corpus.tokens):,} token(s), stop words "
             "aside; give more text or lower --min-count"
         )
-    job.scratch.require(
-        100 * len(columns) * len(window.slots), "that many contexts", "lower --contexts or --window"
-    )
     packed = window.word_tokens(corpus, word_rows(columns, len(corpus.words))).view(np.int64)
     mask = None if passages is None else np.asarray(passages, bool)
     counter = _Counter(window, word_rows(words, len(corpus.words)), packed, len(columns), mask, job)

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from ..assemble import make_space, row_lengths
+from ..compare.measures import unit
 from ..corpus import Corpus
 from ..count.nearness import Window
 from ..count.passages import frequent_words, term_document
@@ -16,8 +17,8 @@ from ..margins import Margins
 from ..matrix import Matrix
 from ..reduction.dimensions import FEWEST_ROWS, choose_dims
 from ..reduction.reduce import Reduction, reduce
-from ..reduction.refine import centre, first_rows, fold_in, rewrite, turn, unit
-from ..reduction.spelling import relatives, shared_grams
+from ..reduction.refine import centre, first_rows, fold_in, rewrite, turn
+from ..reduction.spelling import WORD_BYTES, relatives, shared_grams
 from ..space import Space
 from ..sparse import Sparse
 from ..text.analyser import split_tag
@@ -107,6 +108,7 @@ def refined(reduction: Reduction, margins: Margins, tagged: bool, spelling: floa
     rewrite(vectors, lambda x, rows: unit(x), job)
     centre(vectors, in_text, job)
     if share and spelling:
+        job.scratch.require(WORD_BYTES * len(words), "the spelling step", "give --spelling 0")
         # With tags, bank/VERB is no relative of bank/NOUN.
         spellings = zip(*map(split_tag, words.keys), strict=True) if tagged else [words.names]
         grams = shared_grams(*spellings)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..compare.measures import lengths
+from ..compare.measures import lengths, unit
 from ..disk import Stored, panels
 from ..job import Job
 from ..matrix import Matrix
@@ -31,11 +31,6 @@ def fold_in(matrix: Matrix, fitted: Reduction, job: Job) -> Reduction:
     columns = Operator(transpose(matrix.cells[: len(fitted.rows)], job), job).times(fitted.vectors)
     basis = scale_columns(columns, fitted.singular_values**-2, job)
     return replace(fitted, rows=matrix.rows, vectors=Operator(matrix.cells, job).times(basis))
-
-
-def unit(rows: np.ndarray) -> np.ndarray:
-    """Rows of length 1; rows of zeros stay."""
-    return rows / np.maximum(lengths(rows), np.finfo(np.float32).tiny)[:, None]
 
 
 def rewrite(vectors: Stored, function: Callable[[np.ndarray, slice], np.ndarray], job: Job) -> None:

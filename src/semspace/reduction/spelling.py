@@ -17,6 +17,7 @@ SIZES = (4, 5, 6)  # letters in an n-gram, the word's two ends counting as one e
 WIDE = 3  # letters that a Chinese character, kana or Korean syllable counts as
 LONGEST = 40  # letters of a word that are read
 TRUSTED = 100  # uses, from which a word's vector counts in full towards its relatives
+WORD_BYTES = 1000  # of memory, for its n-grams and its part of the slabs in use
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
