@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 import semspace
+from semspace.compare.measures import unit
 from semspace.errors import SemspaceError
 from semspace.job import Job
 from semspace.recipes import words
 from semspace.reduction.reduce import reduce
-from semspace.reduction.refine import centre, first_rows, fold_in, turn, unit
+from semspace.reduction.refine import centre, first_rows, fold_in, turn
 from semspace.reduction.spelling import relatives, shared_grams
 
 pytestmark = pytest.mark.filterwarnings("ignore::semspace.errors.SemspaceWarning")

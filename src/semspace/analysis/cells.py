@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from ..compare.measures import lengths
 from ..errors import at_least
 from ..read.sheets import Sheet
 from ..space import Space
@@ -74,13 +73,6 @@ class Cells:
                 named[text] = [self.texts[text][:80]]
         lacking = np.flatnonzero(np.isin(self.places, list(named)))
         return dict(zip(lacking.tolist(), map(named.__getitem__, self.places[lacking].tolist()), strict=True))
-
-
-def units(vectors: Any) -> Any:
-    """Dense or sparse rows at length 1. Rows of zeros stay as they are."""
-    sizes = lengths(vectors)
-    scaled = vectors * (1 / np.where(sizes > 0, sizes, 1))[:, None]
-    return scaled if isinstance(scaled, np.ndarray) else scaled.tocsr()
 
 
 def unknown_column(length: int, *sides: dict[int, list[str]]) -> list[str | None]:

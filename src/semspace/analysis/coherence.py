@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..compare.measures import lengths, paired
+from ..compare.measures import lengths, paired, unit
 from ..errors import at_least, warn
 from ..progress import Progress, silent, tracked
 from ..space import Space
 from ..table import Column, Table
 from ..workers import Workers, weighted_spans
-from .cells import Cells, units, unknown_column
+from .cells import Cells, unknown_column
 from .segments import check_segments, paragraphs, segments
 from .sources import texts_sheet
 
@@ -74,7 +74,7 @@ class Parts:
         self.positions = np.arange(len(self.owners)) - (np.cumsum(self.counts) - self.counts)[self.owners]
         self.cells = Cells(space, self.texts)
         vectors = self.cells.vectors()
-        self.lengths, self.units = lengths(vectors), units(vectors)
+        self.lengths, self.units = lengths(vectors), unit(vectors)
 
     def total(self, values: np.ndarray) -> np.ndarray:
         """The sum over each text."""

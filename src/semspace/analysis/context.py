@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ..compare.measures import paired
+from ..compare.measures import paired, unit
 from ..errors import at_least
 from ..space import Space
 from ..table import Table
-from .cells import Cells, units
+from .cells import Cells
 
 OWN_SHARE = 0.25  # any more, and a word's commonest sense outweighs the one that its context selects
 
@@ -43,4 +43,4 @@ def contextual(words: Cells, contexts: Cells, rows: slice = slice(None)) -> Any:
         part = slice(start, start + (1 << 14))
         cosines = paired(own[owners[part]], space.vectors[weights.indices[part]])
         weights.data[part] *= np.fmax(cosines, 0)
-    return OWN_SHARE * units(own) + units(weights @ space.vectors)
+    return OWN_SHARE * unit(own) + unit(weights @ space.vectors)

@@ -77,6 +77,14 @@ def lengths(vectors: Any) -> np.ndarray:
     return np.sqrt(vectors.multiply(vectors).sum(axis=1))
 
 
+def unit(vectors: Any, missing: float = 0) -> Any:
+    """Dense or sparse rows at length 1. A dense row of zeros has no direction, and becomes `missing`."""
+    sizes = lengths(vectors)
+    scales = np.divide(1, sizes, out=np.full_like(sizes, missing), where=sizes > 0)
+    scaled = vectors * scales[:, None]
+    return scaled if isinstance(scaled, np.ndarray) else scaled.tocsr()
+
+
 def prepare(
     vectors: Any, measure: Measure, known_lengths: np.ndarray | None = None
 ) -> tuple[Any, np.ndarray]:

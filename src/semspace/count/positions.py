@@ -12,6 +12,15 @@ from ..job import Job
 from ..sparse import Sparse
 
 
+def passages_of(corpus: Corpus, positions: np.ndarray) -> np.ndarray:
+    return np.searchsorted(corpus.offsets, positions, "right") - 1
+
+
+def evenly(items: np.ndarray, most: int) -> np.ndarray:
+    """At most that many of the items, evenly spaced."""
+    return items if len(items) <= most else items[np.arange(most) * len(items) // most]
+
+
 @dataclass(frozen=True, eq=False)
 class Positions:
     """Word w is the token at each of `positions[starts[w]:starts[w + 1]]`, which ascend."""

@@ -9,9 +9,8 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..compare.measures import lengths
+from ..compare.measures import lengths, unit
 from ..corpus import Corpus
-from ..reduction.refine import unit
 from ..space import Space
 from .uses import windows
 

@@ -7,11 +7,12 @@ import numpy as np
 
 from ..compare.measures import best, paired
 from ..corpus import Corpus
+from ..count.positions import evenly, passages_of
 from ..errors import at_least
+from ..hits.quotes import quote
 from ..space import Space
 from ..table import Table
-from .concordance import quote
-from .uses import evenly, passages_of, positions_of, terms_of, windows
+from .uses import positions_of, terms_of, windows
 
 PASSAGE_REACH = 40  # words each side, for a space that counts whole passages
 MOST_USES = 20_000

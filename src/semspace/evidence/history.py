@@ -4,19 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..compare.measures import best
+from ..compare.measures import best, unit
 from ..corpus import Corpus
+from ..count.positions import evenly
 from ..errors import SemspaceError
+from ..hits.quotes import quote
 from ..progress import silent
-from ..reduction.refine import unit
 from ..space import Space
 from ..table import Table
-from .concordance import quote
 from .contexts import Contexts
 from .periods import FEWEST_DOCUMENTS, Grouping
 from .resampling import band, resample
 from .shifts import group_counts, measure_shifts, sample_uses, testable, without_reprints
-from .uses import documents_of, evenly, positions_of, run_starts, sum_runs, terms_of
+from .uses import documents_of, positions_of, run_starts, sum_runs, terms_of
 
 MOST_USES = 4000  # in a period
 RESAMPLES = 400

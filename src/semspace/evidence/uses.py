@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..corpus import Corpus
+from ..count.positions import passages_of
 from ..errors import SemspaceError, UnknownWordError
 
 
@@ -18,10 +19,6 @@ def terms_of(corpus: Corpus, text: str) -> np.ndarray:
         form = terms.forms[int(np.argmax(ids < 0))]
         raise UnknownWordError(form, corpus.words.close_to(form), "is not in this space's documents")
     return ids
-
-
-def passages_of(corpus: Corpus, positions: np.ndarray) -> np.ndarray:
-    return np.searchsorted(corpus.offsets, positions, "right") - 1
 
 
 def documents_of(corpus: Corpus, positions: np.ndarray) -> np.ndarray:
@@ -55,11 +52,6 @@ def windows(corpus: Corpus, positions: np.ndarray, reach: int) -> np.ndarray:
     outside = (places < corpus.offsets[passages, None]) | (places >= corpus.offsets[passages + 1, None])
     words[outside | (words == tokens[positions, None])] = -1
     return words
-
-
-def evenly(items: np.ndarray, most: int) -> np.ndarray:
-    """At most that many of the items, evenly spaced."""
-    return items if len(items) <= most else items[np.arange(most) * len(items) // most]
 
 
 def run_starts(keys: np.ndarray) -> np.ndarray:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from .. import store
+from ..compare.measures import unit
 from ..corpus import Corpus
 from ..count import pairs as counting
 from ..count.pairs import PairCounts
@@ -18,7 +19,7 @@ from ..job import Job
 from ..matrix import Matrix
 from ..products import Operator
 from ..reduction.reduce import Reduction, reduce
-from ..relations.index import IndexedSpace, unit
+from ..relations.index import IndexedSpace
 from ..relations.reading import Members, read_pairs
 from ..relations.space import RelationSpace
 from ..relations.variants import find_forms, read_thesaurus, variants
@@ -83,9 +84,9 @@ def role_vectors(corpus: Corpus, ids: np.ndarray, seed: int, job: Job) -> Reduct
     roles = _factor(weights, ROLE_DIMS, 1, seed, job)
     vectors = roles.vectors
     assert isinstance(vectors, Stored)
-    centre = np.nanmean(unit(np.asarray(vectors[:CENTRE_WORDS])), axis=0)
+    centre = np.nanmean(unit(np.asarray(vectors[:CENTRE_WORDS]), np.nan), axis=0)
     for rows in panels(vectors):
-        vectors[rows] = np.nan_to_num(unit(np.asarray(vectors[rows])) - centre)
+        vectors[rows] = np.nan_to_num(unit(np.asarray(vectors[rows]), np.nan) - centre)
     return roles
 
 
@@ -113,7 +114,7 @@ def pattern_arrays(counts: PairCounts, settings: Settings, job: Job) -> store.Ar
     vectors = np.asarray(reduction.vectors) * weights[:, None]
     pairs = Operator(transpose(weight(by_pattern, "log", job=job).cells, job), job).times(vectors)
     for rows in panels(pairs):
-        pairs[rows] = unit(np.asarray(pairs[rows]))
+        pairs[rows] = unit(np.asarray(pairs[rows]), np.nan)
     patterns = {"keys": counts.keys, "names": by_pattern.rows.packed(), "vectors": vectors}
     return store.nest("patterns", patterns) | store.nest("pairs", {"ids": counts.tuples, "vectors": pairs})
 

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from .. import store
-from ..compare.measures import lengths
+from ..compare.measures import unit
 from ..count.patterns import Finder, Phrases, look_up, ranges, split_cells
-from ..count.positions import Positions
+from ..count.positions import Positions, passages_of
 from ..count.tally import runs
 from ..labels import Labels
 from ..space import Space
@@ -18,12 +18,6 @@ from ..workers import spans
 
 PAIRS_AT_ONCE = 1 << 16
 _STRETCH = 1 << 20  # tokens of the corpus that are searched at once
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    """Rows of length 1. A row of zeros has no direction and becomes NaN, as does all that comes of it."""
-    sizes = lengths(vectors)
-    return vectors / np.where(sizes > 0, sizes, np.nan)[:, None]
 
 
 class IndexedSpace(Space):
@@ -86,8 +80,8 @@ class IndexedSpace(Space):
 
     def passage_bounds(self, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Where the passage of each position starts and ends."""
-        after = np.searchsorted(self.corpus.offsets, positions, "right")
-        return self.corpus.offsets.take(after - 1), self.corpus.offsets.take(after)
+        passages = passages_of(self.corpus, positions)
+        return self.corpus.offsets.take(passages), self.corpus.offsets.take(passages + 1)
 
     def _occurrences(self, heads: np.ndarray) -> np.ndarray:
         is_wanted = np.zeros(len(self.forms), bool)
@@ -148,4 +142,4 @@ class IndexedSpace(Space):
             for row, size, end in zip(met.tolist(), sizes.tolist(), sizes.cumsum().tolist(), strict=True):
                 cells = slice(end - size, end)
                 vectors[part.start + row] = weights[cells] @ self.pattern_vectors.take(columns[cells], axis=0)
-        return unit(vectors)[back]
+        return unit(vectors, np.nan)[back]

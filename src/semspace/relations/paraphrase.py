@@ -7,14 +7,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..compare.measures import best
+from ..compare.measures import best, unit
 from ..count.pairs import content_words
 from ..count.patterns import Phrases, look_up, pattern_text
+from ..count.positions import evenly
 from ..errors import SemspaceError, UnknownWordError
-from ..evidence.uses import evenly
 from ..table import Table
 from ..text.tokens import Mark
-from .index import IndexedSpace, unit
+from .index import IndexedSpace
 from .reading import Members
 from .similarity import mean_of_present
 from .wording import literal_words, parse_pattern
@@ -75,7 +75,7 @@ class PatternProfiles:
         joined = [np.unique(_pair_keys(space, fillers(space, each, is_content))) for each in patterns]
         stored, vectors = _pair_keys(space, space.tuples), space.array("pairs.vectors", len(space.tuples))
         order, mean_pair = np.argsort(stored), np.nanmean(evenly(vectors, 10_000), axis=0)
-        stored, mean_word = stored[order], np.nanmean(unit(space.vectors[:1000]), axis=0)
+        stored, mean_word = stored[order], unit(space.vectors[:1000]).mean(axis=0)
         pairs = np.zeros((len(patterns), vectors.shape[1]), np.float32)
         slots = np.zeros((len(patterns), 2, space.dims), np.float32)
         for number, keys in enumerate(joined):
@@ -84,14 +84,10 @@ class PatternProfiles:
             for slot, ids in enumerate((keys >> 32, keys & 0xFFFFFFFF)):
                 rows = space.word_rows[np.unique(ids)]
                 slots[number, slot] = (1 / space.lengths[rows]) @ space.vectors[rows] - len(rows) * mean_word
-        x, y = unit(slots[:, 0]), unit(slots[:, 1])
-        slots = unit(np.hstack([unit(np.hstack([x, y])), np.nan_to_num(unit(x - y))]))
-        return cls(
-            joined,
-            unit(pairs),
-            slots,
-            unit(space.embed([" ".join(literal_words(each)) for each in patterns])),
-        )
+        x, y = unit(slots[:, 0], np.nan), unit(slots[:, 1], np.nan)
+        slots = unit(np.hstack([unit(np.hstack([x, y])), unit(x - y)]), np.nan)
+        words = space.embed([" ".join(literal_words(each)) for each in patterns])
+        return cls(joined, unit(pairs, np.nan), slots, unit(words, np.nan))
 
     def compare(self, first: np.ndarray, second: np.ndarray) -> dict[str, Any]:
         """Columns for the patterns at `first` and their partners at `second`.

@@ -6,8 +6,9 @@ from typing import Self
 
 import numpy as np
 
+from ..compare.measures import unit
 from ..workers import spans
-from .index import IndexedSpace, unit
+from .index import IndexedSpace
 from .reading import Members
 from .variants import variants
 
@@ -69,6 +70,7 @@ class Profiles:
 
     @classmethod
     def of_vectors(cls, members: np.ndarray, ids: np.ndarray, words: np.ndarray, roles: np.ndarray) -> Self:
+        words, roles = unit(words, np.nan), unit(roles, np.nan)
         return cls(members, ids, words, roles, _ties(words, members), _ties(roles, members))
 
     @classmethod
@@ -77,7 +79,7 @@ class Profiles:
         rows = space.word_rows[ids]
         has_vector = rows[:, None] >= 0
         words, roles = space.vectors[rows] * has_vector, space.roles[rows] * has_vector
-        return cls.of_vectors(members.reshape(tuples.shape), ids, unit(words), unit(roles))
+        return cls.of_vectors(members.reshape(tuples.shape), ids, words, roles)
 
     @classmethod
     def of_texts(cls, space: IndexedSpace, pairs: Sequence[Members]) -> Self:
@@ -96,7 +98,7 @@ class Profiles:
             known = space.corpus.words
             if len(keys := space.analyser.analyse([texts[place]], known.index).keys) == 1:
                 ids[place] = known.find_all(keys)[0]
-        return cls.of_vectors(members, ids, unit(words), unit(roles))
+        return cls.of_vectors(members, ids, words, roles)
 
     def unknown(self, pairs: Sequence[Members]) -> list[list[str]]:
         """The members of each pair that have no vector."""

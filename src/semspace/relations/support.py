@@ -7,7 +7,7 @@ import numpy as np
 
 from ..count.patterns import Phrases, look_up, pattern_text
 from ..errors import warn
-from ..evidence.concordance import quote
+from ..hits.quotes import quote
 from ..table import Table
 from .index import IndexedSpace
 from .profiles import Profiles

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from ...analysis.cells import units
+from ...compare.measures import unit
 from ...errors import SemspaceError
 from ...evaluation.statistics import estimate, pearson, spearman
 from ...read.sheets import read_sheet
@@ -101,7 +101,7 @@ def _measured(shares: np.ndarray, measure: Callable[[np.ndarray], float], seed: 
 
 def scale(vectors: np.ndarray) -> np.ndarray:
     """The first axis of classical scaling (Torgerson 1952) of the unit vectors, turned to rise."""
-    centred = units(vectors) - units(vectors).mean(axis=0)
+    centred = unit(vectors) - unit(vectors).mean(axis=0)
     values, axes = np.linalg.eigh(centred @ centred.T)
     line = axes[:, -1] * np.sqrt(max(values[-1], 0))
     return np.asarray(-line if spearman(line, np.arange(len(line))) < 0 else line)
@@ -109,7 +109,7 @@ def scale(vectors: np.ndarray) -> np.ndarray:
 
 def _times(model: Model, rows: np.ndarray, times: Times) -> list[Finding]:
     digits, medians = times
-    vectors = units(model.space.vectors[rows])
+    vectors = unit(model.space.vectors[rows])
     predictors = {
         f"time to compare with {STANDARD}: correlation with the cosine": vectors[digits - 1]
         @ vectors[STANDARD - 1],
