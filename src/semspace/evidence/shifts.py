@@ -22,7 +22,7 @@ REPRINT = 40  # words; a shorter passage may recur by chance or as a formula
 BLOCK_USES = 1 << 14
 DRIFT_USES = 1 << 16
 PERMUTATIONS_A_WORD = 200  # so the least q-value is about 1 / 200
-FEWEST_PERMUTATIONS = 20_000
+FEWEST_PERMUTATIONS = 60_000  # in a round, so a small vocabulary gets finer q-values
 CHANCE = 3  # a word's effect shrinks by the part of its T that is within this many SDs of the null
 UNSTABLE = 0.1  # the change from which a word is no longer a context
 
