@@ -44,4 +44,6 @@ def sentences(pairs):
 def space(sentences, tmp_path_factory):
     """A saved space of `sentences`; tests must leave it as it is."""
     folder = tmp_path_factory.mktemp("relations")
-    return semspace.build(sentences, model="relations", dims=12, pattern_dims=12, output=folder / "r.space")
+    return semspace.build(
+        sentences, model="relations", dims=12, pattern_dims=12, min_count=5, output=folder / "r.space"
+    )

@@ -78,6 +78,11 @@ def test_unknown_words_raise_alone_and_are_missing_in_a_table(space, cli, tmp_pa
         "bee:hive\tfox:den\n",
         "pair1,pair2\nbee:hive,fox:den\n",
         "word1,word2,word3,word4\nbee,hive,fox,den\n",
+        "w1,w2,w3,w4\nbee,hive,fox,den\n",
+        "1,bee,hive,fox,den\n",
+        "bee:hive :: fox:den\n",
+        "bee : hive :: fox : den\n",
+        "pair1,pair2,source\nbee:hive,fox:den,book:page\n",
         "d,c,b,a\nden,fox,hive,bee\n",
     ],
 )
@@ -174,6 +179,35 @@ def test_paraphrases_and_sentences(space):
     row = space.sentence_similarity("The red fox lives in the den", "A den shelters the red fox")[0]
     assert (row.pair, row.first, row.second) == ("red fox:den", "X lives in the Y", "Y shelters the X")
     assert space.pattern_similarity("X causes Y", "X nest hive Y")[0].evidence == "words"
+
+
+def test_the_same_words_do_not_make_a_pattern_like_its_converse(space):
+    row = space.pattern_similarity("X causes Y", "Y causes X")[0]
+    assert row.words is None
+    assert row.similarity < 0.1
+
+
+def test_an_underscore_joins_the_words_of_a_member(space):
+    assert similarity(space, "wild_bee:hive", "fox:den") == similarity(space, "wild bee:hive", "fox:den")
+
+
+@pytest.mark.filterwarnings("ignore:Dimensions were capped")
+@pytest.mark.parametrize("template", ["The {} {} the {}.", "{} {} {}"])
+def test_the_defaults_answer_from_one_sentence_a_pair(pairs, template):
+    text = [template.format(a, verb, b) for verb in pairs for a, b in (p.split(":") for p in pairs[verb])]
+    space = semspace.build(text, model="relations")
+    assert space.settings["min_count"] == 1
+    for first, *others in pairs.values():
+        assert {f"{row.a}:{row.b}" for row in space.nearest_pairs(first, len(others))} == set(others)
+    assert space.complete("bee:hive", "fox", 1)[0].word == "den"
+
+
+@pytest.mark.filterwarnings("ignore:Dimensions were capped")
+def test_the_same_wording_outweighs_a_shared_word():
+    people, things, verbs = ["ann", "bob", "eve", "gus"], ["hat", "cup", "pen", "map"], ["buys", "hides"]
+    text = [f"{a} {verbs[(i + j) % 2]} the {b}." for i, a in enumerate(people) for j, b in enumerate(things)]
+    space = semspace.build(text, model="relations")
+    assert space.choose("ann:hat", ["ann:cup", "bob:cup", "bob:hat"])[0][:2] == ("bob", "cup")
 
 
 def test_forms_of_a_word_count_as_one(sentences):

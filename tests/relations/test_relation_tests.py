@@ -25,6 +25,16 @@ QUESTIONS = {
     "shuffled.csv": "answer,choice2,choice1,stem\nB,fox:den,ice:skid,bee:hive\n"
     "A,pig:sty,potter:clay,mason:stone\n",
     "bare.tsv": "bee:hive\train:flood\tfox:den\tb\nmason:stone\tpotter:clay\tpig:sty\ta\n",
+    "named.csv": "question_id,stem,choice1,choice2,answer\nfirst,bee:hive,rain:flood,fox:den,B\n"
+    "second,mason:stone,potter:clay,pig:sty,A\n",
+    "words.csv": "stem_a,stem_b,a1,b1,a2,b2,answer\nbee,hive,rain,flood,fox,den,B\n"
+    "mason,stone,potter,clay,pig,sty,A\n",
+    "listed.csv": "stem,choices,answer\nbee:hive,rain:flood; fox:den,B\n"
+    "mason:stone,\"[['potter', 'clay'], ['pig', 'sty']]\",A\n",
+    "apart.csv": "stem,answer,distractor1,distractor2\nbee:hive,fox:den,rain:flood,smith:iron\n"
+    "mason:stone,potter:clay,pig:sty,\n",
+    "mixed.csv": "question,a,b,c,d,correct\nq1,bee,hive,rain,flood,0\nq2,mason,stone,potter,clay,1\n"
+    "q1,bee,hive,fox,den,1\nq2,mason,stone,pig,sty,0\n",
     "long.csv": "a,b,c,d,correct\nbee,hive,rain,flood,0\nbee,hive,fox,den,1\n"
     "mason,stone,potter,clay,1\nmason,stone,pig,sty,0\n",
 }
@@ -52,6 +62,18 @@ def test_an_unanswerable_question_is_missing_and_earns_a_guess(space):
 def test_a_choice_never_stands_in_for_a_missing_stem(space, stem):
     with pytest.raises(SemspaceError, match="stem"):
         space.answer([stem | {"choice1": "bee:hive", "choice2": "fox:den", "choice3": "pig:sty"}])
+
+
+def test_a_gap_among_the_choices_never_shifts_the_answer(space):
+    with pytest.raises(SemspaceError, match="no empty cell"):
+        space.answer([{"stem": "bee:hive", "a": "", "b": "fox:den", "c": "rain:flood", "answer": "b"}])
+
+
+def test_questions_that_share_a_stem_are_told_apart_by_their_id(space):
+    rows = [(1, "fox", "den", 1), (1, "ice", "skid", 0), (2, "rain", "flood", 0), (2, "pig", "sty", 1)]
+    names = ("question_id", "c", "d", "correct")
+    table = space.answer([dict(zip(names, row, strict=True), a="bee", b="hive") for row in rows])
+    assert table["chosen"] == table["answer"] == ["fox:den", "pig:sty"]
 
 
 def test_graded_examples(space):

@@ -56,8 +56,10 @@ def content_words(corpus: Corpus) -> np.ndarray:
     """Which words can be mined as members of a pair: neither stop words nor function words.
 
     Function words are the most frequent, up to half of all tokens, and so need no list for the language.
+    They are over twice as frequent as the median word, which matters only in a tiny vocabulary.
     """
     common = corpus.frequencies[:FUNCTION_WORDS].cumsum() <= len(corpus.tokens) / 2
+    common &= corpus.frequencies[:FUNCTION_WORDS] > 2 * np.median(corpus.frequencies)
     mask = ~corpus.stop_mask()
     mask[: np.count_nonzero(common)] = False
     return mask

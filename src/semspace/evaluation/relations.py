@@ -33,27 +33,19 @@ Rows = list[dict[str, Any]]
 
 def macro_f(gold: np.ndarray, predicted: np.ndarray) -> float:
     """The mean F1 over the gold labels. A pair left without a label counts as missed."""
-    return float(
-        np.mean(
-            [
-                2
-                * np.sum((gold == label) & (predicted == label))
-                / (np.sum(gold == label) + np.sum(predicted == label))
-                for label in np.unique(gold)
-            ]
-        )
-    )
+    labels = np.unique(gold)[:, None]
+    is_gold, is_predicted = gold == labels, predicted == labels
+    hits = np.sum(is_gold & is_predicted, axis=1)
+    return float(np.mean(2 * hits / (is_gold.sum(axis=1) + is_predicted.sum(axis=1))))
 
 
 def average_precision(truths: np.ndarray, scores: np.ndarray) -> float:
     """The mean precision at each true item. Tied scores enter together, and missing ones last."""
+    if not truths.any():
+        return np.nan
     levels = np.unique(-_missing_last(scores), return_inverse=True)[1]
     found = np.bincount(levels, truths)
-    return (
-        float(found @ (found.cumsum() / np.bincount(levels).cumsum()) / found.sum())
-        if truths.any()
-        else np.nan
-    )
+    return float(found @ (found.cumsum() / np.bincount(levels).cumsum()) / found.sum())
 
 
 def _missing_last(scores: np.ndarray) -> np.ndarray:

@@ -33,13 +33,18 @@ from . import words
 ROLE_DIMS = 64
 CENTRE_WORDS = 30_000  # role vectors are centred on the mean of this many, from the most frequent
 PATTERN_EXPONENT = 0.5  # pairs are U·S to this power
+TOKENS_A_USE = 50_000  # the default --min-count grows by one for each so many tokens, up to a word space's
 TOLERANCE = 0.05  # of the two extra SVDs, whose last dimensions matter little
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(words.Settings):
-    """A word space's options apply to the word vectors. `mine` is 0 by default when `pairs` are given."""
+    """A word space's options apply to the word vectors. `mine` is 0 by default when `pairs` are given.
 
+    A small corpus has no words to spare, so by default `min_count` depends on its size.
+    """
+
+    min_count: int | None = None  # type: ignore[assignment]
     pairs: Any = None
     mine: int | None = None
     patterns: int = counting.PATTERNS
@@ -126,7 +131,8 @@ def add_relations(space: Space, corpus: Corpus, settings: Settings, job: Job) ->
     if settings.thesaurus is not None:
         arrays["thesaurus"] = store.pack(read_thesaurus(settings.thesaurus, corpus.analyser))
     arrays |= store.nest("positions", Positions.of(corpus, job).arrays())
-    manifest = space.manifest | {"model": "relations", "settings": space.settings | {"span": settings.span}}
+    settled = {"span": settings.span, "min_count": settings.min_count}
+    manifest = space.manifest | {"model": "relations", "settings": space.settings | settled}
     indexed = IndexedSpace(manifest, arrays)
     indexed.corpus = corpus
     counts = job.stage("pair counting", PairCounts, lambda: count_pairs(indexed, corpus, settings, job))
@@ -142,4 +148,7 @@ def add_relations(space: Space, corpus: Corpus, settings: Settings, job: Job) ->
 
 
 def build(corpus: Corpus, settings: Settings, job: Job) -> RelationSpace:
+    if settings.min_count is None:
+        least = min(1 + len(corpus.tokens) // TOKENS_A_USE, words.Settings.min_count)
+        settings = replace(settings, min_count=least)
     return add_relations(words.build(corpus, settings, job), corpus, settings, job)

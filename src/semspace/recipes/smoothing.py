@@ -37,7 +37,7 @@ class Smoothing:
         """Refuse bad settings before any text is read."""
         if isinstance(self.dims, float | str) and self.dims != "auto":
             raise SemspaceError(f"dims must be a whole number or 'auto', not {self.dims!r}")
-        at_least(1, dims=1 if self.dims == "auto" else self.dims, min_count=self.min_count)
+        at_least(1, dims=1 if self.dims == "auto" else self.dims, **self._given("min_count"))
         if self.dims == "auto" and self.reduction in ("none", "random"):
             raise SemspaceError(f"--dims auto does not apply to --reduction {self.reduction}; leave one out")
         at_least(0, min_weight=self.min_weight)

@@ -11,19 +11,17 @@ from ..compare.measures import best, unit
 from ..count.pairs import content_words
 from ..count.patterns import Phrases, look_up, pattern_text
 from ..count.positions import evenly
-from ..errors import SemspaceError, UnknownWordError
+from ..errors import SemspaceError, UnknownWordError, warn
 from ..table import Table
 from ..text.tokens import Mark
 from .index import IndexedSpace
 from .reading import Members
 from .similarity import mean_of_present
-from .wording import literal_words, parse_pattern
+from .wording import converse, literal_words, parse_pattern
 
 INGREDIENTS = ("pairs", "slots", "words")
-READ, USES = (
-    50_000,
-    2_000,
-)  # at most so many places of a pattern's rarest word are read, and so many uses kept
+READ = 50_000  # at most so many places of a pattern's rarest word are read
+USES = 2_000  # and so many uses kept
 REACH = 3  # how far an end slot may look past function words, as from "causes" to "the flu"
 CANDIDATES, NEIGHBORS = 100, 20
 
@@ -62,6 +60,7 @@ def _pair_keys(space: IndexedSpace, pairs: np.ndarray) -> np.ndarray:
 class PatternProfiles:
     """For each pattern, the distinct pairs that it joins, and unit vectors (NaN where missing)."""
 
+    patterns: Sequence[Members]
     joined: list[np.ndarray]
     pairs: np.ndarray  # its column of the matrix, folded in
     slots: np.ndarray  # the mean word vectors of X and of Y, and their difference, which tells the direction
@@ -87,20 +86,23 @@ class PatternProfiles:
         x, y = unit(slots[:, 0], np.nan), unit(slots[:, 1], np.nan)
         slots = unit(np.hstack([unit(np.hstack([x, y])), unit(x - y)]), np.nan)
         words = space.embed([" ".join(literal_words(each)) for each in patterns])
-        return cls(joined, unit(pairs, np.nan), slots, unit(words, np.nan))
+        return cls(patterns, joined, unit(pairs, np.nan), slots, unit(words, np.nan))
 
     def compare(self, first: np.ndarray, second: np.ndarray) -> dict[str, Any]:
         """Columns for the patterns at `first` and their partners at `second`.
 
         Half of the similarity comes from their use (pairs and slots), and half from their own words.
+        Those say nothing of a pattern and its converse, "X causes Y" and "Y causes X", and are left out.
         """
         scores = np.column_stack(
             [np.vecdot(getattr(self, n)[first], getattr(self, n)[second]) for n in INGREDIENTS]
         )
         scores = np.clip(scores, -1, 1)
+        pairs = list(zip(first, second, strict=True))
+        scores[[self.patterns[ours] == converse(self.patterns[theirs]) for ours, theirs in pairs], 2] = np.nan
         shared = [
             len(np.intersect1d(self.joined[ours], self.joined[theirs], assume_unique=True))
-            for ours, theirs in zip(first, second, strict=True)
+            for ours, theirs in pairs
         ]
         return {
             "similarity": mean_of_present(np.stack([mean_of_present(scores[:, :2], 1), scores[:, 2]]), 0),
@@ -184,6 +186,8 @@ def paraphrases(space: IndexedSpace, text: str, n: int) -> Table:
     for place in best(scores, len(scores)).tolist():
         by_rarest.setdefault(words.find_all(candidates[place][1:-1]).max(), place)
     order = list(by_rarest.values())[:n]
+    if not order:
+        warn(f"found no other wording for the pairs that {text!r} joins")
     shown = [
         " ".join([first, *words.take(words.find_all(inner)), last])
         for first, *inner, last in map(candidates.__getitem__, order)

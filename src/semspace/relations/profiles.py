@@ -86,7 +86,9 @@ class Profiles:
         """A member of several words, all known, has their weighted sum for its vector, and no patterns."""
         entries: dict[str, int] = {}
         members = np.array([[entries.setdefault(text, len(entries)) for text in pair] for pair in pairs])
-        texts = list(entries)
+        texts = [
+            text if text.lower() in space.corpus.words.index else text.replace("_", " ") for text in entries
+        ]
         rows, bags = space.find(texts), space.bags(texts)
         is_word = rows[:, None] >= 0
         words, roles = space.vectors[rows] * is_word, space.roles[rows] * is_word

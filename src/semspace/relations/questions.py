@@ -3,8 +3,8 @@
 import os
 import re
 from dataclasses import dataclass, field
-from itertools import groupby, islice
-from typing import TYPE_CHECKING, Any
+from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -13,16 +13,16 @@ from ..read import files
 from ..read.rows import cell_text, fold
 from ..read.sheets import Sheet, read_sheet
 from ..table import Table
-from .reading import LETTERS, Members, split_pair
-
-if TYPE_CHECKING:
-    from .index import IndexedSpace
+from .index import IndexedSpace
+from .ranking import compare
+from .reading import LETTERS, Members, parse_pair, split_pair
 
 STEM = ("stem", "question", "query", "pair")
 ANSWER = ("answer", "correct", "correct answer", "key", "solution", "label", "gold")
 COLUMNS = (*STEM, *ANSWER, "choice", "choices", "choice1", *"abcd")
 TIE = 1e-6
-_CHOICE = re.compile(r"(?:choice|option|alternative|candidate|distractor)\w{0,8}|[cd]\d|[a-h]")
+_CHOICE = re.compile(r"(?:choice|option|alternative|candidate|distractor)\w{0,8}|[a-d]\d|[a-h]")
+_NUMBERING = re.compile(r"(?:question|query|pair|item)?(?:id|no\.?|nr|num|number|index)|item")
 _KEY_LINE = re.compile(
     r"(?:(?:answer|ans|key|solution)\W+)?\(?([a-h])\)?\.?|(?:answer|key|solution)\W+(\d)", re.I
 )
@@ -48,27 +48,35 @@ def _pair(cell: Any) -> Members:
         return tuple(map(cell_text, cell))
     text = _TAGS.sub("", cell_text(cell).strip()).strip(":? ")
     members = split_pair(text)
-    return (
-        members
-        if len(members) > 1
-        else tuple(re.findall(r"[^\s,;\[\]()\"]+", text.replace("'", " ") if text[:1] == "[" else text))
-    )
+    if len(members) > 1:
+        return members
+    return tuple(re.findall(r"[^\s,;\[\]()\"]+", text.replace("'", " ") if text[:1] == "[" else text))
+
+
+def _items(cell: Any) -> list[Any]:
+    """A cell's word or pair, or the pairs that it lists: as a list, as a printed list, or as "a:b; c:d"."""
+    if isinstance(cell, list | tuple):
+        is_pair = any(isinstance(item, str) and ":" not in item for item in cell)
+        return [cell] if is_pair else list(cell)
+    text = cell_text(cell).strip()
+    if text.startswith(("[[", "[(")):
+        return re.findall(r"[\[(]([^\[\]()]+)[\])]", re.sub("['\"]", " ", text))
+    parts = re.split("[;|,]", text)
+    return [part.strip("[]'\" ") for part in parts] if all(":" in part for part in parts) else [text]
 
 
 def is_question_text(source: Any, encoding: str | None = None) -> bool:
     """Whether this is a text file with each question's pairs, and its answer, on lines of their own."""
-    if not (isinstance(source, str | os.PathLike) and os.path.isfile(source)) or files.suffix_of(
-        source
-    ) not in (".txt", ".text", ""):
+    is_file = isinstance(source, str | os.PathLike) and os.path.isfile(source)
+    if not is_file or files.suffix_of(source) not in (".txt", ".text", ""):
         return False
     head = [
         line.strip() for _, line in islice(files.lines(source, encoding), 500) if not line.startswith("#")
     ]
     head = [line for line in head if line]
     keys = sum(bool(_KEY_LINE.fullmatch(line)) for line in head)
-    return 20 * keys > len(head) or 2 * sum(bool(_BULLET.match(line)) and ":" in line for line in head) > len(
-        head
-    )
+    bullets = sum(bool(_BULLET.match(line)) and ":" in line for line in head)
+    return 20 * keys > len(head) or 2 * bullets > len(head)
 
 
 def _from_text(source: Any, encoding: str | None) -> list[Question]:
@@ -94,21 +102,28 @@ def _from_text(source: Any, encoding: str | None) -> list[Question]:
     return questions
 
 
+def _is_numbering(sheet: Sheet, place: int) -> bool:
+    """Whether the column names the questions, by its header or by cells such as 7 or Q7."""
+    name = fold(sheet.header[place])
+    is_numbered = re.fullmatch(r"[^\W\d]?\W?\d+", cell_text(sheet.cells[place][0]).strip())
+    return bool(_NUMBERING.fullmatch(name) or (name in STEM and is_numbered))
+
+
 def _from_long_table(sheet: Sheet, answer: int) -> list[Question]:
     """A row for each choice: a, b, c, d and whether it is right."""
     marks, questions = [mark.lower() for mark in sheet.column(answer)], []
-    names = (
-        sheet.column(place)
-        if (place := sheet.find("id", "item", "question")) is not None
-        else [""] * len(sheet)
-    )
+    numbering = [sheet.column(place) for place in range(len(sheet.header)) if _is_numbering(sheet, place)]
+    names = next((column for column in numbering if len(set(column)) < len(sheet)), [""] * len(sheet))
     a, b, c, d = map(sheet.column, "abcd")
-    for (_, *stem), group in groupby(range(len(sheet)), lambda row: (names[row], a[row], b[row])):
-        rows = list(group)
+    groups: dict[tuple[str, str, str], list[int]] = {}
+    for row, question in enumerate(zip(names, a, b, strict=True)):
+        groups.setdefault(question, []).append(row)
+    for (_, *stem), rows in groups.items():
         right = [LETTERS[place % 26] for place, row in enumerate(rows) if marks[row] in _TRUE]
         if len(right) != 1:
             raise SemspaceError(
-                f"{sheet.where(rows[0])}: the question has {len(right)} right choices; mark one"
+                f"{sheet.where(rows[0])}: the question has {len(right)} right choices; "
+                "mark one, and tell questions with the same stem apart in a column id"
             )
         questions.append(
             Question(sheet.where(rows[0]), tuple(stem), [(c[row], d[row]) for row in rows], right[0])
@@ -126,15 +141,13 @@ def _is_long(sheet: Sheet) -> bool:
 def _row_pairs(cells: list[Any]) -> list[Members]:
     """The pairs in a row's cells, each of which holds a word, a pair or a list of pairs."""
     pairs: list[Members] = []
-    for cell in cells:
-        is_list = isinstance(cell, list | tuple) and not any(
-            isinstance(item, str) and ":" not in item for item in cell
-        )
-        for members in map(_pair, cell if is_list else [cell]):
-            if pairs and len(pairs[-1]) == 1:
-                pairs[-1] += (" ".join(members),)
-            elif members:
-                pairs.append(members)
+    for members in (_pair(item) for cell in cells for item in _items(cell)):
+        if pairs and len(pairs[-1]) == 1:
+            pairs[-1] += (" ".join(members),)
+        else:
+            pairs.append(members)
+    while pairs and not pairs[-1]:  # a question with fewer choices than the others
+        pairs.pop()
     return pairs
 
 
@@ -145,17 +158,15 @@ def _layout(sheet: Sheet) -> tuple[list[int], int | None]:
         is_keyed = all(len(cell) <= 1 for cell in sheet.column(places[-1])) and any(sheet.column(places[-1]))
         return (places[:-1], places[-1]) if is_keyed else (places, None)
     answer, names = sheet.find(*ANSWER), [fold(name) for name in sheet.header]
-    stem = [
-        place
-        for place in places
-        if names[place].startswith(STEM) and not cell_text(sheet.cells[place][0]).isdigit()
-    ]
+    stem = [place for place in places if names[place].startswith(STEM) and not _is_numbering(sheet, place)]
     choices = [place for place in places if _CHOICE.fullmatch(names[place]) and place != answer]
+    has_distractors = any(names[place].startswith("distractor") for place in choices)
+    apart = [answer] if answer is not None and has_distractors else []
 
     def order(place: int) -> tuple[int, str]:
         return int(re.sub(r"\D", "", names[place]) or 0), names[place]
 
-    return sorted(stem, key=order) + sorted(choices, key=order), answer
+    return sorted(stem, key=order) + sorted(choices, key=order) + apart, answer
 
 
 def recognises(sheet: Sheet) -> bool:
@@ -163,7 +174,7 @@ def recognises(sheet: Sheet) -> bool:
     places, _ = _layout(sheet)
     cells = [sheet.cells[place][0] for place in places]
     has_pairs = sum(isinstance(cell, list | tuple) or ":" in cell_text(cell) for cell in cells) > 1
-    has_columns = sheet.find("c1") is not None and sheet.find("d1") is not None
+    has_columns = any(None not in map(sheet.find, names) for names in (("c1", "d1"), ("a1", "b1")))
     return _is_long(sheet) or ((has_pairs or has_columns) and len(_row_pairs(cells)) > 2)
 
 
@@ -176,10 +187,12 @@ def _from_table(sheet: Sheet) -> list[Question]:
     if sheet.has_header and not (first.startswith(STEM) or is_word):
         raise SemspaceError(f"{sheet.name} needs a column stem; it has {some(sheet.header, 40)}")
     questions, stems = [], sheet.column(places[0])
+    is_apart = answer in places  # the answer is itself the last choice, and no letter counts the others
     for row in range(len(sheet)):
         if not stems[row]:
             raise SemspaceError(f"{sheet.where(row)}: the stem is empty; fill it or remove the row")
-        stem, *choices = _row_pairs([sheet.cells[place][row] for place in places]) or [()]
+        cells = [sheet.cells[place][row] for place in places]
+        stem, *choices = _row_pairs([*filter(cell_text, cells)] if is_apart else cells) or [()]
         key = "" if answer is None else ":".join(_pair(sheet.cells[answer][row]))
         questions.append(Question(sheet.where(row), stem, choices, key))
     return questions
@@ -208,11 +221,10 @@ def read_questions(source: Any, encoding: str | None = None) -> list[Question]:
         raise SemspaceError(f"{name} holds no questions; give the columns stem, choice1, choice2 and so on")
     first = _first_number(questions, name)
     for each in questions:
-        if len(each.choices) < 2 or any(
-            len(pair) != len(each.stem) or len(pair) < 2 for pair in each.choices
-        ):
+        if len(each.choices) < 2 or len(each.stem) < 2 or {*map(len, each.choices)} != {len(each.stem)}:
             raise SemspaceError(
-                f"{each.where}: a question needs a stem and two choices or more, each written as a:b"
+                f"{each.where}: a question needs a stem and two choices or more, each written as a:b, "
+                "with no empty cell between them"
             )
         places = range(len(each.choices))
         names = {":".join(pair).casefold(): place for place, pair in enumerate(each.choices)}
@@ -223,14 +235,11 @@ def read_questions(source: Any, encoding: str | None = None) -> list[Question]:
     return questions
 
 
-def answer(space: "IndexedSpace", questions: list[Question], method: str) -> Table:
+def answer(space: IndexedSpace, questions: list[Question], method: str) -> Table:
     """Each question's best choice among those that can be scored, its margin over the next, and its credit.
 
     Tied choices share the credit. A question with fewer than two scored choices has no answer.
     """
-    from .ranking import compare
-    from .reading import parse_pair
-
     size = space.tuples.shape[1]
     stems = [stem for each in questions for stem in [parse_pair(each.stem, size)] * len(each.choices)]
     columns = compare(space, stems, [choice for each in questions for choice in each.choices], method)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ..errors import SemspaceError, some
+from ..read.rows import fold
 
 if TYPE_CHECKING:
     from ..read.sheets import Sheet
@@ -17,8 +18,8 @@ Members = tuple[str, ...]
 
 LETTERS = string.ascii_lowercase
 LABEL = ("label", "relation", "class")
-_NAMINGS = (LETTERS[:10], [f"word{n}" for n in range(1, 11)], "xy")
-_HEADERS = (*"abcdxy", "word1", "word2", "pair", "pair1", "pair2", "label", "relation")
+_NAMINGS = (LETTERS[:10], *([f"{word}{n}" for n in range(1, 11)] for word in ("word", "w")), "xy")
+_HEADERS = (*"abcdxy", "word1", "word2", "w1", "w2", "pair", "pair1", "pair2", "label", "relation")
 
 
 def split_pair(pair: Pair) -> Members:
@@ -47,13 +48,28 @@ def _named(sheet: "Sheet", count: int | None) -> list[int]:
 
 
 def _leading(sheet: "Sheet", count: int | None) -> list[int]:
-    """The first columns: those that hold "a:b" if any do, else one for each member."""
-    columns = [place for place, name in enumerate(sheet.header) if name.strip().lower() not in LABEL]
-    joined = [place for place in columns if 2 * sum(":" in cell for cell in sheet.column(place)) > len(sheet)]
+    """The first columns: those that hold "a:b" if any do, else one for each member.
+
+    A column of row numbers, or of the colons in "a : b :: c : d", holds no members.
+    """
+    cells = {place: sheet.column(place) for place, name in enumerate(sheet.header) if fold(name) not in LABEL}
+    columns = [place for place, column in cells.items() if any(cell.strip(":") for cell in column)]
+    if len(columns) > (count or 2) and all(map(str.isdecimal, cells[columns[0]])):
+        del columns[0]
+    joined, members = [], 0
+    for place in columns:
+        listed = [cell for cell in cells[place] if ":" in cell]
+        if 2 * len(listed) > len(sheet) and members != count:
+            joined.append(place)
+            members += len(split_pair(listed[0]))
     if not joined and sheet.has_header:
         wanted = ", ".join(LETTERS[: count or 2])
         raise SemspaceError(f"{sheet.name} needs the columns {wanted}; it has {some(sheet.header, 40)}")
     return joined or columns[:count]
+
+
+def _is_path(text: str) -> bool:
+    return bool(os.path.splitext(text)[1]) or os.path.exists(text)
 
 
 def read_pairs(
@@ -65,12 +81,7 @@ def read_pairs(
     """
     from ..read.sheets import read_sheet
 
-    if (
-        isinstance(source, str)
-        and ":" in source
-        and not os.path.splitext(source)[1]
-        and not os.path.exists(source)
-    ):
+    if isinstance(source, str) and ":" in source and not _is_path(source):
         source = [source]
     if isinstance(source, Sequence) and not isinstance(source, str) and not source:
         raise SemspaceError("the list of pairs is empty; give one or more, such as mason:stone")
@@ -80,8 +91,8 @@ def read_pairs(
     places = _named(sheet, count) or _leading(sheet, count)
     columns = [sheet.column(place) for place in places]
     rows: list[Members] = list(zip(*columns, strict=True))
-    if len(columns) != count:
-        rows = [sum(map(split_pair, cells), ()) if len(columns) < (count or 2) else cells for cells in rows]
+    if len(columns) < (count or 2):
+        rows = [sum(map(split_pair, cells), ()) for cells in rows]
     count = count or len(rows[0])
     for number, members in enumerate(rows):
         if len(members) != count and (all(members) or len(members) > count):

@@ -10,6 +10,7 @@ from .profiles import Profiles
 
 INGREDIENTS = ("patterns", "offsets", "words", "roles")
 METHODS = ("combined", "lra", *INGREDIENTS)
+LEAST_DOUBT = 0.05  # that vectors leave for patterns to settle, even among interchangeable words
 _ROUNDING = 1e-5
 
 
@@ -82,8 +83,7 @@ class Comparison:
     def patterns(self) -> np.ndarray:
         """The cosine of the pairs' pattern vectors."""
         ours, theirs = self.first.patterns, self.second.patterns
-        if ours is None or theirs is None:
-            return np.full_like(self.words, np.nan)
+        assert ours is not None and theirs is not None
         return np.asarray(ours @ theirs.T if self.grid else np.vecdot(ours, theirs))
 
     @cached_property
@@ -97,15 +97,17 @@ class Comparison:
 
     @cached_property
     def combined(self) -> np.ndarray:
-        """v + (1 − v) (patterns + √(cos(A, B) cos(C, D))) / 4; v is the mean of offsets, words and roles.
+        """1 − (1 − v) (1 − patterns²) (1 − √(cos(A, B) cos(C, D)) / 4), for v the mean of the other three.
 
-        Pairs whose words are related at all have that in common; a negative cosine counts as 0 there.
+        A faint likeness of wording counts for little, and the same wording settles the matter. Pairs whose
+        words are related at all have that in common. In those two factors a negative cosine counts as 0.
         Without word vectors it is the patterns alone.
         """
         by_vectors = mean_of_present(np.stack([self.offsets, self.words, self.roles]), 0)
         ours, theirs = (np.sqrt(np.maximum(each.ties.mean(axis=1), 0)) for each in (self.first, self.second))
-        more = (np.nan_to_num(self.patterns) + self._beside(ours) * theirs) / 4
-        return np.where(np.isnan(self.words), self.patterns, by_vectors + (1 - by_vectors) * more)
+        doubt = np.maximum(1 - by_vectors, LEAST_DOUBT * ~np.isnan(self.patterns), dtype=np.float32)
+        doubt *= (1 - np.fmax(self.patterns, 0) ** 2) * (1 - self._beside(ours) * theirs / 4)
+        return np.where(np.isnan(self.words), self.patterns, 1 - doubt)
 
     def score(self, method: str) -> np.ndarray:
         return np.clip(getattr(self, method), -1, 1).astype(np.float32, copy=False)

@@ -93,8 +93,7 @@ def variants(space: IndexedSpace, tuples: np.ndarray) -> np.ndarray:
     tried[(tuples < 0).any(axis=1)] = -1
     heads = np.where(tried >= 0, space.forms[tried], -1)
     uses = space.phrase_counts(tried.reshape(-1, size)).reshape(count, -1)
-    uses[np.tril((heads[:, :, None] == heads[:, None]).all(axis=3), -1).any(axis=2)] = (
-        0  # forms of an earlier one
-    )
+    repeats_earlier = np.tril((heads[:, :, None] == heads[:, None]).all(axis=3), -1).any(axis=2)
+    uses[repeats_earlier] = 0
     chosen = np.arange(count)[:, None], np.argsort(-uses, kind="stable")[:, :VARIANTS]
     return np.concatenate([tuples[:, None], np.where(uses[chosen][..., None] > 0, tried[chosen], -1)], axis=1)

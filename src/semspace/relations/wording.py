@@ -34,6 +34,10 @@ def literal_words(pattern: Sequence[str]) -> list[str]:
     return [term for term in pattern if term not in ("X", "Y", "*")]
 
 
+def converse(pattern: Members) -> Members:
+    return tuple({"X": "Y", "Y": "X"}.get(term, term) for term in pattern)
+
+
 def _heads(space: IndexedSpace, terms: Sequence[str]) -> list[str]:
     """Each term's most frequent form."""
     words = space.corpus.words
