@@ -218,6 +218,17 @@ def test_forms_of_a_word_count_as_one(sentences):
     assert counts["X works with Y"] == 2 * sentences.count("The mason works with stone.")
 
 
+def test_an_unknown_word_in_a_sentence_is_named(space):
+    with pytest.warns(SemspaceWarning, match="zzz"):
+        assert space.sentence_similarity("virus causes fever", "virus zzz fever")[0].similarity is None
+
+
+def test_the_table_that_relate_takes_builds_a_space_of_its_pairs(sentences):
+    table = {"a": ["mason", "bee"], "b": ["stone", "hive"], "c": ["potter", "fox"], "d": ["clay", "den"]}
+    space = semspace.build(sentences, model="relations", dims=8, pairs=table)
+    assert min(space.relate_pairs(table, method="patterns")["similarity"]) > 0.9
+
+
 def test_a_space_of_given_triples(tmp_path):
     gifts, trips = ["ann:bob:book", "cat:dan:cup", "eve:fay:hat"], ["gus:rome:oslo", "hal:lima:bern"]
     text = ["{} gave {} a {}.".format(*each.split(":")) for each in gifts]

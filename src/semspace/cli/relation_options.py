@@ -14,7 +14,8 @@ class RelationOptions:
     Parameters
     ----------
     pairs
-        A table of your own pairs to count (columns a and b), or of triples (a, b and c) or longer tuples.
+        A table of your own pairs to count (columns a and b, and perhaps c and d), or of triples
+        (a, b and c) or longer tuples (word1, word2 and so on).
     mine
         How many frequent pairs to find in the corpus (50000, or none with --pairs).
     patterns

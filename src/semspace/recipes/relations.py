@@ -73,7 +73,13 @@ class Settings(words.Settings):
 
     @cached_property
     def listed(self) -> list[Members]:
-        return [] if self.pairs is None else read_pairs(self.pairs)[1]
+        """The columns a, b, c and d hold two pairs, as they do for `relate`."""
+        if self.pairs is None:
+            return []
+        sheet, rows = read_pairs(self.pairs)
+        if sheet.has_header and len(rows[0]) == 4 and sheet.find("d") is not None:
+            return [pair for row in rows for pair in (row[:2], row[2:])]
+        return rows
 
 
 def _factor(weights: Matrix, dims: int, exponent: float, seed: int, job: Job) -> Reduction:

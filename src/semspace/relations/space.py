@@ -141,11 +141,13 @@ class RelationSpace(IndexedSpace):
     def sentence_similarity(self, first: str, second: str, *, pair: Pair | None = None) -> Table:
         """One row: how alike two sentences' ways of joining a pair are. The pair is found if not given."""
         from .paraphrase import compare_patterns
-        from .wording import sentence_patterns
+        from .wording import literal_words, sentence_patterns
 
         members, (ours, theirs) = sentence_patterns(
             self, [first, second], None if pair is None else parse_pair(pair, 2)
         )
+        if lacking := [word for word in literal_words(ours + theirs) if word not in self.corpus.words.index]:
+            warn(f"left out words that are not in this space: {some(dict.fromkeys(lacking))}")
         found = {"pair": [":".join(members)], "first": [" ".join(ours)], "second": [" ".join(theirs)]}
         return Table(found | compare_patterns(self, [ours], [theirs]))
 
