@@ -7,9 +7,9 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from cyclopts import App, CycloptsError, Group, Parameter
+from cyclopts import App, CycloptsError, Group, Parameter, UnusedCliTokensError
 
-from ..errors import SemspaceError, SemspaceWarning
+from ..errors import SemspaceError, SemspaceWarning, some
 from ..version import __version__
 from .output import say
 
@@ -70,17 +70,25 @@ def make_app() -> App:
         group = Group.create_ordered(title)
         for place, (name, (target, summary)) in enumerate(commands.items()):
             app.command(f"{__name__}.{target}", name=name, help=summary, group=group, sort_key=place)
+    app.command(f"{__name__}.questions:neighbors", name="neighbours", show=False)
     return app
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command. Whatever a user can mend is one line on stderr and a status other than 0."""
     atexit.register(gc.freeze)  # a last collection of every module's objects would take 0.15 s
+    gc.set_threshold(100_000)  # by default, importing Numba alone sets off hundreds of collections
     with warnings.catch_warnings():
         warnings.simplefilter("always", SemspaceWarning)
         warnings.showwarning = lambda message, *_, **__: say(f"note: {message}")
         try:
             make_app()(arguments, print_error=False, exit_on_error=False)
+        except UnusedCliTokensError as error:
+            return _fail(
+                f"did not expect {some(map(repr, error.unused_tokens or ()))}; put a text in quotes, commas "
+                "between the values of a list, and an option's name before its value. See --help.",
+                2,
+            )
         except CycloptsError as error:
             return _fail(f"{error} See --help.", 2)
         except SemspaceError as error:
