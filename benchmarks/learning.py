@@ -69,18 +69,22 @@ def default_accuracy():
                 )
 
     rng = np.random.default_rng(0)
-    for dyads in 3, 6, 9:
+    for dyads in 1, 3, 6, 9:
         scores = []
-        for _ in range(10):
-            part = situations.take(
-                np.flatnonzero(np.isin(situations.sessions, rng.choice(12, dyads, replace=False)))
-            )
+        for drawn in range(12) if dyads == 1 else [rng.choice(12, dyads, replace=False) for _ in range(10)]:
+            part = situations.take(np.flatnonzero(np.isin(situations.sessions, drawn)))
             occurring = [
                 (word, thing) for word, thing in gold if word in part.words and thing in part.objects
             ]
             scores.append(link_agreement(semspace.learn(part).links, occurring).f)
         detail = f"{min(scores):.2f} to {max(scores):.2f}"
-        report(f"fernald-morikawa, 10 draws of {dyads} dyads: mean lexicon F", np.mean(scores), detail=detail)
+        report(
+            f"fernald-morikawa, {len(scores)} draws of {dyads} dyads: mean lexicon F",
+            np.mean(scores),
+            detail=detail,
+        )
+    fourfold = semspace.learn(situations.take(np.tile(np.arange(len(situations)), 4)))
+    report("fernald-morikawa four times over: lexicon F", link_agreement(fourfold.links, gold).f)
     shuffled = replace(situations, tokens=rng.permutation(situations.tokens))
     report("fernald-morikawa with its words shuffled: links", len(semspace.learn(shuffled)))
 

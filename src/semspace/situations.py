@@ -167,18 +167,20 @@ class Situations:
 
     def take(self, indices: Sequence[int] | np.ndarray) -> "Situations":
         """Those situations, in that order, with only the words and objects that occur in them."""
-        indices = np.asarray(indices, np.int64)
+        part = self.rearranged(np.asarray(indices, np.int64))
+        words, tokens = _renumber(self.words, part.tokens)
+        objects, scenes = _renumber(self.objects, part.scenes)
+        return replace(part, words=words, objects=objects, tokens=tokens, scenes=scenes)
+
+    def rearranged(self, indices: np.ndarray) -> "Situations":
+        """Those situations, in that order, with every word and object keeping its id."""
         tokens, token_offsets = gather(self.token_offsets, indices)
         positions, scene_offsets = gather(self.scene_offsets, indices)
-        words, word_ids = _renumber(self.words, self.tokens[tokens])
-        objects, object_ids = _renumber(self.objects, self.scenes[positions])
         return replace(
             self,
-            words=words,
-            objects=objects,
-            tokens=word_ids,
+            tokens=self.tokens[tokens],
             token_offsets=token_offsets,
-            scenes=object_ids,
+            scenes=self.scenes[positions],
             scene_offsets=scene_offsets,
             intended=self.intended[positions],
             sessions=self.sessions[indices],

@@ -9,9 +9,10 @@ from scipy.optimize import approx_fprime
 from scipy.special import expit
 
 import semspace
-from semspace.evaluation.lexicon import link_agreement, score_lexicon
-from semspace.learning import Situation, Situations, generate
+from semspace.evaluation.lexicon import link_agreement, read_links, score_lexicon
+from semspace.learning import Situation, Situations, generate, read_situations
 from semspace.learning.adaptive.attention import States
+from semspace.learning.adaptive.passages import originals
 
 
 @pytest.fixture(scope="module")
@@ -100,7 +101,11 @@ def test_without_stems_spelling_plays_no_part(planted):
 
 def test_a_rare_form_of_a_known_name_gains_from_its_stem(planted):
     situations, gold = planted
-    names = {word: f"{thing}кот{word}"[::-1] + "ик" * i for i, (word, thing) in enumerate(sorted(gold))}
+    letters = str.maketrans("0123456789", "бвгджзлмнп")
+    names = {
+        word: f"{thing}кот{word}"[::-1].translate(letters) + "ик" * i
+        for i, (word, thing) in enumerate(sorted(gold))
+    }
     situations = replace(situations, words=[names.get(word, word) for word in situations.words])
     word, thing = min(gold)
     more = situations + [Situation([names[word] + "и"], [thing, "o99"])]  # noqa: RUF005
@@ -142,3 +147,62 @@ def test_an_informative_speaker_is_another_model_of_the_same_data(planted, lexic
 def test_scenes_of_thirty_objects():
     situations, gold = generate(3000, words=400, objects=60, scene_size=30)
     assert link_agreement(semspace.learn(situations).links, gold).f > 0.7
+
+
+@pytest.mark.parametrize("again", [[*range(1500)] * 3, range(200, 700)], ids=["the whole", "a part"])
+def test_a_copy_is_no_further_evidence(planted, lexicon, again):
+    situations = planted[0]
+    with pytest.warns(semspace.SemspaceWarning, match=f"{len(again):,} situations are copies"):
+        longer = semspace.learn(situations.take([*range(1500), *again]))
+    assert longer.rows == lexicon.rows
+    once, repeated = (each.learned.intentions.reshape(-1, 4) for each in (lexicon, longer))
+    assert np.array_equal(repeated, once[[*range(1500), *again]])
+
+
+def test_copies_are_found_in_any_order(planted):
+    order = np.random.default_rng(0).permutation(np.repeat(np.arange(100), 4))
+    original = originals(planted[0].take(order))
+    assert np.array_equal(order[original], order)
+    assert sorted(order[np.unique(original)]) == list(range(100))
+
+
+def test_a_few_trials_shown_many_times_are_not_reduced_to_one_showing():
+    trials = Situations.of([Situation("a", "XY"), Situation("b", "YZ"), Situation("c", "ZX")] * 100)
+    assert len(np.unique(originals(trials))) >= 64
+
+
+def test_sessions_may_be_interleaved(planted):
+    situations = replace(planted[0], session_names=["a", "b"], sessions=np.arange(1500) // 750)
+    turns = np.arange(1500).reshape(2, -1).T.ravel()
+    apart, mixed = semspace.learn(situations), semspace.learn(situations.rearranged(turns))
+    assert mixed.rows == apart.rows
+    assert np.array_equal(mixed.learned.intentions, apart.learned.intentions.reshape(-1, 4)[turns].ravel())
+
+
+def test_numbered_words_do_not_resemble_each_other(planted):
+    situations = planted[0].take(range(400))
+    numbered = replace(situations, words=[f"w{i}" for i in range(len(situations.words))])
+    assert (semspace.learn(numbered).strengths != semspace.learn(situations).strengths).nnz == 0
+
+
+def test_cues_are_trusted_before_any_name_is_known():
+    rng, scenes = np.random.default_rng(0), []
+    for look in rng.integers(2, size=120):
+        words = [f"w{i}" for i in rng.integers(60, size=3)] + [["dax", "fep"][look]] * (rng.random() < 0.5)
+        scenes.append({"words": words, "objects": ["A", "B"], "gaze": "AB"[look]})
+    assert semspace.learn(scenes).links == {("dax", "A"), ("fep", "B")}
+
+
+def test_single_dyads(shared_data):
+    folder = shared_data / "scenes" / "fernald-morikawa"
+    situations, gold = read_situations(folder / "situations.jsonl"), read_links(folder / "gold.tsv")
+    lexicons = [
+        semspace.learn(situations.take(np.flatnonzero(situations.sessions == dyad))) for dyad in (0, 11)
+    ]
+    assert {("doggy", "dog"), ("pig", "pig"), ("car", "car"), ("truck", "truck")} <= lexicons[0].links & gold
+    assert len({"a", "the", "that"} & set(lexicons[1]["word"])) < 3
+
+
+def test_the_other_models_options_point_to_it(planted):
+    with pytest.raises(semspace.SemspaceError, match=r"--alpha.*add --model intentional"):
+        semspace.learn(planted[0], alpha=7)

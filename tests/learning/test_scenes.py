@@ -49,6 +49,8 @@ def saved(tmp_path, name, text):
         CSV.replace("dog ball", "\"['dog', 'ball']\""),
         CSV.replace("B,the ball,dog ball", 'B,the ball,"Dog,  BALL"'),
         CSV.replace("oh,,,", "oh,NA,NA,NA"),
+        CSV.replace("oh,,,", "oh,none,None,none"),
+        CSV.replace("dog ball,dog,dog", "dog ball.,dog.,Dog."),
         CSV.replace("\nA,,", "\n,,"),
         CSV.replace("file,utterance,objects,intended", "video,utt,objects.present,objects.referred"),
     ],
@@ -149,3 +151,13 @@ def test_take_and_add():
     part = situations.take([3, 1])
     assert (list(part), part.words) == ([EXPECTED[3], EXPECTED[1]], ["the", "ball"])
     assert list(situations.take([0, 1]) + EXPECTED[2:]) == EXPECTED
+
+
+def test_a_cell_points_into_a_list_of_objects():
+    scene = {"words": ["a"], "objects": ["Dog", "fire truck"], "intended": "fire truck", "gaze": "dog"}
+    assert list(read_situations([scene])) == [Situation(["a"], scene["objects"], [1], "", {"gaze": ["Dog"]})]
+
+
+def test_options_are_not_ignored_for_situations_already_read():
+    with pytest.raises(semspace.SemspaceError, match="without_cues"):
+        read_situations(read_situations(EXPECTED), cues=[])

@@ -7,11 +7,10 @@ import numpy as np
 
 from ..errors import SemspaceError, some, warn
 from ..learning.lexicon import Lexicon, likeliest
-from ..read.scenes import split_labels
+from ..read.scenes import label_key, split_labels
 from ..read.sheets import Sheet, read_sheet
 from ..situations import UNRECORDED
 from ..table import Table
-from ..text.tokens import fold
 
 Link = tuple[str, str]
 THRESHOLDS = np.arange(1, 100) / 100
@@ -41,12 +40,8 @@ class Agreement(NamedTuple):
         )
 
 
-def _spelling(label: str) -> str:
-    return fold(label) or label
-
-
 def _links(pairs: Iterable[Link]) -> set[Link]:
-    return {(_spelling(word), _spelling(thing)) for word, thing in pairs}
+    return {(label_key(word), label_key(thing)) for word, thing in pairs}
 
 
 def _read_pairs(source: Any, encoding: str | None) -> tuple[Sheet, list[Link]]:
@@ -84,7 +79,7 @@ def best_threshold(lexicon: Lexicon, gold: Collection[Link]) -> float:
     """The threshold with the highest F. It uses the answers, so the F overstates what a learner can do."""
     strongest = lexicon.strengths.max()
     candidates, true = lexicon.at(THRESHOLDS[0] * strongest), _links(gold)
-    right = [(_spelling(word), _spelling(thing)) in true for word, thing, _ in candidates]
+    right = [(label_key(word), label_key(thing)) in true for word, thing, _ in candidates]
     guessed = np.sum(candidates["probability"] > THRESHOLDS[:, None] * strongest, axis=1)
     correct = np.append(0, np.cumsum(right))[guessed]
     return float(THRESHOLDS[np.argmax(correct / (guessed + len(true)))] * strongest)
@@ -104,7 +99,7 @@ def score_lexicon(lexicon: Lexicon, gold: Any = None, *, encoding: str | None = 
     situations, inferred = lexicon.situations, lexicon.learned.intentions
     if gold is not None:
         gold = read_links(gold, encoding)
-        words, objects = set(map(_spelling, situations.words)), set(map(_spelling, situations.objects))
+        words, objects = set(map(label_key, situations.words)), set(map(label_key, situations.objects))
         if absent := sorted(f"{w}-{o}" for w, o in _links(gold) if w not in words or o not in objects):
             warn(
                 f"{len(absent)} gold links hold a word or object that never occurs, "
@@ -158,10 +153,10 @@ def forced_choice(lexicon: Lexicon, tests: Any, *, encoding: str | None = None) 
     rows, unheard = [], []
     for (word, answer), listed in zip(pairs, foils, strict=True):
         others = split_labels(listed) or lexicon.situations.objects
-        options = list({_spelling(label): label for label in [answer, *others]}.items())
+        options = list({label_key(label): label for label in [answer, *others]}.items())
         row: dict[str, Any] = {"word": word, "object": answer, "options": len(options)}
-        if _spelling(word) in words:
-            known = lexicon.strengths[[words[_spelling(word)]]].toarray()[0]
+        if label_key(word) in words:
+            known = lexicon.strengths[[words[label_key(word)]]].toarray()[0]
             strengths = np.array([known[objects[key]] if key in objects else 0 for key, _ in options])
             best = np.isclose(strengths, strengths.max(), rtol=1e-9, atol=0)
             row["choice"] = options[best.argmax()][1] if best.sum() == 1 else None
@@ -184,4 +179,4 @@ def forced_choice(lexicon: Lexicon, tests: Any, *, encoding: str | None = None) 
 
 def _ids(labels: Sequence[str]) -> dict[str, int]:
     """Where labels differ only in case, the first."""
-    return {_spelling(label): i for i, label in reversed(list(enumerate(labels)))}
+    return {label_key(label): i for i, label in reversed(list(enumerate(labels)))}

@@ -5,14 +5,14 @@ import pkgutil
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..errors import SemspaceError, check_options, choose
+from ..errors import SemspaceError, check_options, choose, within
 from ..progress import Progress, silent
 from ..read.scenes import Layout, read_scenes
 from ..situations import UNRECORDED, Situation, Situations
 from . import adaptive, incremental, intentional, translation
 from .baselines import association, given_column, given_row, mutual_information
 from .intentional import IntentionalModel
-from .lexicon import Learned, Lexicon, within
+from .lexicon import Learned, Lexicon
 from .planted import generate
 
 __all__ = [
@@ -63,8 +63,6 @@ def read_situations(
     The options name columns, keys or CHAT tiers where they are not the usual ones; `cues=[]` reads none.
     `speakers` picks the speakers of a CHAT transcript, by default all but CHI.
     """
-    if isinstance(source, Situations):
-        return source
     layout = Layout(
         text=text,
         objects=objects,
@@ -74,6 +72,10 @@ def read_situations(
         speakers=speakers,
         encoding=encoding,
     )
+    if isinstance(source, Situations):
+        if layout != Layout():
+            raise SemspaceError("these situations are read already; to drop their cues, call .without_cues()")
+        return source
     return Situations.of(map(Situation._make, read_scenes(source, layout)))
 
 
@@ -93,8 +95,14 @@ def learn(
     Recorded intentions are hidden from the learner unless `observed_intentions=True` is among the options.
     """
     name, learner = find_learner(model)
+    for option in options:
+        if name == "adaptive" and not takes(learner, option) and takes(LEARNERS["intentional"], option):
+            raise SemspaceError(
+                f"the option --{option.replace('_', '-')} does not apply to the adaptive model, "
+                "which sets its own parameters; add --model intentional"
+            )
     check_options(learner, options, f"the {name} model")
-    within(0, 1, threshold=threshold or 0)
+    within(0, 1, threshold=threshold)
     situations = read_situations(situations)
     _check_learnable(situations)
     if not options.get("observed_intentions"):

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..errors import at_least
+from ..errors import at_least, within
 from ..jit import kernel
 from ..situations import Situations
-from .lexicon import Learned, dense_shape, within
+from .lexicon import Learned, dense_shape
 
 Trials = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 """The distinct words of each situation and their offsets, then the same for objects."""
@@ -185,7 +185,7 @@ def kachergis(
     """
     within(0.01, 1, decay=decay)
     within(0, 10, uncertainty=uncertainty)
-    within(0, 1e6, attention=attention)
+    within(0, 1_000_000, attention=attention)
     words, objects = dense_shape(situations)
     strengths, settings = np.zeros((words, objects)), (float(attention), float(uncertainty), float(decay))
     _kachergis(_trials(situations), settings, strengths, np.zeros((words, 3)), np.zeros((objects, 3)))

@@ -149,13 +149,6 @@ def dense_shape(situations: Situations) -> tuple[int, int]:
     return words, objects
 
 
-def within(low: float, high: float, **settings: float) -> None:
-    """Refuse any of a learner's named settings that is outside the range."""
-    for name, value in settings.items():
-        if not low <= value <= high:
-            raise SemspaceError(f"{name} must be from {low:g} to {high:g}, not {value}")
-
-
 def likeliest(probabilities: np.ndarray) -> np.ndarray:
     """Which items to guess so that the expected F score is highest. Tied items stay together."""
     rounded = probabilities.round(9)

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from ..errors import at_least
+from ..errors import at_least, within
 from ..situations import Situations
-from .lexicon import within
 
 EPISODE = 12
 """The mean number of utterances for which a scene lasts."""

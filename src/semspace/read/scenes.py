@@ -23,7 +23,7 @@ INTENDED = ("intended", "objects.referred", "objects referred", "intention")
 SESSION = ("session", "file", "video", "dyad")
 _CUE = re.compile(r"cue|eye|gaze|look|hand|hold|touch|point|mouth", re.IGNORECASE)
 _SEPARATOR = re.compile(r"[,;|，；、\n]")
-_NOTHING = {"", "NA", "N/A", "#N/A", "-"}
+_NOTHING = {"", "NA", "N/A", "#N/A", "-", "none", "None"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -143,7 +143,7 @@ def _from_sheet(sheet: Sheet, layout: Layout) -> Iterator[Fields]:
         _mention_possible_cues(sheet, [name for name in sheet.header if name in unused], columns.objects)
     session = ""
     for row, cells in enumerate(zip(*sheet.cells, strict=True)):
-        record = {
+        record: dict[str, Any] = {
             name: cell if isinstance(cell, Iterable) else cell_text(cell)
             for name, cell in zip(sheet.header, cells, strict=True)
         }
@@ -182,16 +182,16 @@ def _situation(record: Mapping[str, Any], columns: _Columns, labels: "_Labels") 
             raise SemspaceError("'intended_positions' must list places in 'objects', counted from 0")
         intended = list(map(int, listed))
     elif columns.intended and record[columns.intended] is not None:
-        meant = labels.of(record[columns.intended], columns.intended)
+        meant = labels.among(objects, record[columns.intended], columns.intended)
         intended = [position for position, thing in enumerate(objects) if thing in meant]
 
     cues: dict[str, list[str]] = {}
     for name in columns.cues:
         value = record[name]
         if isinstance(value, Mapping):
-            cues.update({cue: labels.of(targets, cue) for cue, targets in value.items()})
+            cues.update({cue: labels.among(objects, targets, cue) for cue, targets in value.items()})
             continue
-        for label in labels.of(value, name):
+        for label in labels.among(objects, value, name):
             cue, target = label.split(":")[:2] if ":" in label and label not in objects else (name, label)
             cues.setdefault(cue, []).append(target)
     return (
@@ -241,13 +241,30 @@ class _Labels:
                 pieces = part.split()
                 spaced = not (self.separated or (not self.whole and _SEPARATOR.search(cell)))
                 labels += pieces if spaced or self.whole.issuperset(map(fold, pieces)) else [" ".join(pieces)]
-            self.parsed[cell] = [self.spellings.setdefault(fold(label) or label, label) for label in labels]
+            self.parsed[cell] = [self.spellings.setdefault(label_key(label), label) for label in labels]
         return self.parsed[cell]
+
+    def among(self, scene: Sequence[str], value: Any, name: str) -> list[str]:
+        """As `of`, for a cell that points into a scene. Its labels are spelled as the scene's are."""
+        if (items := _items(value, name)) is not None:
+            return items
+        labels = self.of(value, name)
+        if all(label in scene for label in labels):
+            return labels
+        spellings = {label_key(label): label for label in scene}
+        if len(labels) > 1 and label_key(" ".join(labels)) in spellings:
+            labels = [" ".join(labels)]
+        return [label if label in scene else spellings.get(label_key(label), label) for label in labels]
 
     @staticmethod
     def _parts(cell: str) -> list[str]:
-        parts = (part.strip().strip("'\"") for part in _SEPARATOR.split(cell.strip().strip("[]")))
+        parts = (part.strip().strip("'\"") for part in _SEPARATOR.split(cell.strip().strip("[]").rstrip(".")))
         return [part for part in parts if part not in _NOTHING]
+
+
+def label_key(label: str) -> str:
+    """What labels that differ only in case have in common."""
+    return fold(label) or label
 
 
 def split_labels(cell: str) -> list[str]:
@@ -277,8 +294,8 @@ def _from_chat(file: files.File, layout: Layout) -> Iterator[Fields]:
     cues = filter(_CUE.search, tiers) if layout.cues is None else layout.cues
     intended = tier(layout.intended, ["%ref", "%xref"])
     columns = _Columns("words", objects, intended, None, [str(tier(cue, [])) for cue in cues])
-    labels = _Labels([said.tiers.get(objects, "").rstrip(" .") for said in utterances])
+    labels = _Labels([said.tiers.get(objects, "") for said in utterances])
     for said in utterances:
         if said.speaker in (speakers or heard - {"CHI"} or heard):
-            record = dict.fromkeys(tiers, "") | {tier: line.rstrip(" .") for tier, line in said.tiers.items()}
-            yield _situation({**record, "words": list(map(fold, said.words))}, columns, labels)
+            record = {**dict.fromkeys(tiers, ""), **said.tiers, "words": list(map(fold, said.words))}
+            yield _situation(record, columns, labels)

@@ -1,16 +1,18 @@
 """The default learner, which sets its own parameters from the situations."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from ...errors import warn
 from ...progress import Progress, silent, tracked
-from ...situations import Situations
+from ...situations import Situations, gather
 from ..lexicon import Learned, likeliest
 from .attention import DYNAMICS, FEATURES, States
 from .forms import Frames, Stems
 from .naming import Groups, Naming
+from .passages import by_session, originals
 from .usage import Uses, utterance_lengths, with_homonyms
 
 ROUNDS = 2
@@ -28,7 +30,25 @@ def adaptive(
     common (`forms`). The names found then train the attention. The links are the set with the highest
     expected F. `stems=False` ignores spelling altogether. An `informative` speaker names an object in
     proportion to the surprisal that doing so removes, so less often when the cues give it away.
+
+    Each session is followed on its own, wherever its situations lie, and a copied passage counts once.
     """
+    original = originals(situations)
+    kept = by_session(situations, original)
+    if copies := len(situations) - len(kept):
+        warn(f"{copies:,} situations are copies of earlier ones, and count as no further evidence")
+    if np.array_equal(kept, np.arange(len(situations))):  # spare a large corpus the copy
+        return _infer(situations, stems, informative, progress)
+    fresh = situations.rearranged(kept)
+    learned = _infer(fresh, stems, informative, progress)
+    if learned.intentions is None:
+        return learned
+    places = np.empty(len(situations), np.int64)
+    places[kept] = np.arange(len(kept))
+    return replace(learned, intentions=learned.intentions[gather(fresh.scene_offsets, places[original])[0]])
+
+
+def _infer(situations: Situations, stems: bool, informative: bool, progress: Progress) -> Learned:
     states, uses = States(situations), Uses.of(situations)
     chain, lengths = states.chain, utterance_lengths(situations)[states.situations]
     frames = [Frames(situations, side) for side in (-1, 1)]
@@ -43,7 +63,7 @@ def adaptive(
         rate *= lengths
         usage = with_homonyms(uses, states, rate)
         if not len(usage.senses):  # no word leans toward any object
-            return Learned(csr_array(situations.shape))
+            return Learned(csr_array(situations.shape), log_score=0.0)
         words = usage.uses.words[usage.senses]
         resemblance = spellings.among(words, usage.objects) if spellings else None
         naming = Naming(usage, groups, rate, frames, resemblance)

@@ -16,6 +16,8 @@ NEARBY = {"just gone": (1, 2), "about to appear": (-1, -2)}
 FEATURES = ("any object", "just appeared", "time in view", "scene size", "utterance length", *NEARBY)
 DYNAMICS = {"stay on object": 2.0, "stay on none": 0.0, "name the focus": 0.0, "name another": -3.0}
 """The weights that follow those of the features, with their prior means. All are log odds."""
+CUE_WEIGHT = 2.0
+"""A cue is expected to draw attention. The prior means of the cues' weights share this sum."""
 
 
 @kernel
@@ -98,7 +100,9 @@ class Chain:
     features: np.ndarray  # states × (FEATURES, then cues); zero for none
 
     def prior_weights(self) -> np.ndarray:
-        return np.concatenate([np.zeros(self.features.shape[1]), list(DYNAMICS.values())])
+        cues = self.features.shape[1] - len(FEATURES)
+        by_cue = np.full(cues, CUE_WEIGHT / max(cues, 1))
+        return np.concatenate([np.zeros(len(FEATURES)), by_cue, list(DYNAMICS.values())])
 
     def run(
         self, weights: np.ndarray, named: np.ndarray, nameable: np.ndarray

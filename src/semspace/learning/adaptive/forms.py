@@ -1,5 +1,6 @@
 """What names have in common, learned from the names found so far: their neighbours, and their stems."""
 
+import re
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -72,12 +73,14 @@ class Stems:
 
     A related name is made by taking a start or an end of a known name, the longer the likelier, and then
     any word of the vocabulary that starts or ends so. Rare stems therefore count, and common ones do not.
+    Digits are left out: ids such as w171 and w172 are alike only by the order in which they were given out.
     """
 
     def __init__(self, spellings: Sequence[str]) -> None:
         ids: dict[tuple[bool, str], int] = {}
         stems, lengths, offsets = [], [], [0]
-        for spelling in map(str.casefold, spellings):
+        for word in spellings:
+            spelling = re.sub(r"\d", "", word.casefold()) or "0"
             for length in range(1, min(len(spelling), LONGEST_STEM) + 1):
                 for stem in (True, spelling[:length]), (False, spelling[-length:]):
                     stems.append(ids.setdefault(stem, len(ids)))

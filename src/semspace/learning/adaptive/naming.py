@@ -174,16 +174,17 @@ class Naming:
         return 1 - self.priors.shared_stems * further + shared, shared, further
 
     def _framing(self) -> np.ndarray:
-        """Each sense's evidence from its neighbours. Names teach in proportion to their share of namings."""
-        usage = self.usage
+        """Each sense's evidence from its neighbours.
+
+        A name teaches by its share of its object's namings, and by the share of its uses that are namings.
+        Without the second, "a", "the" and "that" would vouch for each other in a small corpus.
+        """
+        usage, words = self.usage, self.usage.uses.words
         namings = self.probability * usage.prompted
-        share = namings / (np.bincount(usage.objects, namings)[usage.objects] + 1)
-        is_name = np.bincount(
-            usage.uses.words[usage.senses], self.probability * share, usage.uses.words.max() + 1
-        )
-        return np.sum([side.log_ratio(np.minimum(is_name, 1)) for side in self.frames], axis=0)[
-            usage.uses.words
-        ]
+        of_object = namings / (np.bincount(usage.objects, namings)[usage.objects] + 1)
+        of_word = namings / np.maximum(usage.prompted + usage.idle, 1e-300)
+        is_name = np.minimum(np.bincount(words[usage.senses], of_object * of_word, words.max() + 1), 1)
+        return np.sum([side.log_ratio(is_name) for side in self.frames], axis=0)[words]
 
     def _learned_priors(self, associates: float, nameless: np.ndarray) -> Priors:
         """One M step, given the expected number of associates and each object's chance of having no name."""

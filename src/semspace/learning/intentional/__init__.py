@@ -5,10 +5,10 @@ import math
 import numpy as np
 from scipy.sparse import csr_array
 
-from ...errors import SemspaceError, warn
+from ...errors import SemspaceError, warn, within
 from ...progress import Progress, silent
 from ...situations import Situations
-from ..lexicon import Learned, within
+from ..lexicon import Learned
 from .model import IntentionalModel
 from .sample import link_probabilities
 from .search import fit_parameters, search
@@ -41,7 +41,7 @@ def intentional(
     free = [name for name, value in [("gamma", gamma), ("kappa", kappa)] if value is None]
     if estimate and not free:
         raise SemspaceError("--estimate has nothing to set when both --gamma and --kappa are given")
-    within(0, 1e7, cycles=cycles or 0, sweeps=sweeps or 0)
+    within(0, 10_000_000, cycles=cycles, sweeps=sweeps)
     model = IntentionalModel(
         situations,
         alpha=alpha,
