@@ -85,10 +85,14 @@ def clear(name, vectors):
     texts, ease = sheet.column("Excerpt"), sheet.numbers("BT_easiness")
     table = semspace.coherence(vectors, dict(enumerate(texts)))
     length = table["words_per_sentence"]
-    for column in ("coherence", "adjusted", "above_shuffled"):
+    for column in ("coherence", "adjusted", "length_residual", "above_shuffled"):
         detail = f"r with sentence length {pearson(table[column], length):.3f}"
         report(f"{name}: CLEAR ease with {column}, Pearson", pearson(table[column], ease), detail=detail)
     report("  baseline: sentence length", pearson(length, ease))
+    runs = [semspace.coherence(vectors, dict(enumerate(texts[::6])), unit=size) for size in (5, 20)]
+    for column in ("coherence", "adjusted"):
+        short, long = (np.nanmean(table[column]) for table in runs)
+        report(f"{name}: {column} in runs of 20 words over runs of 5", long / short)
     unseen = [text for text, url in zip(texts, sheet.column("URL"), strict=True) if "wikipedia" not in url]
     parts = [segments(text, "sentence") for text in unseen]
     found = np.nanmean(order_accuracy(vectors, parts))

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import warnings
 
 import numpy as np
 from gensim.models import KeyedVectors
@@ -34,6 +35,7 @@ def gensim_loop(keyed, sheet):
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore", semspace.SemspaceWarning)
     vectors = space("words", "wikipedia-40m")
     keyed = KeyedVectors(vectors.dims)
     keyed.add_vectors(vectors.words.names, np.array(vectors.vectors))

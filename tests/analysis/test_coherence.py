@@ -75,6 +75,15 @@ def test_adjusted_does_not_grow_with_sentence_length():
     assert long.adjusted == pytest.approx(short.adjusted, rel=0.1)
 
 
+def test_the_residual_is_unrelated_to_sentence_length(lsa, records):
+    texts = [" ".join(record["text"].split()[: 10 + number % 14]) for number, record in enumerate(records)]
+    table = semspace.coherence(lsa, texts)
+    slope, intercept = np.polyfit(np.log(table["words_per_sentence"]), table["coherence"], 1)
+    expected = table["coherence"] - intercept - slope * np.log(table["words_per_sentence"])
+    assert table["length_residual"] == pytest.approx(expected, abs=1e-4)
+    assert semspace.coherence(lsa, texts[:9])[0].length_residual is None
+
+
 def test_failure_is_missing_and_never_zero(compass):
     texts = ["", "East.", "East! Zzz! North!", "East! Zzz! North! Northeast!"]
     rows = semspace.coherence(compass, texts).rows

@@ -66,8 +66,8 @@ def test_reliability_is_that_of_every_split():
 
 
 def test_a_faint_tail_is_dropped_and_a_clear_one_kept():
-    assert reliable_dims(np.array([0.8] * 10 + [0.005] * 20)) == 10
-    assert reliable_dims(np.array([0.8] * 100 + [-0.1] * 20)) == 100
+    assert reliable_dims(np.array([0.8] * 10 + [0.005] * 20), 400) == 10
+    assert reliable_dims(np.array([0.8] * 100 + [-0.1] * 20), 400) == 100
 
 
 def test_sweep_equals_separate_builds(cli, tmp_path):

@@ -19,6 +19,7 @@ from .segments import check_segments, paragraphs, segments
 from .sources import texts_sheet
 
 MEMORY = 20  # earlier parts that count as given; with no limit, they would come to span the whole space
+FEWEST_TEXTS = 10  # for a regression on length
 _BLOCK = 200_000  # characters
 
 
@@ -58,6 +59,7 @@ def coherence(
     results = Workers().map(lambda rows: method.measure(wholes[rows], ids[rows], transitions), blocks)
     by_text, by_step = zip(*tracked(results, "measuring", len(blocks), progress), strict=True)
     columns = _joined(by_text)
+    columns["length_residual"] = _residuals(columns["coherence"], columns[f"words_per_{_noun(unit)}"])
     if missing := int(np.isnan(columns["coherence"]).sum()):
         warn(f"{missing:,} of {len(ids):,} texts have no coherence; the column 'note' says why")
     extras = {"transitions": Table(_joined(by_step))} if transitions else {}
@@ -159,11 +161,13 @@ class _Method:
         unknown: dict[int, list[str]] = {}
         for part, names in parts.cells.unknown.items():
             unknown.setdefault(int(parts.owners[part]), []).extend(names)
-        name = "run" if isinstance(self.unit, int) else self.unit
+        name = _noun(self.unit)
         return {
             "coherence": means["coherence"],
             "shuffled": shuffled,
             "above_shuffled": means["coherence"] - shuffled,
+            "adjusted": means["adjusted"],
+            "length_residual": [None] * len(texts),  # until all texts are in
             **means,
             "between_paragraphs": large.mean(large.cosines()),
             f"{name}s": parts.counts,
@@ -193,6 +197,19 @@ def _by_step(
         "after": [parts.texts[part] for part in later],
         "unknown": unknown_column(len(later), *sides),
     }
+
+
+def _residuals(scores: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """What is left of the scores after a least-squares line in log size; NaN if there are too few for one."""
+    usable, residuals = ~np.isnan(scores), np.full(len(scores), np.nan, np.float32)
+    if usable.sum() >= FEWEST_TEXTS:
+        design = np.vander(np.log(sizes[usable], dtype=np.float64), 2)
+        residuals[usable] = scores[usable] - design @ np.linalg.lstsq(design, scores[usable])[0]
+    return residuals
+
+
+def _noun(unit: str | int) -> str:
+    return "run" if isinstance(unit, int) else unit
 
 
 def _note(unit: str, parts: int, scored: int) -> str | None:

@@ -13,9 +13,8 @@ from ..sparse import Sparse
 from .svd import factor
 
 MOST = 600  # dimensions tried; finding more would take several times as long as a plain build
-HELD_OUT = 3000  # rows at most, and never over a fifth
+HELD_OUT = 25  # times the root of the number of passages, and never over a fifth of them
 FEWEST_ROWS = 25
-SHARE = 0.95
 FLOOR = 0.1  # the reliability that a dimension needs where a low exponent makes the faint count as the strong
 CLEAR = 3  # standard errors
 _TOLERANCE = 0.3  # the vectors need only be in about the right order
@@ -38,7 +37,7 @@ def choose_dims(
             f"--dims auto needs {FEWEST_ROWS} passages or more to hold some out, and there are "
             f"{len(usable)}; give more text, choose a smaller --unit, or name a number"
         )
-    count, held = min(len(usable) // 5, HELD_OUT), np.zeros(len(passages), bool)
+    count, held = min(len(usable) // 5, round(HELD_OUT * len(usable) ** 0.5)), np.zeros(len(passages), bool)
     held[np.random.default_rng(seed).choice(usable, count, replace=False)] = True
     fit = partial(factor, k=MOST, seed=seed, tolerance=_TOLERANCE, job=job)
     if matrix_of is None:
@@ -47,7 +46,7 @@ def choose_dims(
         directions = fit(matrix_of(~held), right=False).left
     assert directions is not None
     scores = reliability(keep_rows(passages, held, job), directions, job)
-    dims = max(reliable_dims(scores - (FLOOR if exponent is not None and exponent < 0.5 else 0)), 2)
+    dims = max(reliable_dims(scores - (FLOOR if exponent is not None and exponent < 0.5 else 0), count), 2)
     if (scores[1:] > CLEAR / count**0.5).any():
         more = " More may do better." * (dims > 0.9 * MOST)
         job.notes.append(f"Chose {dims} dimensions of {len(scores)} by predicting held-out text.{more}")
@@ -56,11 +55,11 @@ def choose_dims(
     return dims
 
 
-def reliable_dims(scores: np.ndarray) -> int:
-    """The fewest dimensions that hold `SHARE` of the greatest sum of scores, and then any that follow with a
-    third of their mean. A dimension that fits noise scores 0 or less."""
+def reliable_dims(scores: np.ndarray, count: int) -> int:
+    """The fewest dimensions whose scores on `count` passages come within 1/√count of the greatest sum, and
+    then any that follow with a third of their mean. A dimension that fits noise scores 0 or less."""
     totals = np.cumsum(scores)
-    dims = int((totals >= SHARE * totals.max()).argmax()) + 1
+    dims = int((totals >= (1 - count**-0.5) * totals.max()).argmax()) + 1
     least = max(totals[dims - 1] / dims / 3, 0)
     while dims < len(scores) and scores[dims] > least:
         dims += 1
