@@ -159,19 +159,6 @@ class Space(WordVectors):
         self.array("passages.indptr", self.corpus.passages + 1)
         return Sparse.from_arrays(store.unnest("passages", self.arrays)).to_scipy()
 
-    def passage_scores(self, query: str) -> np.ndarray:
-        """The cosine of a text with every passage; NaN for a passage with no known word.
-
-        An unreduced space compares weighted words directly, as the plain vector space model does.
-        """
-        sizes = self.array("passage_lengths", self.corpus.passages)
-        vector = self.query(query)
-        if self.is_sparse:
-            vector = self.bags([query]).weighted(self.weights).toarray()
-        through_words = vector[0] if self.is_sparse else self.vectors @ vector[0]
-        cosines = self.passages @ through_words / np.where(sizes > 0, sizes * lengths(vector)[0], np.nan)
-        return np.asarray(np.clip(cosines, -1, 1), np.float32)
-
     @cached_property
     def finder(self) -> Any:
         """The `hits.finder.Finder` behind `search`."""

@@ -119,3 +119,11 @@ def test_words_may_come_in_an_array_but_not_as_one_string(lsa):
             question("a ship")
     with pytest.raises(semspace.SemspaceError, match="give a word, a text"):
         lsa.similarity(["a", "ship", "in", "the", "storm"], "sail")
+
+
+@pytest.mark.parametrize("reduction", ["svd", "none"])
+def test_a_batch_of_queries_is_ranked_as_each_is_alone(corpus_file, records, reduction):
+    space = semspace.build(corpus_file, dims=8, reduction=reduction)
+    queries = [record["text"][:30].rpartition(" ")[0] for record in records[:40]]
+    alone = [space.search(query, 1)[0].score for query in queries]
+    assert space.search(queries, 1)["score"] == pytest.approx(alone, abs=1e-5)

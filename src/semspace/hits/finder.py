@@ -2,7 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Integral
@@ -22,7 +22,7 @@ from .query import Query, parse_query
 from .snippets import snippet
 
 Queries = str | Iterable[str] | Mapping[Any, str] | os.PathLike[str]
-BATCH = 64  # queries that a thread takes at a time
+BATCH = 32  # queries that a thread takes at a time
 WORDS_SHOWN = 5  # for each part of a score
 UNKNOWN = "not in this space"
 
@@ -55,8 +55,8 @@ class Finder(ABC):
         self.collection, self.analyser, self.terms = collection, analyser, terms
 
     @abstractmethod
-    def ranker(self, mode: str | None, exact: bool) -> Ranker:
-        """A function from a query, n and the passages that are allowed to the n best documents."""
+    def ranker(self, mode: str | None, exact: bool, queries: Sequence[Query]) -> Ranker:
+        """A function from one of `queries`, n and the passages that are allowed to the n best documents."""
 
     @abstractmethod
     def holding(self, phrase: list[str]) -> np.ndarray:
@@ -93,7 +93,7 @@ class Finder(ABC):
         if not isinstance(n, Integral):
             raise SemspaceError(f"n must be a whole number, not {n!r}")
         at_least(1, n=n)
-        rank, allowed = self.ranker(mode, exact), self._filters.allowed(where)
+        allowed = self._filters.allowed(where)
         if (queries is None) == (like is None):
             raise SemspaceError("give either a query or a document to find more like")
         if queries is None:
@@ -107,6 +107,7 @@ class Finder(ABC):
         n, listed = min(n, len(self.collection.ids)), list(asked.values())
 
         def rank_batch(batch: slice) -> list[Ranking]:
+            rank = self.ranker(mode, exact, listed[batch])
             return [self._ranking(query, n, allowed, rank) for query in listed[batch]]
 
         batches = spans(len(listed), BATCH)

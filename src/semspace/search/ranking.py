@@ -1,7 +1,7 @@
 """The three rankings of a search space: keyword, latent and fused. docs/search.md gives the formulas."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 import numpy as np
@@ -30,7 +30,7 @@ class IndexFinder(Finder):
         self.index, self.scorer, self.latent_weight = index, Scorer(index), latent_weight(index)
         super().__init__(self.scorer.collection, index.analyser, index.terms)
 
-    def ranker(self, mode: str | None, exact: bool) -> Ranker:
+    def ranker(self, mode: str | None, exact: bool, queries: Sequence[Query]) -> Ranker:
         mode = mode or ("keyword" if self.index.settings["keyword_only"] else "fused")
         fused: Callable[..., Ranking] = partial(self._fused, exact=exact)
         ranker = choose("mode", mode, {"fused": fused, "keyword": self._keyword, "latent": self._latent})
