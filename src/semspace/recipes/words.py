@@ -82,11 +82,11 @@ class Settings(Smoothing):
         weighted = self.weigh(counts, job)
         common = first_rows(weighted, FIT_ROWS)
         dims, options = self.size(common, job), self._given("exponent", "damp", "tolerance")
-        options["exponent"] = max(options["exponent"], 1 - _compression(dims, len(common.rows)))
+        options["exponent"] = max(options["exponent"], 1 - compression(dims, len(common.rows)))
         return fold_in(weighted, reduce(common, dims=dims, seed=self.seed, job=job, **options), job)
 
 
-def _compression(dims: int, words: int) -> float:
+def compression(dims: int, words: int) -> float:
     """Near 1 for a real vocabulary, and 0 where there are nearly as many dimensions as words.
 
     Evening out the dimensions helps only if the noise has been cut off: at full rank it makes all words
@@ -103,7 +103,7 @@ def refined(reduction: Reduction, margins: Margins, tagged: bool, spelling: floa
     vectors, words = reduction.vectors, reduction.rows
     assert not isinstance(vectors, Sparse)
     sizes, in_text = row_lengths(vectors, job), margins.total * topic_weights(margins)
-    share = _compression(vectors.shape[1], len(vectors))
+    share = compression(vectors.shape[1], len(vectors))
     job.progress("refining", 0, None)
     rewrite(vectors, lambda x, rows: unit(x), job)
     centre(vectors, in_text, job)
