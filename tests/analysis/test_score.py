@@ -139,7 +139,7 @@ def test_matrix(compass):
     [
         ({}, "--a and --b; the columns of .* are 'x', 'y'"),
         ({"a": "x", "b": "z"}, "no column 'z'"),
-        ({"a": "x", "b": "0"}, "at least 1"),
+        ({"a": "x", "b": "0"}, "nothing in column 0"),
         ({"a": "x", "b": "y", "against": "east"}, "only one"),
         ({"a": "x", "against": "zzz"}, "not in this space"),
     ],
@@ -179,3 +179,27 @@ def test_a_large_sheet_is_read_as_a_small_one_is(lsa, texts):
         large = lsa.bags(texts)
     assert large.unknown == small.unknown
     assert (large.rows.tolist(), large.total.tolist()) == (small.rows.tolist(), small.total.tolist())
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_a_columns_number_counts_the_empty_columns(compass, tmp_path, suffix):
+    rows = [[None, "prime", None, "target", "other"], [None, "east", None, "northeast", "west"]]
+    path = tmp_path / f"items{suffix}"
+    frame = pd.DataFrame(rows)
+    (frame.to_csv if suffix == ".csv" else frame.to_excel)(path, header=False, index=False)
+    assert semspace.score(compass, path, a=2, b="4")[0].similarity == pytest.approx(0.6)
+    assert semspace.score(compass, path, header=False)["column 4"] == ["target", "northeast"]
+    with pytest.raises(SemspaceError, match=r"nothing in column 3.*2, 4"):
+        semspace.score(compass, path, a=2, b=3)
+
+
+def test_a_frames_numbered_columns_go_by_their_labels(compass):
+    frame = pd.DataFrame([["east", "northeast", "north"]])
+    assert semspace.score(compass, frame, a=0, b=1)[0].similarity == pytest.approx(0.6)
+    assert semspace.score(compass, frame, a=1, b=2)[0].similarity == pytest.approx(0.8)
+
+
+def test_a_title_that_is_left_out_is_mentioned(compass, tmp_path):
+    (tmp_path / "items.csv").write_text("My items\n\na,b,rt\neast,north,1\n")
+    with pytest.warns(SemspaceWarning, match="passed over the title above line 3"):
+        assert len(semspace.score(compass, tmp_path / "items.csv")) == 1

@@ -6,8 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import at_least
-from ..read.sheets import Sheet
 from ..space import Space
 
 
@@ -81,11 +79,3 @@ def unknown_column(length: int, *sides: dict[int, list[str]]) -> list[str | None
     for row in set().union(*sides):
         column[row] = " ".join(dict.fromkeys(word for side in sides for word in side.get(row, ())))
     return column
-
-
-def sheet_column(sheet: Sheet, name: str | int) -> list[str]:
-    """The column of that name, or, failing that, of that number, counting from 1."""
-    if isinstance(name, int) or (name.isdecimal() and sheet.find(name) is None):
-        at_least(1, **{"a column's number": int(name)})
-        return sheet.column(int(name) - 1)
-    return sheet.column(name)

@@ -15,7 +15,7 @@ from ..read.sheets import Sheet, read_sheet
 from ..space import Space
 from ..table import Column, Table
 from ..workers import Workers, spans
-from .cells import Cells, sheet_column, unknown_column
+from .cells import Cells, unknown_column
 from .chance import Chance
 from .context import contextual
 from .sources import texts_sheet
@@ -60,16 +60,22 @@ def score(
     else:
         names = [name for name in (a, b, context_a, context_b) if isinstance(name, str)]
         table = read_sheet(sheet, header=header, columns=names, encoding=encoding)
+        for note in table.notes:
+            warn(note)
+
+    def column(name: Name) -> list[str]:
+        return table.column(table.named(name))
+
     a, b = _columns(table, a, b, lone=matrix or against is not None)
-    first = sheet_column(table, a)
+    first = column(a)
+    second = column(b) if b is not None else first if against is None else [against] * len(table)
     if matrix:
-        return _matrix(space, table, first, first if b is None else sheet_column(table, b), measure)
+        return _matrix(space, table, first, second, measure)
     if against is not None:
         space.query(against)
-    second = [against] * len(table) if against is not None else sheet_column(table, b or 0)
     both = Cells(space, first + second)
     left, right = (
-        _Side(both.part(rows), None if context is None else Cells(space, sheet_column(table, context)))
+        _Side(both.part(rows), None if context is None else Cells(space, column(context)))
         for rows, context in ((slice(len(table)), context_a), (slice(len(table), None), context_b))
     )
     return table.table(_compare(space, left, right, measure, seed, progress, against is not None))
@@ -79,7 +85,7 @@ def _columns(table: Sheet, a: Name | None, b: Name | None, *, lone: bool) -> tup
     """Columns may go unnamed where they are called a and b, or where nothing is called anything."""
     if a is None and b is None:
         if not table.has_header:
-            return 1, None if lone else 2
+            return table.header[0], None if lone else table.header[table.index(1)]
         if table.find("a") is not None and (lone or table.find("b") is not None):
             return "a", None if lone else "b"
     if a is None or (b is None and not lone):

@@ -125,7 +125,6 @@ def select(
         With --density, also count the neighbours that are at least this similar.
     """
     from ..analysis import stimuli
-    from ..analysis.cells import sheet_column
     from ..read.sheets import read_sheet
 
     if not targets or (sheet and len(targets) > 1):
@@ -136,7 +135,7 @@ def select(
     models: str | Sequence[str] | None = match
     if sheet:
         source = read_sheet(sheet, columns=[targets[0], match], encoding=encoding)
-        words, models = sheet_column(source, targets[0]), match and sheet_column(source, match)
+        words, models = source.column(source.named(targets[0])), match and source.column(source.named(match))
     if density:
         table = stimuli.density(opened, words, n=n, threshold=threshold)
         out.show(source.table({name: table[name] for name in list(table.columns)[1:]}) if source else table)

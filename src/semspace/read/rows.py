@@ -37,6 +37,7 @@ class Rows:
     notes: list[str] = field(default_factory=list)
     separator: str | None = None
     title: str = ""  # the last row above the table
+    margin: int = 0  # a worksheet's empty columns to the left of the cells
 
 
 def fold(name: str) -> str:
@@ -103,8 +104,7 @@ def file_rows(
     if first.startswith(PARQUET_MARK) or files.suffix_of(file) == ".parquet":
         return _parquet_rows(file, blocks)
     if first.startswith(WORKBOOK_MARKS):
-        rows, notes = _workbook_rows(b"".join(files.limited(blocks, name)), name, wanted)
-        return _headed(Rows(name, [], rows, "row", notes=notes), header, wanted)
+        return _headed(_workbook_rows(b"".join(files.limited(blocks, name)), name, wanted), header, wanted)
     text = files.decoded(blocks, name, encoding)
     if files.suffix_of(file) in (".jsonl", ".ndjson", ".json") or re.match(rb'\s*\[?\s*\{\s*"', first):
         return record_rows(files.parse_records(files.limited(text, name), name), name)
@@ -135,7 +135,15 @@ def _parquet_rows(file: File, blocks: Iterator[bytes]) -> Rows:
     return Rows(name, parquet.schema_arrow.names, enumerate(rows(), 1), "row")
 
 
-def _workbook_rows(data: bytes, name: str, wanted: set[str]) -> tuple[Iterator[Row], list[str]]:
+def unzipped_size(data: bytes) -> int:
+    """The bytes in a zip archive, such as a workbook; 0 for anything else."""
+    try:
+        return sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist())
+    except zipfile.BadZipFile:
+        return 0
+
+
+def _workbook_rows(data: bytes, name: str, wanted: set[str]) -> Rows:
     """The first visible sheet that names the most wanted columns, and is wider than one column if any is."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -144,23 +152,21 @@ def _workbook_rows(data: bytes, name: str, wanted: set[str]) -> tuple[Iterator[R
         return named, min(sheet.width, 2)
 
     try:
-        if data.startswith(b"PK"):
-            unpacked = sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist())
-            if unpacked > _MAX_WORKBOOK:
-                raise SemspaceError(f"{name} unpacks to over {_MAX_WORKBOOK >> 30} GB; save it as CSV")
+        if unzipped_size(data) > _MAX_WORKBOOK:
+            raise SemspaceError(f"{name} unpacks to over {_MAX_WORKBOOK >> 30} GB; save it as CSV")
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [
             book.get_sheet_by_name(sheet.name, load_merged_cells=False)
             for sheet in book.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except CalamineError as error:
         raise SemspaceError(
             f"{name} cannot be read as a workbook ({error}); save it as .xlsx or CSV"
         ) from None
     sheets = [sheet for sheet in sheets if sheet.height]
     if not sheets:
-        return iter(()), []
+        return Rows(name, [], iter(()), "row")
     chosen = max(sheets, key=merit)
     notes = (
         [f"{basename(name)}: read the sheet {chosen.name!r}, one of {len(sheets)}."]
@@ -169,9 +175,9 @@ def _workbook_rows(data: bytes, name: str, wanted: set[str]) -> tuple[Iterator[R
     )
     if sum(merit(sheet) == merit(chosen) for sheet in sheets) > 1:
         warn(f"only the sheet {chosen.name!r} of {name} was read; to read another, move it to the front")
-    first_row = chosen.start[0] + 1 if chosen.start else 1
+    top, left = chosen.start or (0, 0)
     rows = ([_workbook_cell(value) for value in row] for row in chosen.to_python())
-    return enumerate(rows, first_row), notes
+    return Rows(name, [], enumerate(rows, top + 1), "row", notes=notes, margin=left)
 
 
 def _workbook_cell(value: Any) -> Any:

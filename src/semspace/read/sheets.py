@@ -35,6 +35,7 @@ class Sheet:
     notes: list[str]
     separator: str | None = None
     title: str = ""
+    places: list[int] | None = None  # where each column stands in the file, from 1, if it came from one
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -50,6 +51,18 @@ class Sheet:
         if column >= len(self.header):
             raise SemspaceError(f"{self.name} needs {column + 1} columns and has {len(self.header)}")
         return column
+
+    def named(self, name: str | int) -> int:
+        """The place of the column that a user means: by its name or, failing that, its number in the file."""
+        name = str(name)
+        if not name.isdecimal() or self.find(name) is not None:
+            return self.index(name)
+        places = self.places or range(1, len(self.header) + 1)
+        if int(name) not in places:
+            raise SemspaceError(
+                f"{self.name} has nothing in column {name}; its columns are numbered {some(map(str, places))}"
+            )
+        return places.index(int(name))
 
     def column(self, column: str | int) -> list[str]:
         """The cells as text without stray spaces. `null`, `NA` and `007` are words; missing is ""."""
@@ -102,6 +115,7 @@ def read_sheet(
     columns: Sequence[str | None] = (),
     encoding: str | None = None,
     spaces: bool = False,
+    most_cells: int | None = None,
 ) -> Sheet:
     """Read CSV, TSV, a workbook, Parquet or JSON Lines, without its title and its empty rows.
 
@@ -109,6 +123,7 @@ def read_sheet(
     of tuples. `columns` are names that the caller will look for: they help to find the header and the
     worksheet. With `header=None` the first row is a header if it holds one of them or stands over numbers.
     Without a header the columns are "column 1" and so on. `spaces` lets white space separate the cells.
+    A file is refused as soon as it passes `most_cells`.
     """
     if isinstance(source, Sheet):
         return source
@@ -124,21 +139,23 @@ def read_sheet(
         )
     else:
         table = frame_rows(source) if is_frame(source) else _listed_rows(source)
-    lines, cells = _by_column(table)
-    named = zip(table.header, cells, strict=True)
-    kept = [(name, values) for name, values in named if name.strip() or any(map(cell_text, values))]
-    names = [name if table.has_header else f"column {place}" for place, (name, _) in enumerate(kept, 1)]
-    layout = table.unit, table.has_header, table.notes, table.separator, table.title
-    return Sheet(table.name, names, [values for _, values in kept], lines, *layout)
+    lines, cells = _by_column(table, most_cells)
+    kept = [at for at, name in enumerate(table.header) if name.strip() or any(map(cell_text, cells[at]))]
+    places = [table.margin + at + 1 for at in kept]
+    names = [table.header[at] for at in kept] if table.has_header else [f"column {n}" for n in places]
+    layout = table.unit, table.has_header, table.notes, table.separator, table.title, places
+    return Sheet(table.name, names, [cells[at] for at in kept], lines, *layout)
 
 
-def _by_column(table: Rows) -> tuple[list[int], list[list[Any]]]:
+def _by_column(table: Rows, most_cells: int | None) -> tuple[list[int], list[list[Any]]]:
     """A few rows at a time, since the garbage collector is slowed by many live lists."""
     lines: list[int] = []
     columns: list[list[Any]] = [[] for _ in table.header]
     while batch := list(itertools.islice(table.rows, 256)):
         numbers, rows = zip(*batch, strict=True)
         lines += numbers
+        if most_cells is not None and len(lines) * len(columns) > most_cells:
+            raise SemspaceError(f"{table.name} has over {most_cells:,} cells; split it")
         for column, cells in zip(columns, zip(*rows, strict=True), strict=True):
             column += cells
     return lines, columns
