@@ -140,3 +140,14 @@ def test_chat_by_speaker_with_a_plot(compass, cli, tmp_path):
 def test_refusals(compass, options, message):
     with pytest.raises(SemspaceError, match=message):
         semspace.coherence(compass, "East! North!", **options)
+
+
+def test_a_column_called_id_keeps_its_name_when_another_is_the_id(compass):
+    sheet = {"id": ["7"], "pupil": ["Ann"], "essay": ["East! North!"]}
+    [row] = semspace.coherence(compass, sheet, text="essay", id="pupil", lags=3).rows
+    assert (row["id"], row["pupil"], row["lag_3"]) == ("7", "Ann", None)
+
+
+def test_order_adds_exactly_nothing_to_two_sentences(lsa):
+    texts = [f"The {a} came. A {b} left." for a, b in permutations(["doctor", "nurse", "ship", "wheat"], 2)]
+    assert set(map(str, semspace.coherence(lsa, texts)["above_shuffled"])) == {"0.0"}

@@ -66,3 +66,11 @@ def test_controls_for_a_sheet(lsa, cli, tmp_path, topics):
 def test_refusals(lsa, targets, options, message):
     with pytest.raises(SemspaceError, match=message):
         semspace.select(lsa, targets, **options)
+
+
+def test_a_column_from_pandas_may_have_gaps(compass):
+    words = ["east", float("nan"), None]
+    chosen = semspace.select(compass, words, n=1, frequency_within=100, pool=["west", None])
+    assert chosen["word"] == ["west", None, None]
+    assert chosen["note"] == [None, "an empty cell", "an empty cell"]
+    assert semspace.density(compass, words)["neighbors"] == [4, None, None]

@@ -28,7 +28,7 @@ def coherence(
     texts: Any,
     *,
     unit: str | int = "sentence",
-    lags: Sequence[int] = (2,),
+    lags: Sequence[int] | int = (2,),
     prompt: str | None = None,
     transitions: bool = False,
     lines: bool = False,
@@ -49,6 +49,7 @@ def coherence(
     length. docs/experiments.md describes the other columns. What cannot be measured is missing.
     """
     check_segments(unit, language)
+    lags = [lags] if isinstance(lags, int) else lags
     for lag in lags:
         at_least(1, lags=lag)
     target = None if prompt is None else space.query(prompt)
@@ -165,7 +166,7 @@ class _Method:
         return {
             "coherence": means["coherence"],
             "shuffled": shuffled,
-            "above_shuffled": means["coherence"] - shuffled,
+            "above_shuffled": np.round(means["coherence"] - shuffled, 6) + 0,  # no rounding error, and no -0
             "adjusted": means["adjusted"],
             "length_residual": [None] * len(texts),  # until all texts are in
             **means,

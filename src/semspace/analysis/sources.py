@@ -35,7 +35,8 @@ def texts_sheet(source: Any, *, lines: bool = False, **options: Any) -> Sheet:
     if not columns[0]:
         raise SemspaceError("the input holds no texts; check its path and --text")
     rows = list(range(1, len(columns[0]) + 1))
-    return Sheet("the input", ["id", *metadata, "text"], columns, rows, "text", True, [])
+    id_name = str(options["id"]) if "id" in metadata and options.get("id") else "id"  # theirs keeps its name
+    return Sheet("the input", [id_name, *metadata, "text"], columns, rows, "text", True, [])
 
 
 def _by_line(columns: list[list[Any]]) -> list[list[Any]]:

@@ -1,11 +1,12 @@
 """Choosing stimuli, and the density of a word's neighbourhood."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from ..compare.measures import best
 from ..errors import SemspaceError, at_least, some, warn
+from ..read.rows import cell_text
 from ..space import Space
 from ..table import Table
 from ..workers import spans
@@ -40,13 +41,14 @@ def select(
     if not -1 <= low < high <= 1:
         raise SemspaceError(f"a band needs -1 ≤ low < high ≤ 1, not {low:g} to {high:g}")
     targets, models = _paired(space, targets, match)
+    pool = pool if pool is None or isinstance(pool, str) else _texts(pool)
     candidates = _Candidates(space, pool, frequency_within, letters_within)
     own, model_rows = space.find(targets), space.find(models)
     if not reuse:
         candidates.use(np.concatenate([own, model_rows]))
     rows, short = [], []
     for place, (scores, lacking) in enumerate(_cosines(space, targets)):
-        found, note = np.empty(0, np.int64), f"not a word of this space: {some(lacking or [models[place]])}"
+        found, note = np.empty(0, np.int64), _unusable(lacking or [models[place]])
         if not lacking and model_rows[place] >= 0:
             in_band = (scores >= low) & (scores <= high) & (np.arange(len(scores)) != own[place])
             found, note = candidates.best(in_band, model_rows[place], n)
@@ -65,6 +67,15 @@ def select(
     return table
 
 
+def _unusable(words: list[str]) -> str:
+    return f"not a word of this space: {some(words)}" if any(words) else "an empty cell"
+
+
+def _texts(cells: Iterable[object]) -> list[str]:
+    """A column from pandas may hold numbers and missing values."""
+    return [cell_text(cell).strip() for cell in cells]
+
+
 def _paired(
     space: Space, targets: str | Sequence[str], match: str | Sequence[str] | None
 ) -> tuple[list[str], list[str]]:
@@ -79,7 +90,7 @@ def _paired(
     models = [match] * len(targets) if isinstance(match, str) else targets if match is None else match
     if len(models) != len(targets):
         raise SemspaceError(f"give one word to match or one for each of the {len(targets)} targets")
-    return list(targets), list(models)
+    return _texts(targets), _texts(models)
 
 
 def _cosines(space: Space, targets: Sequence[str]) -> Iterator[tuple[np.ndarray, list[str]]]:
@@ -88,7 +99,7 @@ def _cosines(space: Space, targets: Sequence[str]) -> Iterator[tuple[np.ndarray,
         cells = Cells(space, targets[part])
         unknown, masses = cells.unknown, cells.masses
         for place, scores in enumerate(np.clip(space.rows().scores(cells.vectors()), -1, 1)):
-            yield scores, unknown.get(place, [] if masses[place] else ["an empty cell"])
+            yield scores, unknown.get(place, [] if masses[place] else [""])
 
 
 class _Candidates:
@@ -145,7 +156,7 @@ def density(
     if isinstance(words, str):
         space.row(words)
         words = [words]
-    words = list(words)
+    words = _texts(words)
     rows, counts = space.find(words), space.frequencies
     known, near = np.flatnonzero(rows >= 0), np.full(len(words), None)
     for part in spans(len(known), 64):

@@ -34,13 +34,15 @@ def sweep(
     if not space.dims:
         raise SemspaceError("this space has no dimensions to sweep; build it without --keyword-only")
     at_least(0, seed=seed)
-    at_least(1, dims=min(dims or [1]))
+    dims = [] if dims is None else list(map(int, dims))
+    at_least(1, dims=min(dims, default=1))
     read = [test if isinstance(test, WordTest) else read_test(test, **reading) for test in tests]
     if dims and max(dims) > space.dims:
         raise SemspaceError(
             f"this space has {space.dims} dimensions; to sweep up to {max(dims)}, build it with --dims "
             f"{max(dims)}"
         )
+    remedy = "name more with --dims" if space.is_sparse else "build with more --dims"
     space = _ordered(space, max(dims) if dims else UNREDUCED if space.is_sparse else space.dims)
     steps = sorted({min(k, space.dims) for k in dims or (*STEPS, space.dims)})
     rows = []
@@ -56,10 +58,7 @@ def sweep(
         int(np.nan_to_num(scores[:, scored].mean(axis=1), nan=-np.inf).argmax())
     ]
     if table.extras["best_dims"] == space.dims and len(steps) > 1:
-        warn(
-            f"the best score is at the last of {space.dims} dimensions; to look further, build with more "
-            "--dims"
-        )
+        warn(f"the best score is at the last of {space.dims} dimensions; to look further, {remedy}")
     return table
 
 
