@@ -1,13 +1,15 @@
 import re
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
 import semspace
 from semspace.job import Job
-from semspace.replication.landauer import growth, numbers, study
+from semspace.replication.landauer import discourse, growth, numbers, study, synonyms
 from semspace.replication.landauer.discourse import order_accuracy, overlap_space
 from semspace.replication.landauer.model import Model, count_passages
+from semspace.replication.landauer1997 import replicate
 
 TOPICS, WORDS = 12, 12
 
@@ -122,3 +124,27 @@ def test_order_accuracy(compass):
 )
 def test_a_direction_needs_its_whole_interval(low, high, verdict):
     assert study.above("gain", {"score": high, "low": low, "high": high}, 0, "above 0").verdict == verdict
+
+
+def test_a_test_of_unknown_words_is_no_failure_to_replicate(lsa, files):
+    rows = replicate(lsa, synonyms=files / "<b>synonyms.txt", dims=5, most_dims=5).table().rows
+    assert {row["verdict"] for row in rows} == {study.NOT_RUN}
+    assert "has all its words" in rows[0]["finding"]
+
+
+@pytest.mark.parametrize(
+    ("right", "verdict"), [(400, study.FAILS), (530, study.UNCLEAR), (640, study.REPLICATES)]
+)
+def test_synonyms_replicate_only_at_the_published_score(right, verdict):
+    credits = (np.arange(1000) < right).astype(float)
+    test = Mock(credits=lambda space: credits, sizes=np.full(1000, 4), __len__=lambda self: 1000)
+    assert synonyms.synonyms(Mock(seed=0), test).findings[0].verdict == verdict
+
+
+def test_a_slight_correlation_is_not_the_papers(lsa):
+    rng = np.random.default_rng(0)
+    texts = [list(rng.choice(["doctor", "nurse", "ship", "wheat"], 2)) for _ in range(400)]
+    ratings = np.array([lsa.similarity(*text) for text in texts]) + rng.normal(0, 2, len(texts))
+    finding = discourse.coherence(Mock(texts=lsa, seed=0), texts, ratings, "texts").findings[0]
+    assert finding.estimate["low"] > 0
+    assert finding.verdict == study.FAILS

@@ -83,10 +83,14 @@ def replicate(
     corpus = _corpus(source, reading, job)
     counts, unseen = count_passages(corpus, texts is None, seed, job)
     model = Model(corpus, counts, weighting, dims, max(dims, most_dims if test else 0), seed, job)
-    if isinstance(test, Choices):
+    if isinstance(test, Choices) and not np.isnan(test.credits(model.space)).all():
         studies = [study(model, test) for study in (choices.synonyms, choices.dimensions, growth.growth)]
     else:
-        needs = "It needs a multiple-choice synonym test; name one with --synonyms."
+        needs = (
+            "It needs a multiple-choice synonym test; name one with --synonyms."
+            if test is None
+            else f"No item of {test.name} has all its words in the corpus; give more text, or another test."
+        )
         studies = [Study(name, skipped=needs) for name in ("Synonyms", "Dimensions", growth.NAME)]
     sentences = [segments(whole, "sentence", corpus.analyser.language) for whole in wholes]
     name = (

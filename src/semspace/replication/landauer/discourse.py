@@ -20,6 +20,7 @@ from .study import Finding, Study, above
 SHUFFLES = 20
 LONGEST = 30  # sentences of a text that are shuffled
 FEWEST_TEXTS = 4
+HIGH = 0.5  # the least correlation that counts as the paper's
 NAME = "Coherence"
 
 
@@ -50,8 +51,8 @@ def coherence(model: Model, texts: list[list[str]], ratings: np.ndarray | None, 
             above(
                 "correlation with the rating",
                 estimate(pearson, scores, ratings, seed=seed),
-                0,
-                "high and positive",
+                HIGH,
+                f"high, taken as above {HIGH}",
             ),
             Finding(
                 "the same, adjusted for length",

@@ -24,14 +24,17 @@ def synonyms(model: Model, test: Choices) -> Study:
     known = known[~np.isnan(known)]
     published = f"{PUBLISHED} ({PUBLISHED_LOW:.2f} to {PUBLISHED_HIGH:.2f} for its 80 items)"
     overall = estimate(mean, _credits(test, model.space), seed=model.seed)
+    finding = near("share correct", overall, PUBLISHED, 1, published)
+    if PUBLISHED_LOW <= overall["high"] < PUBLISHED:
+        finding.verdict = UNCLEAR
     return Study(
         "Synonyms",
         "Of several choices, the one with the highest cosine wins. An item with an unknown word earns what "
         f"a guess would, {np.mean(1 / test.sizes):.2f} on average. The space knows every word of "
         f"{len(known):,} of the {len(test):,} items. A score above the published one counts as replicating "
-        "it.",
+        "it, and one that reaches only the published figure's own interval as inconclusive.",
         [
-            near("share correct", overall, PUBLISHED_LOW, 1, published),
+            finding,
             Finding("share correct where every word is known", estimate(mean, known, seed=model.seed)),
         ],
         [
