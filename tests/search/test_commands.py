@@ -149,3 +149,52 @@ def test_evaluation_stands_beside_keyword_search(index, lsa, records):
         assert semspace.evaluate(index, ["piano", "ship"], qrels=qrels)["queries"] == [1, 1]
     with pytest.raises(SemspaceError, match="right --id"):
         semspace.evaluate(index, ["piano"], qrels={"1": {"17": 1}})
+
+
+def test_sync_makes_the_space_match_a_folder(cli, tmp_path):
+    def synced():
+        return tuple(cli("add", space, notes, "--sync", "--json").rows[0].values())
+
+    def found(word):
+        return semspace.load(space).search(word, mode="keyword")["id"]
+
+    (notes := tmp_path / "notes").mkdir()
+    for animal in ("cats", "dogs", "owls", "bats"):
+        (notes / f"{animal}.txt").write_text(f"{animal} sleep.\n\n" + "They wake again. " * 400)
+    space = tmp_path / "notes.space"
+    semspace.build(notes, model="search", output=space)
+    assert "--sync" in cli("add", space, notes).error
+    assert synced() == (0, 0, 4)
+    (notes / "deep").mkdir()
+    (notes / "deep" / "eels.txt").write_text("Eels sleep in mud.")
+    assert synced() == (1, 0, 5)
+    (notes / "cats.txt").write_text("Cats purr.")
+    (notes / "dogs.txt").unlink()
+    assert synced() == (1, 2, 4)
+    (notes / "bats.txt").unlink()
+    assert synced() == (0, 1, 3)
+    assert synced() == (0, 0, 3)
+    assert found("purr") == ["cats.txt"]
+    assert sorted(found("sleep")) == ["deep/eels.txt", "owls.txt"]
+
+
+def test_sync_sees_changed_metadata_and_needs_ids():
+    rows = [{"id": "a", "year": 1, "text": "red fox"}, {"id": "b", "year": 2, "text": "red hen"}]
+    space = semspace.build(rows, model="search")
+    assert space.add([rows[0], rows[1] | {"year": 3}], sync=True)[0] == (1, 1, 2)
+    assert space.search("red", where="year=3")["id"] == ["b"]
+    with pytest.raises(SemspaceError, match="by id"):
+        space.add(["red fox"], sync=True)
+
+
+def test_add_keeps_to_the_speakers_of_the_build(tmp_path):
+    for name in ("a.cha", "b.cha"):
+        (tmp_path / name).write_text(
+            "@UTF8\n@Begin\n@Participants:\tCHI Child, MOT Mother\n"
+            "*MOT:\tlook at the duck .\n*CHI:\tquack .\n@End\n"
+        )
+    space = semspace.build(tmp_path / "a.cha", model="search", speakers=["MOT"])
+    space.add(tmp_path / "b.cha")
+    assert space.corpus.ids == ["a.cha:MOT", "b.cha:MOT"]
+    space.add({"note": "A duck."})
+    assert len(space.search("duck")) == 3

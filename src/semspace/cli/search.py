@@ -171,6 +171,7 @@ def add(
     id: str | None = None,
     encoding: str | None = None,
     replace: bool = False,
+    sync: bool = False,
     memory: str | None = None,
     json: bool = False,
 ) -> None:
@@ -188,6 +189,8 @@ def add(
         The files' encoding, if it is not UTF-8, UTF-16 or cp1252.
     replace
         Replace the documents whose ids are there already, which is otherwise refused.
+    sync
+        Make the space match the inputs: add new documents, replace changed ones and remove all others.
     memory
         The most memory to use for large arrays, such as 2GB.
     json
@@ -196,7 +199,14 @@ def add(
     opened, paths = _search_space(space), [Path(name) for name in inputs]
     with _uncollected(), progress_bar() as progress:
         change = opened.add(
-            paths, text=text, id=id, encoding=encoding, replace=replace, memory=memory, progress=progress
+            paths,
+            text=text,
+            id=id,
+            encoding=encoding,
+            replace=replace,
+            sync=sync,
+            memory=memory,
+            progress=progress,
         )
     _report(change, Output(json=json))
 

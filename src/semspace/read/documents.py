@@ -60,6 +60,7 @@ class Reader:
         )  # a DataFrame's may be numbers
         self._columns, self._speakers = Columns(text, id), chat.speaker_codes(speakers)
         self._heard: set[str] = set()
+        self.needs_speakers = True  # whether an input without one of them is refused
         self._notes: list[str] = []
         self._listing: folders.Listing | None = None
         self._source = self._classify(source)
@@ -126,7 +127,8 @@ class Reader:
                 size += len(part) + _OVERHEAD
         if waiting:
             yield _batch(waiting, continues)
-        chat.check_speakers(self._speakers, self._heard, "the input")
+        if self.needs_speakers:
+            chat.check_speakers(self._speakers, self._heard, "the input")
         if (self._columns.text or self._columns.id) and not self._columns.taken:
             self._notes.append("No table was read, so --text and --id had no effect.")
 

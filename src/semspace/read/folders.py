@@ -12,7 +12,7 @@ from ..store import is_space
 from .files import suffix_of
 from .rows import WORKBOOKS
 
-TEXTS = (".txt", ".text", ".md", ".markdown")
+TEXTS = (".txt", ".text", ".md", ".markdown", ".rst")
 RECORDS = (".jsonl", ".ndjson", ".json")
 TABLES = (".csv", ".tsv", ".tab", ".parquet", *WORKBOOKS)
 KNOWN = frozenset((*TEXTS, *RECORDS, *TABLES, ".cha", ".conllu"))

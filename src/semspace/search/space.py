@@ -73,36 +73,57 @@ class SearchSpace(Space):
         id: str | None = None,
         encoding: str | None = None,
         replace: bool = False,
+        sync: bool = False,
         memory: int | str | None = None,
         progress: Progress = silent,
     ) -> Table:
-        """Add documents from any source that `build` reads, by default from the columns that it was given.
+        """Add documents from any source that `build` reads, with the columns and speakers that it was given.
 
-        An id that is there already is refused, unless `replace`.
+        An id that is there already is refused, unless `replace`. With `sync` the space comes to hold just
+        the source: new documents are added, changed ones replaced and all that it lacks removed.
         """
         from ..tokenising import open_reader
         from . import update
 
         text, id = text or self.settings.get("text"), id or self.settings.get("id")
-        reader = open_reader(source, self.settings["unit"], text=text, id=id, encoding=encoding)
+        unit, speakers = self.settings["unit"], self.settings.get("speakers")
+        reader = open_reader(source, unit, text=text, id=id, encoding=encoding, speakers=speakers)
+        reader.needs_speakers = False
         with self._updating(memory, progress) as (space, job):
             corpus = update.read_additions(reader, space.index, job)
-            replaced = update.held_already(space.index, corpus, replace)
-            arrays = update.add_documents(space.index, corpus, job, replaced)
-            return self._become(space, arrays, job, len(corpus.ids), len(replaced), corpus.fingerprint)
+            if not sync:
+                return self._add(space, corpus, update.held_already(space.index, corpus, replace), job)
+            if reader.numbered:
+                raise SemspaceError("--sync matches documents by id, and these have none; name their --id")
+            new, stale = update.differences(space.index, corpus, job)
+            if new is not None:
+                return self._add(space, new, stale, job)
+            if stale:
+                return self._remove(space, stale, job)
+            if self.path is not None:  # another writer may have changed the folder since it was loaded
+                self.__dict__ = vars(SearchSpace(*store.read(self.path), self.path))
+            return Table({"added": [0], "removed": [0], "documents": [len(corpus.ids)]}, notes=job.notes)
 
     def remove(
         self, ids: object | Iterable[object], *, memory: int | str | None = None, progress: Progress = silent
     ) -> Table:
         """Remove one document or several by id, with their text, metadata and rare words."""
-        from . import update
-
         listed = ids if isinstance(ids, Iterable) and not isinstance(ids, str) else [ids]
         if not (names := list(dict.fromkeys(map(str, listed)))):
             raise SemspaceError("name the id of at least one document to remove")
         with self._updating(memory, progress) as (space, job):
-            arrays = update.remove_documents(space.index, names, job)
-            return self._become(space, arrays, job, 0, len(names), names)
+            return self._remove(space, names, job)
+
+    def _add(self, old: "SearchSpace", corpus: Corpus, replaced: list[str], job: Job) -> Table:
+        from .update import add_documents
+
+        arrays = add_documents(old.index, corpus, job, replaced)
+        return self._become(old, arrays, job, len(corpus.ids), len(replaced), corpus.fingerprint)
+
+    def _remove(self, old: "SearchSpace", ids: list[str], job: Job) -> Table:
+        from .update import remove_documents
+
+        return self._become(old, remove_documents(old.index, ids, job), job, 0, len(ids), ids)
 
     @contextmanager
     def _updating(self, memory: int | str | None, progress: Progress) -> Iterator[tuple["SearchSpace", Job]]:

@@ -52,9 +52,29 @@ def held_already(index: Index, corpus: Corpus, replacing: bool) -> list[str]:
     if held and not replacing:
         raise SemspaceError(
             f"the space already has the id {some(map(repr, held), 5)}; nothing was added. "
-            "Use --replace to replace those documents, or --id to name another column"
+            "Use --replace to replace those documents, --sync to make the space match the input, "
+            "or --id to name another column"
         )
     return held
+
+
+def differences(index: Index, corpus: Corpus, job: Job) -> tuple[Corpus | None, list[str]]:
+    """The new and changed documents of `corpus`, if any, and the index's ids that are changed or gone."""
+    held = {
+        id: (shard.corpus, document) for shard in index.shards for document, id in enumerate(shard.corpus.ids)
+    }
+    same = {
+        id: document
+        for document, id in enumerate(corpus.ids)
+        if id in held and _content(*held[id]) == _content(corpus, document)
+    }
+    new = splice([corpus], job, list(same.values())) if len(same) < len(corpus.ids) else None
+    return new, [id for id in held if id not in same]
+
+
+def _content(corpus: Corpus, document: int) -> tuple[str, dict[str, str | None]]:
+    metadata = {name: cells[document] for name, cells in corpus.metadata.items() if cells[document]}
+    return corpus.document_text(document), metadata
 
 
 def add_documents(index: Index, corpus: Corpus, job: Job, replaced: Sequence[str] = ()) -> store.Arrays:
