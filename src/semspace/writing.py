@@ -140,27 +140,35 @@ def _spelled_back(text: str) -> bool:
 
 
 def _write_xlsx(table: Table, path: Path) -> None:
+    """The rows go on the first sheet, and each table beside them, such as quotations, on its own."""
     import xlsxwriter
 
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer, {"in_memory": True, "remove_timezone": True}) as book:
+        _write_sheet(book, None, table)
+        for name, extra in table.extras.items():
+            if isinstance(extra, Table) and len(extra):
+                _write_sheet(book, name, extra)
+    path.write_bytes(buffer.getbuffer())
+
+
+def _write_sheet(book: Any, title: str | None, table: Table) -> None:
     if len(table) > _XLSX_ROWS or len(table.columns) > _XLSX_COLUMNS:
         raise SemspaceError(
             f"an Excel sheet holds {_XLSX_ROWS:,} rows and {_XLSX_COLUMNS:,} columns, and this table has "
             f"{len(table):,} and {len(table.columns):,}; write .csv or .parquet"
         )
     columns = [[name, *_as_numbers(_flat(values))] for name, values in table.to_dict().items()]
-    buffer = io.BytesIO()
-    with xlsxwriter.Workbook(buffer, {"in_memory": True, "remove_timezone": True}) as book:
-        sheet = book.add_worksheet()
-        sheet.freeze_panes(1, 0)
-        clocks = {
-            datetime.date: book.add_format({"num_format": "yyyy-mm-dd"}),
-            datetime.datetime: book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"}),
-            datetime.time: book.add_format({"num_format": "hh:mm:ss"}),
-        }
-        for column, values in enumerate(columns):
-            for row, value in enumerate(values):
-                _write_cell(sheet, row, column, value, clocks)
-    path.write_bytes(buffer.getbuffer())
+    sheet = book.add_worksheet(title)
+    sheet.freeze_panes(1, 0)
+    clocks = {
+        datetime.date: book.add_format({"num_format": "yyyy-mm-dd"}),
+        datetime.datetime: book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"}),
+        datetime.time: book.add_format({"num_format": "hh:mm:ss"}),
+    }
+    for column, values in enumerate(columns):
+        for row, value in enumerate(values):
+            _write_cell(sheet, row, column, value, clocks)
 
 
 def _write_cell(sheet: Any, row: int, column: int, value: Any, clocks: dict[type, Any]) -> None:

@@ -135,3 +135,11 @@ def test_labels_in_a_plot_are_not_read_as_markup(tmp_path):
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
     with pytest.raises(SemspaceError, match="end its name in"):
         save_figure(figure, tmp_path / "a.txt")
+
+
+def test_a_workbook_keeps_the_tables_beside_the_rows(tmp_path):
+    quotations = Table({"text": ["=a quotation"]})
+    Table({"word": ["ship"]}, quotations=quotations, none=Table({}), p=0.5).save(tmp_path / "a.xlsx")
+    first, second = openpyxl.load_workbook(tmp_path / "a.xlsx")
+    assert (first["A2"].value, second.title) == ("ship", "quotations")
+    assert (second["A2"].value, second["A2"].data_type) == ("=a quotation", "s")
