@@ -59,7 +59,15 @@ def collected_warnings() -> Iterator[list[str]]:
 
 
 def missing_extra(extra: str, purpose: str) -> str:
-    return f"{purpose} needs the '{extra}' extra: in the semspace folder, run pip install \".[{extra}]\""
+    """The message names the extra's packages too, since someone who installed a wheel has no clone."""
+    from importlib.metadata import requires
+
+    marker = f"; extra == '{extra}'"
+    packages = [f'"{line.removesuffix(marker)}"' for line in requires("semspace") or () if marker in line]
+    return (
+        f"{purpose} needs the '{extra}' extra: run pip install {' '.join(packages)}, "
+        f'or pip install ".[{extra}]" in a clone of semspace'
+    )
 
 
 def require(module: str, extra: str, purpose: str) -> ModuleType:

@@ -109,3 +109,29 @@ def test_rows_whose_ids_repeat_can_be_numbered(cli, tmp_path):
     assert cli("build", path, "-o", tmp_path / "space", "--id", "").status == 0
     corpus = semspace.load(tmp_path / "space").corpus
     assert (corpus.ids, corpus.metadata) == (["1", "2", "3"], {"id": ["p1", "p1", "p2"]})
+
+
+def test_the_methods_paragraph_is_saved_as_text(cli, lsa, tmp_path):
+    assert cli("info", lsa.path, "--methods", "-o", tmp_path / "methods.txt").status == 0
+    assert (tmp_path / "methods.txt").read_text(encoding="utf-8") == semspace.methods(lsa) + "\n"
+
+
+def test_neighbours_may_be_spelled_as_the_docs_spell_it(cli, lsa):
+    assert cli("neighbours", lsa.path, "ship").out == cli("neighbors", lsa.path, "ship").out != ""
+
+
+def test_a_stray_argument_is_named_with_its_likely_causes(cli, lsa):
+    assert "'storm'; put a text in quotes" in cli("similarity", lsa.path, "ship", "a", "storm").error
+
+
+def test_a_missing_extra_names_its_packages(cli, lsa, monkeypatch):
+    monkeypatch.setitem(sys.modules, "usearch.index", None)
+    assert """'ann' extra: run pip install "usearch>=""" in cli("index", lsa.path).error
+
+
+def test_help_and_import_star_need_no_extra():
+    script = (
+        "import pydoc, sys; sys.modules.update(dict.fromkeys(['sklearn', 'starlette', 'matplotlib']));"
+        "import semspace; from semspace import *; assert 'coherence(' in pydoc.plaintext.document(semspace)"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import semspace
 
 from ..display import harmless
-from .output import Output
+from .output import Output, say
 
 if TYPE_CHECKING:
     from ..space import Space
@@ -32,12 +32,18 @@ def info(space: Path, /, *, methods: bool = False, out: Output = Output()) -> No
     space
         A saved space.
     methods
-        Write a paragraph for a paper's methods section.
+        Write a paragraph for a paper's methods section. -o then takes a .txt or .md file too.
     """
     opened = semspace.load(space)
     if methods:
         paragraph = semspace.methods(opened)
-        if out.json or out.output:
+        if out.output and out.output.suffix.lower() in (".txt", ".md") and not out.json:
+            from ..writing import replacing
+
+            with replacing(out.output) as draft:
+                draft.write_text(harmless(paragraph) + "\n", encoding="utf-8")
+            say(f"Wrote the paragraph to {out.output}")
+        elif out.json or out.output:
             out.show(semspace.Table({"methods": [paragraph]}))
         else:
             print(harmless(paragraph))

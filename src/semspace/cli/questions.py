@@ -113,6 +113,12 @@ def analogy(
 
     Parameters
     ----------
+    a
+        The first word of the example, such as man.
+    b
+        Its second, such as king.
+    c
+        The word to find a partner for, such as woman.
     method
         3CosAdd or 3CosMul.
     """
@@ -120,7 +126,13 @@ def analogy(
 
 
 def odd(space: Space, /, *words: str, out: Output = Output()) -> None:
-    """Order three or more words by how well each fits the rest, the odd one first."""
+    """Order three or more words by how well each fits the rest, the odd one first.
+
+    Parameters
+    ----------
+    words
+        Three or more words.
+    """
     out.show(semspace.load(space).odd_one_out(words))
 
 

@@ -15,7 +15,7 @@ CANDIDATES = 64  # at least this many are fetched for a query, and twice what is
 
 
 def _new_index(dims: int) -> Any:
-    usearch = require("usearch.index", "ann", "approximate neighbours")
+    usearch = require("usearch.index", "ann", "an approximate index")
     return usearch.Index(ndim=dims, metric="cos", dtype="i8", expansion_search=CANDIDATES)
 
 
