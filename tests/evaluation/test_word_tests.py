@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
@@ -117,7 +116,7 @@ def test_an_answer_that_is_no_choice_is_refused():
 @pytest.mark.parametrize("method", ["add", "mul"])
 def test_analogies_match_gensims(method):
     random, words = np.random.default_rng(1), [f"w{number}" for number in range(12)]
-    theirs = KeyedVectors(6)
+    theirs = pytest.importorskip("gensim.models").KeyedVectors(6)
     theirs.add_vectors(words, random.standard_normal((12, 6)))
     questions = [random.choice(words, 4, replace=False).tolist() for _ in range(60)]
     solve = theirs.most_similar if method == "add" else theirs.most_similar_cosmul

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 import pytest
 import rdata
-from gensim.models import KeyedVectors
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -21,6 +20,11 @@ VECTORS = np.random.default_rng(0).standard_normal((6, 3)).astype(np.float32) * 
 @pytest.fixture
 def space():
     return semspace.import_vectors(dict(zip(WORDS, VECTORS, strict=True)))
+
+
+@pytest.fixture
+def keyed_vectors():
+    return pytest.importorskip("gensim.models").KeyedVectors  # gensim has no wheels for Python 3.14
 
 
 def imported(data, name="a.txt", **options):
@@ -55,20 +59,20 @@ def test_export_then_import(space, tmp_path, name):
 @pytest.mark.parametrize(
     ("format", "options"), [("word2vec", {}), ("binary", {"binary": True}), ("glove", {"no_header": True})]
 )
-def test_gensim_reads_ours_and_we_read_gensims(space, tmp_path, format, options):
+def test_gensim_reads_ours_and_we_read_gensims(space, keyed_vectors, tmp_path, format, options):
     semspace.export(space, path := tmp_path / "vectors", format=format)
-    theirs = KeyedVectors.load_word2vec_format(path, **options)
+    theirs = keyed_vectors.load_word2vec_format(path, **options)
     assert_same(semspace.import_vectors(theirs))
     theirs.save_word2vec_format(str(path), binary=format == "binary", write_header=format != "glove")
     assert_same(semspace.import_vectors(path))
 
 
-def test_keys_with_spaces(tmp_path):
+def test_keys_with_spaces(keyed_vectors, tmp_path):
     space = imported(b"the 1 0\nnew york 0 1\nnew_york 1 1\n. . . 2 1\n")
     assert space.words.names == ["the", "new york", "new_york", ". . ."]
     assert space.similarity("new york", "The") == 0
     semspace.export(space, tmp_path / "a.txt")
-    assert KeyedVectors.load_word2vec_format(tmp_path / "a.txt").index_to_key == [
+    assert keyed_vectors.load_word2vec_format(tmp_path / "a.txt").index_to_key == [
         "the",
         "new__york",
         "new_york",
