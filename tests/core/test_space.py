@@ -47,8 +47,9 @@ def test_a_query_is_normalised_as_the_corpus_was(lsa):
 
 
 def test_a_folded_in_document_is_the_stored_one(lsa, records):
-    hit = lsa.search(records[7]["text"], 1)[0]
-    assert (hit.id, hit.score) == ("d7", pytest.approx(1, abs=1e-4))
+    scores = {hit.id: hit.score for hit in lsa.search(records[7]["text"], len(records))}
+    expected = {record["id"]: lsa.similarity(records[7]["text"], record["text"]) for record in records}
+    assert scores == pytest.approx(expected, abs=1e-4)
     assert lsa.similarity(lsa.document_vector("d7"), records[7]["text"]) == pytest.approx(1)
 
 
