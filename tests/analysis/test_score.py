@@ -203,3 +203,14 @@ def test_a_title_that_is_left_out_is_mentioned(compass, tmp_path):
     (tmp_path / "items.csv").write_text("My items\n\na,b,rt\neast,north,1\n")
     with pytest.warns(SemspaceWarning, match="passed over the title above line 3"):
         assert len(semspace.score(compass, tmp_path / "items.csv")) == 1
+
+
+def test_a_formula_that_was_never_calculated_comes_back_as_text(compass, cli, tmp_path):
+    book = openpyxl.Workbook()
+    sheet = book.create_sheet("items & more")
+    for row in [[], [None, "a", "b", *"x" * 25, "note"], [None, "east", "north", *"x" * 25, '=1<2&"é"']]:
+        sheet.append(row)
+    book.save(tmp_path / "items.xlsx")
+    cli("score", compass.path, tmp_path / "items.xlsx", "--a", "a", "--b", "b", "-o", tmp_path / "out.xlsx")
+    cell = openpyxl.load_workbook(tmp_path / "out.xlsx").active["AB2"]
+    assert (cell.value, cell.data_type) == ('=1<2&"é"', "s")

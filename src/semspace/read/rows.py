@@ -15,6 +15,7 @@ from ..errors import SemspaceError, require, warn
 from . import files
 from .delimited import Row, delimited_rows
 from .files import File
+from .formulas import uncalculated
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -176,7 +177,11 @@ def _workbook_rows(data: bytes, name: str, wanted: set[str]) -> Rows:
     if sum(merit(sheet) == merit(chosen) for sheet in sheets) > 1:
         warn(f"only the sheet {chosen.name!r} of {name} was read; to read another, move it to the front")
     top, left = chosen.start or (0, 0)
-    rows = ([_workbook_cell(value) for value in row] for row in chosen.to_python())
+    grid = chosen.to_python()
+    for (row, column), formula in uncalculated(data, chosen.name).items():
+        if 0 <= row - top < len(grid) and 0 <= column - left < len(grid[0]):
+            grid[row - top][column - left] = formula
+    rows = ([_workbook_cell(value) for value in row] for row in grid)
     return Rows(name, [], enumerate(rows, top + 1), "row", notes=notes, margin=left)
 
 
