@@ -30,7 +30,7 @@ def test_the_fixed_columns(cli, lsa):
 
 
 def test_other_questions(cli, lsa, topics):
-    assert cli("similarity", lsa.path, "d0", "d4", "--ids", "--json").rows[0]["similarity"] > 0.9
+    assert cli("similarity", lsa.path, "d0", "d4", "--documents", "--json").rows[0]["similarity"] > 0.9
     assert cli("analogy", lsa.path, "doctor", "nurse", "ship", "--json").rows[0]["word"] in topics["sailing"]
     assert cli("odd", lsa.path, "ship", "piano", "sail", "--json").rows[0]["word"] == "piano"
     rows = cli("clusters", lsa.path, "ship", "piano", "sail", "-k", 2, "--json").rows

@@ -65,7 +65,9 @@ def test_the_svd_update_is_exact_when_nothing_was_truncated():
     space.add(texts[:3])
     fresh = semspace.build(texts + texts[:3], model="search", b=0)
     assert space.singular_values == pytest.approx(fresh.singular_values, rel=1e-4)
-    assert space.passage_scores("red") == pytest.approx(fresh.passage_scores("red"), abs=1e-4)
+    updated, rebuilt = (each.search("red", 27, mode="latent")["score"] for each in (space, fresh))
+    assert len(rebuilt) >= 18
+    assert updated == pytest.approx(rebuilt, abs=1e-4)
 
 
 def test_drift_grows_when_the_subject_changes(records):

@@ -70,7 +70,7 @@ def similarity(
     b: str,
     /,
     *,
-    ids: bool = False,
+    documents: bool = False,
     context: Context = None,
     measure: Measure = "cosine",
     out: Output = Output(),
@@ -83,16 +83,16 @@ def similarity(
         A word, or a text in quotes.
     b
         Another.
-    ids
+    documents
         A and B are the ids of documents in the space.
     """
     from ..compare.measures import find_measure
 
     opened = semspace.load(space)
-    items = [*map(opened.document_vector, (a, b))] if ids else [a, b]
+    items = [*map(opened.document_vector, (a, b))] if documents else [a, b]
     if context is not None:
-        if ids:
-            raise SemspaceError("--context colours a word and not a document; leave out --ids")
+        if documents:
+            raise SemspaceError("--context colours a word and not a document; leave out --documents")
         items[0] = semspace.in_context(opened, a, context)
     value = opened.similarity(*items, measure=measure)
     out.show(semspace.Table({"a": [a], "b": [b], find_measure(measure).column: [value]}))

@@ -59,12 +59,6 @@ class SearchSpace(Space):
         parts, job = [shard.corpus for shard in self.index.shards], Job()
         return apply_analyser(splice(parts, job) if parts[1:] else parts[0], self.analyser, job)
 
-    def passage_scores(self, query: str) -> np.ndarray:
-        """The latent cosine of a text with every passage, or 0 where that is negative."""
-        from .scoring import unit
-
-        return self.finder.scorer.cosines(unit(self.vector(query)))
-
     def add(
         self,
         source: Any,
