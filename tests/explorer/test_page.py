@@ -164,6 +164,14 @@ def test_search_filters_and_finds_more(page, explorer, lsa):
     expect(page.locator(".hits h3")).to_have_text(lsa.search(like=hits[0], where="year>=2000")["id"])
 
 
+def test_an_error_names_the_forms_field_and_not_an_option(page, explorer):
+    page.goto(f"{explorer.url}#change?by=topic&periods=3")
+    expect(page.get_by_role("alert")).to_contain_text("“Periods” needs numbers or dates")
+    expect(page.get_by_role("alert")).not_to_contain_text("--")
+    page.goto(f"{explorer.url}#search?query=ship&mode=keyword")
+    expect(page.get_by_role("alert")).to_contain_text("belong to the command line")
+
+
 def test_a_sheet_is_uploaded_scored_and_downloaded(page, explorer, lsa, tmp_path):
     (tmp_path / "my stimuli.csv").write_text("n;first;second;third\n1;doctor;nurse;ship\n2;ship;blorp;sail\n")
     page.goto(f"{explorer.url}#score")

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
@@ -18,6 +19,7 @@ import pytest
 
 import semspace
 from semspace.explorer.app import STATIC
+from semspace.explorer.fields import MOST_XML
 from semspace.explorer.guards import MOST_BYTES
 from semspace.plots.evidence import explain_plot
 from semspace.plots.figure import svg
@@ -205,6 +207,15 @@ def test_large_uploads_are_refused(client, explorer):
     assert "10 MB" in refusal(ask(client, "score.json", unannounced), 413)
     assert "unpacked" in refusal(ask(client, "score.json", gzip.compress(b"a,b\n" * (3 << 20), 1)))
     assert "--matrix" in refusal(ask(client, "score.json", "a\n" + "ship\n" * 1001, mode="matrix"))
+
+
+def test_a_small_file_that_holds_a_vast_sheet_is_refused(client):
+    with zipfile.ZipFile(book := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("xl/worksheets/sheet1.xml", b" " * (MOST_XML + 1))
+    for saved in (book.getvalue(), gzip.compress(book.getvalue())):
+        assert "over 100 MB" in refusal(ask(client, "score.json", saved))
+    ragged = "".join(f'{{"column{number}": "ship"}}\n' for number in range(20_000))
+    assert "5,000,000 cells" in refusal(ask(client, "score.json", ragged))
 
 
 def test_the_page_loads_nothing_from_elsewhere_and_writes_no_markup():

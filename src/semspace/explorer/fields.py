@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 from ..errors import SemspaceError
 from ..read.files import Upload, byte_blocks
+from ..read.rows import unzipped_size
 from .guards import MOST_BYTES, TOO_LARGE
 
 MOST_CHARACTERS = 10_000  # in a field
 MOST_WORDS = 100  # in a list
+MOST_XML = 10 * MOST_BYTES  # in a workbook, whose cells take about ten times the bytes of CSV
 
 
 @dataclass(frozen=True)
@@ -54,10 +56,15 @@ class Fields:
 
     def upload(self, name: str) -> Upload:
         """The body under the file's name, which only tells its format. A compressed file counts unpacked."""
-        upload, size = Upload((self.optional("name") or name)[-100:], self.body), 0
+        upload, data = Upload((self.optional("name") or name)[-100:], self.body), bytearray()
         for block in byte_blocks(upload):
-            if (size := size + len(block)) > MOST_BYTES:
+            data += block
+            if len(data) > MOST_BYTES:
                 raise SemspaceError(f"unpacked, {TOO_LARGE}")
+        if unzipped_size(bytes(data)) > MOST_XML:
+            raise SemspaceError(
+                f"{upload.name} unpacks to over {MOST_XML >> 20} MB; split it, or use the command line"
+            )
         return upload
 
     @staticmethod

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 MOST_ROWS = 100  # neighbours, hits and the like
 MOST_LINES = 1000  # of a concordance, or of a ranking of change
-MOST_SHEET_ROWS, MOST_MATRIX_ROWS = 200_000, 1000
+MOST_SHEET_ROWS, MOST_SHEET_CELLS, MOST_MATRIX_ROWS = 200_000, 5_000_000, 1000
 PAGE_PASSAGES, PAGE_CHARACTERS = 40, 200_000
 
 
@@ -89,7 +89,8 @@ def document(space: Space, fields: Fields) -> Table:
 
 
 def _sheet(fields: Fields) -> Sheet:
-    sheet = read_sheet(fields.upload("the pasted sheet"), header=fields.optional("header") != "no")
+    upload, header = fields.upload("the pasted sheet"), fields.optional("header") != "no"
+    sheet = read_sheet(upload, header=header, most_cells=MOST_SHEET_CELLS)
     if not len(sheet):
         raise SemspaceError(f"{sheet.name} has no rows to score; is its first row really a header?")
     if len(sheet) > MOST_SHEET_ROWS:

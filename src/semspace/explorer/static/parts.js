@@ -5,7 +5,6 @@ import { address, button, decimal, fill, h, link, whole } from "./dom.js";
 const SVG = "http://www.w3.org/2000/svg";
 const FORMATS = { csv: "CSV", xlsx: "Excel", svg: "SVG" };
 
-export const sentence = (text) => text[0].toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
 export const hint = (...text) => h("p.hint", text);
 export const split = (...cards) => h("div.split", cards);
 
@@ -25,6 +24,15 @@ export function chips(label, items) {
 }
 
 export const empty = (text, ...more) => h("div.empty", h("p", text), more);
+
+/** A message of the library's. It names the command line's options, which here are fields of the form or absent. */
+export function sentence(message) {
+  const option = /(?<=^|[ (])--([a-z][a-z-]*)/g;
+  const label = (name) => document.querySelector(`main [name="${name}"]`)?.labels?.[0]?.firstChild.textContent;
+  const text = message.replace(option, (flag, name) => (label(name) ? `“${label(name).split(" (")[0]}”` : flag));
+  const note = text.match(option) ? " Options that start with -- belong to the command line." : "";
+  return text[0].toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".") + note;
+}
 
 /** An error, with links that mend a misspelt word. */
 export function problem(error) {

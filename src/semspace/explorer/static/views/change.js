@@ -70,7 +70,9 @@ function course(question, found) {
     { key: "low", label: "95% interval", show: range },
     { key: "neighbors", label: "Nearest words", show: (words) => h("span.list", words) },
   ];
-  const caption = `A lower point means that its contexts are less like those of ${found.compared_with ?? "the first"}.`;
+  const caption =
+    `A lower point means that its contexts are less like those of ${found.compared_with ?? "the first"}, ` +
+    "once the drift of all words is taken out.";
   const [lost, gained] = found.ordered
     ? ["Neighbours lost", "Neighbours gained"]
     : ["Only in the first group", "Only in the last"];
