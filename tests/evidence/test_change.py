@@ -127,6 +127,17 @@ def test_one_words_course(each_model, topics):
     assert set(quotations["match"]) == {"mouse"}
 
 
+def test_a_periods_style_is_not_a_words_change(write_history, topics):
+    """Every text takes up new filler words, around "mouse", which moves, and "pulse", which does not."""
+    styles = {"early": " thou ye hath ", "late": " okay gonna yeah "}
+    rows = [row | {"text": row["text"].replace(" the ", styles[row["era"]])} for row in write_history(1000)]
+    space = semspace.build(rows, dims=6)
+    steady, moved = (semspace.change(space, "era", word, n=4) for word in ("pulse", "mouse"))
+    assert steady["similarity"][1] > 0.97
+    assert moved["similarity"][1] < 0.2
+    assert set(moved.extras["gained"]) <= set(topics["music"])
+
+
 def test_a_period_without_the_word_is_a_gap(dated):
     table = semspace.change(dated, "year", "radar", periods=4)
     assert table[0][1:] == (0, 0, 0.0, None, None, None, None)

@@ -14,8 +14,9 @@ from ..space import Space
 from ..table import Table
 from .contexts import Contexts
 from .periods import FEWEST_DOCUMENTS, Grouping
+from .permutation import HALF_WEIGHT
 from .resampling import band, resample
-from .shifts import group_counts, measure_shifts, sample_uses, testable, without_reprints
+from .shifts import general_drift, group_counts, measure_shifts, sample_uses, testable, without_reprints
 from .uses import documents_of, positions_of, run_starts, sum_runs, terms_of
 
 MOST_USES = 4000  # in a period
@@ -42,8 +43,16 @@ class Usage:
         return cls(positions, vectors, sum_runs(vectors, starts), np.diff(starts).astype(np.float32))
 
     @property
+    def mean(self) -> np.ndarray:
+        return np.asarray(self.sums.sum(axis=0) / max(len(self.positions), 1))
+
+    @property
     def direction(self) -> np.ndarray:
-        return np.asarray(unit(self.sums.sum(axis=0, keepdims=True))[0])
+        return np.asarray(unit(self.mean[None])[0])
+
+    def less(self, shift: np.ndarray) -> "Usage":
+        """With `shift` taken from every use."""
+        return Usage(self.positions, self.vectors - shift, self.sums - np.outer(self.uses, shift), self.uses)
 
     def resampled(self, rng: np.random.Generator) -> np.ndarray | None:
         """The mean use, as observed and then in each resample, over its length free of sampling noise.
@@ -73,6 +82,7 @@ def history(space: Space, word: str, grouping: Grouping, by: str, n: int, seed: 
     positions = without_reprints(corpus, grouping, positions_of(corpus, ids))
     groups = grouping.labels[documents_of(corpus, positions)]
     usages = [Usage.of(contexts, positions[groups == group]) for group in range(len(grouping))]
+    usages = _without_drift(usages, general_drift(contexts, grouping, np.random.default_rng(seed)))
     holders = grouping.labels[np.unique(documents_of(corpus, positions))]
     documents = np.bincount(holders[holders >= 0], minlength=len(grouping))
     attested = np.flatnonzero(documents >= FEWEST_DOCUMENTS).tolist()
@@ -108,6 +118,15 @@ def history(space: Space, word: str, grouping: Grouping, by: str, n: int, seed: 
         lost=[name for name in first[:n] if name not in last],
         quotations=_quotations(corpus, grouping, usages),
     )
+
+
+def _without_drift(usages: list[Usage], drift: np.ndarray) -> list[Usage]:
+    """Take out as much of the drift of all words as this word shares, as `Sample.effects` does."""
+    weights = np.array([len(usage.sums) / (len(usage.sums) + HALF_WEIGHT) for usage in usages], np.float32)
+    common = drift - weights @ drift / (weights.sum() or 1)
+    along = weights @ np.vecdot([usage.mean for usage in usages], common)
+    slope = np.clip(along / (weights @ np.vecdot(common, common) or 1), 0, 1)
+    return [usage.less(slope * shift) for usage, shift in zip(usages, common, strict=True)]
 
 
 def _curve(usages: list[Usage], seed: int) -> tuple[np.ndarray, int | None]:
