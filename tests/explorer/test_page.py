@@ -97,6 +97,17 @@ def test_every_view_opens_from_its_address_and_fits_a_phone(page, explorer):
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, address
 
 
+def test_intervals_are_not_cut_off(page, explorer):
+    for width, address in (
+        (1200, "axis?low=doctor&high=ship&place=by+year"),
+        (360, "neighbors?word=doctor&stable=1"),
+    ):
+        page.set_viewport_size({"width": width, "height": 700})
+        visit(page, f"{explorer.url}#{address}")
+        settled(page, "95% interval")
+        assert page.locator(".scroll").evaluate("box => box.scrollWidth <= box.clientWidth"), address
+
+
 def test_every_view_says_how_to_start(page, explorer):
     page.goto(explorer.url)
     expect(page.locator("nav a")).to_have_count(9)

@@ -44,10 +44,11 @@ export default {
       const columns = found.columns.filter((key) => key in COLUMNS).map((key) => ({ key, ...COLUMNS[key] }));
       const rows = placed.by ? found.rows : found.rows.toSorted((a, b) => (b.position ?? -2) - (a.position ?? -2));
       const [low, high] = [found.low_end, found.high_end].map((seeds) => seeds.join(", "));
-      return split(
+      const cards = [
         plotCard("The axis", question, `Below 0 is nearer to “${low}”, and above 0 nearer to “${high}”.`),
         card("Positions", downloads(question), table(rows, columns)),
-      );
+      ];
+      return placed.by ? cards : split(...cards); // the groups' table is too wide to stand beside the plot
     });
   },
 };
