@@ -1,6 +1,7 @@
 """The ordered map over blocks. Threads run it here; `cluster.ClusterWorkers` runs it on Dask."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -26,12 +27,13 @@ def cores() -> int:
 
 
 @cache
-def _blas() -> ThreadpoolController:
+def _blas(with_scipy: bool) -> ThreadpoolController:
+    """A controller knows only the libraries loaded so far, and SciPy brings a BLAS of its own."""
     return ThreadpoolController()
 
 
 def one_blas_thread() -> AbstractContextManager[Any]:
-    return _blas().limit(limits=1, user_api="blas")
+    return _blas("scipy.linalg" in sys.modules).limit(limits=1, user_api="blas")
 
 
 class Workers:

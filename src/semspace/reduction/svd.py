@@ -13,6 +13,7 @@ from ..lanes import WIDTH
 from ..products import Operator
 from ..sparse import Sparse
 from ..transpose import transpose
+from ..workers import one_blas_thread
 from .lanczos import Eigenpairs, eigenpairs, is_small
 
 TOLERANCE = 1e-2
@@ -107,7 +108,8 @@ def factor(
         slabs * WIDTH * 4 * cells.width, f"an SVD over {cells.width:,} words", "raise --min-count"
     )
     operator = Operator(cells, job)
-    pairs = _gram_eigenpairs(operator, cells, min(k, cells.width), tolerance, np.random.default_rng(seed))
+    with one_blas_thread():  # after each small eigenproblem, BLAS's idle threads would spin against ours
+        pairs = _gram_eigenpairs(operator, cells, min(k, cells.width), tolerance, np.random.default_rng(seed))
     s = np.sqrt(pairs.values)
     other = None
     if left:
