@@ -11,7 +11,6 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,6 +36,16 @@ def corpus(name):
     return target
 
 
+# A child's peak memory starts at its parent's, so a small process stands between.
+_LAUNCHER = """
+import os, sys, time
+started = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("", time.perf_counter() - started, usage.ru_maxrss, file=sys.stderr)
+sys.exit(status != 0)
+"""
+
+
 @dataclass
 class Run:
     seconds: float
@@ -46,18 +55,12 @@ class Run:
 
 def run(*command, env=None):
     """Wall time and peak memory of a whole Python process."""
-    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as errors:
-        started = time.perf_counter()
-        process = subprocess.Popen(
-            [sys.executable, *map(str, command)], stdout=out, stderr=errors, env=os.environ | (env or {})
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds, process.returncode = time.perf_counter() - started, status
-        out.seek(0)
-        errors.seek(0)
-        if status:
-            raise RuntimeError(errors.read())
-        return Run(seconds, usage.ru_maxrss * 1024 / 1e6, out.read())
+    launch = [sys.executable, "-S", "-c", _LAUNCHER, sys.executable, *map(str, command)]
+    done = subprocess.run(launch, capture_output=True, text=True, env=os.environ | (env or {}))
+    if done.returncode:
+        raise RuntimeError(done.stderr)
+    seconds, kilobytes = map(float, done.stderr.split()[-2:])
+    return Run(seconds, kilobytes * 1024 / 1e6, done.stdout)
 
 
 def command(*arguments, env=None):

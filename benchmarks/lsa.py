@@ -114,6 +114,7 @@ def quality():
 
 
 def sparse():
+    from scipy.sparse import csr_matrix
     from sklearn.neighbors import NearestNeighbors
     from sklearn.preprocessing import normalize
     from sparse_dot_topn import sp_matmul_topn
@@ -122,7 +123,7 @@ def sparse():
     from semspace.workers import cores
 
     ppmi = semspace.build(corpus(SMALL), model="words", reduction="none", min_count=20).vectors
-    units, everyone = normalize(ppmi), np.arange(ppmi.shape[0])
+    units, everyone = csr_matrix(normalize(ppmi)), np.arange(ppmi.shape[0])
     Rows(ppmi).nearest(ppmi[:1], 10)
     ours = fastest(lambda: Rows(ppmi).nearest(ppmi, 10, skip=everyone), 2)
     peers = {

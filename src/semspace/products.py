@@ -12,7 +12,7 @@ from .jit import kernel
 from .job import Job
 from .lanes import CACHE_LINE, WIDTH, add_scaled, load, prefetch, save, zeros
 from .sparse import Sparse
-from .workers import spans
+from .workers import Workers, spans
 
 CELLS_PER_SUM = 12  # a group adds up its own Gram product, which pays once it has this many cells a column
 AHEAD = 64  # cells between asking memory for a row and using it
@@ -47,16 +47,40 @@ def _product(
             save(out, row, total)
 
 
-def _gram_of(blocks: Sequence[Sparse], x: Stored, spare: list[np.ndarray]) -> np.ndarray:
-    try:
-        out = spare.pop()  # clearing a used slab is several times faster than touching new memory
-        out.fill(0)
-    except IndexError:
-        out = slab(len(x), x.dtype)
-    x = np.asarray(x)
-    for block in blocks:
-        _product(*block.load(), x, out, True)
-    return out
+def _pairwise_sum(slabs: Iterator[np.ndarray], count: int, spare: list[np.ndarray]) -> np.ndarray:
+    """Of the next `count`, a power of two. Halves summed apart and then added give the very same bits."""
+    if count == 1:
+        return next(slabs)
+    total, other = (_pairwise_sum(slabs, count // 2, spare) for _ in range(2))
+    total += other
+    spare.append(other)
+    return total
+
+
+def _gram_of(groups: Sequence[Sequence[Sparse]], x: Stored, spare: list[np.ndarray]) -> np.ndarray:
+    def product(blocks: Sequence[Sparse], x: np.ndarray) -> np.ndarray:
+        try:
+            out = spare.pop()  # clearing a used slab is several times faster than touching new memory
+            out.fill(0)
+        except IndexError:
+            out = slab(len(x), x.dtype)
+        for block in blocks:
+            _product(*block.load(), x, out, True)
+        return out
+
+    return _pairwise_sum(map(partial(product, x=np.asarray(x)), groups), len(groups), spare)
+
+
+def _gram_shape(cells: Sparse, workers: Workers) -> tuple[int, int]:
+    """The groups that a Gram product is summed in, which the data decides, and the tasks that share them."""
+    groups = 1 << min(max(len(cells.data) // (CELLS_PER_SUM * cells.width), 2), 64).bit_length() - 1
+    return groups, min(groups, 1 << (workers.threads - 1).bit_length())
+
+
+def gram_slabs(cells: Sparse, workers: Workers) -> int:
+    """How many slabs a Gram product holds at once."""
+    groups, tasks = _gram_shape(cells, workers)
+    return 1 + tasks * (groups // tasks).bit_length()
 
 
 def _product_of(block: Sparse, x: np.ndarray) -> np.ndarray:
@@ -79,19 +103,18 @@ class Operator:
         self._spare: dict[np.dtype, list[np.ndarray]] = {}
         size = min(max(len(cells.data) // 16, 1 << 16), 1 << 20)
         self._blocks = (cells if job.workers.remote else cells.held(job.scratch)).blocks(size)
-        self._groups = 1 << min(max(len(cells.data) // (CELLS_PER_SUM * cells.width), 2), 64).bit_length() - 1
+        self._groups, self._tasks = _gram_shape(cells, job.workers)
+        self._slabs = gram_slabs(cells, job.workers)
 
     def gram(self, x: np.ndarray) -> np.ndarray:
-        """Aᵀ A x for a slab x, which is used up."""
+        """Aᵀ A x for a slab x, which is used up. The result is the same for any threads or cluster."""
         workers, spare = self.job.workers, self._spare.setdefault(x.dtype, [])
+        groups = [self._blocks[first :: self._groups] for first in range(self._groups)]
+        tasks = [groups[part] for part in spans(self._groups, self._groups // self._tasks)]
         product = partial(_gram_of, x=self.job.share(x), spare=[] if workers.remote else spare)
-        parts = workers.map(product, workers.groups(self._blocks, self._groups))
-        total = next(parts)
-        for part in parts:
-            total += part
-            spare.append(part)
+        total = _pairwise_sum(iter(list(workers.map(product, tasks))), len(tasks), spare)
         spare.append(x)
-        del spare[0 if workers.remote else 2 * workers.threads + 1 :]
+        del spare[0 if workers.remote else self._slabs :]
         return total
 
     def _parts(self, dense: Stored, columns: slice, squared: bool) -> Iterator[tuple[slice, np.ndarray]]:

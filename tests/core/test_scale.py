@@ -8,13 +8,18 @@ import sys
 import dask
 import numpy as np
 import pytest
+import scipy.sparse
 from distributed import Client, LocalCluster
 
 import semspace
 from semspace import SemspaceError, SemspaceWarning, cluster
 from semspace.disk import DiskArray
 from semspace.errors import Outage
+from semspace.job import Job
+from semspace.reduction.svd import factor
 from semspace.scratch import Appender, Scratch, parse_size
+from semspace.sparse import Sparse
+from semspace.workers import Workers
 
 MODELS = ["lsa", "words", "search", "relations"]
 
@@ -135,6 +140,14 @@ def test_a_cluster_gives_the_same_space(text, client, model):
     assert_same(
         semspace.build(text, model=model, dims=8), semspace.build(text, model=model, dims=8, client=client)
     )
+
+
+def test_a_cluster_changes_no_bit_of_an_svd(client):
+    cells = Sparse.from_scipy(scipy.sparse.random_array((4000, 900), density=0.1, dtype=np.float32, rng=0))
+    found = [factor(cells, 8, job=Job(Workers(threads))) for threads in (1, 3)]
+    with cluster.connect(client, job := Job()) as job.workers:
+        found.append(factor(cells, 8, job=job))
+    assert all(np.array_equal(each.right, found[0].right) for each in found)
 
 
 def test_workers_may_die_while_counting_and_factoring(text, client, tmp_path):

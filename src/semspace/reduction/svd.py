@@ -10,7 +10,7 @@ from ..disk import Stored, panels
 from ..errors import SemspaceError, at_least, warn
 from ..job import Job
 from ..lanes import WIDTH
-from ..products import Operator
+from ..products import Operator, gram_slabs
 from ..sparse import Sparse
 from ..transpose import transpose
 from ..workers import one_blas_thread
@@ -103,7 +103,7 @@ def factor(
             transpose(cells, job), k, left=right, right=left, seed=seed, tolerance=tolerance, job=job
         )
         return Factors(flipped.s, flipped.right, flipped.left)
-    slabs = 3 + 2 * job.workers.threads
+    slabs = 1 + gram_slabs(cells, job.workers)
     job.scratch.require(
         slabs * WIDTH * 4 * cells.width, f"an SVD over {cells.width:,} words", "raise --min-count"
     )
