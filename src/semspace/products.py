@@ -113,8 +113,12 @@ class Operator:
         tasks = [groups[part] for part in spans(self._groups, self._groups // self._tasks)]
         product = partial(_gram_of, x=self.job.share(x), spare=[] if workers.remote else spare)
         total = _pairwise_sum(iter(list(workers.map(product, tasks))), len(tasks), spare)
+        if workers.remote:  # what comes over a network lies at any address, where BLAS rounds differently
+            x[:] = total
+            spare.clear()
+            return x
         spare.append(x)
-        del spare[0 if workers.remote else self._slabs :]
+        del spare[self._slabs :]
         return total
 
     def _parts(self, dense: Stored, columns: slice, squared: bool) -> Iterator[tuple[slice, np.ndarray]]:
