@@ -83,7 +83,8 @@ def gram_slabs(cells: Sparse, workers: Workers) -> int:
     return 1 + tasks * (groups // tasks).bit_length()
 
 
-def _product_of(block: Sparse, x: np.ndarray) -> np.ndarray:
+def product_of(block: Sparse, x: np.ndarray) -> np.ndarray:
+    """The block times a slab."""
     out = np.empty((len(block), WIDTH), x.dtype)
     _product(*block.load(), x, out, False)
     return out
@@ -91,7 +92,7 @@ def _product_of(block: Sparse, x: np.ndarray) -> np.ndarray:
 
 def _products_of(blocks: Sequence[Sparse], x: Stored, squared: bool) -> list[np.ndarray]:
     """Each block's rows of A x, or only their squared lengths."""
-    products = map(partial(_product_of, x=np.asarray(x)), blocks)
+    products = map(partial(product_of, x=np.asarray(x)), blocks)
     return [np.vecdot(rows, rows) if squared else rows for rows in products]
 
 

@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..jit import kernel
+from ..lanes import WIDTH
+from ..products import product_of, slab
+from ..sparse import Sparse
 from ..workers import Workers, spans
 from . import measures
 from .measures import COSINE, EUCLIDEAN
@@ -14,6 +17,7 @@ if TYPE_CHECKING:
 
 TILE_QUERIES, TILE_ROWS = 1280, 1024
 CHUNK = 64
+SLAB_COST = 2  # a cell times a slab of queries takes as long as walking this many postings
 
 _overlap, _finish = kernel(measures.overlap), kernel(measures.finish)
 
@@ -125,6 +129,29 @@ def _dense_top(
         _offer_tile(tile, panel.start, skip, found, scores)
 
 
+def _slab_top(
+    rows: "Rows", queries: Any, sizes: np.ndarray, skip: np.ndarray, found: np.ndarray, scores: np.ndarray
+) -> None:
+    """For sparse rows that nearly all share columns: one pass over the cells serves a slab of queries."""
+    code, cells = rows.measure.code, Sparse(*_cells(rows.vectors), queries.shape[1])
+    x = slab(cells.width, np.float32)
+    for part in spans(len(sizes), WIDTH):
+        asked = queries[part].tocoo()
+        x[asked.col, asked.row] = asked.data
+        totals = np.ascontiguousarray(product_of(cells, x).T[: asked.shape[0]])
+        x[asked.col, asked.row] = 0
+        if code != EUCLIDEAN:
+            totals[totals == 0] = np.nan
+        tile = measures.finish(code, totals, sizes[part, None], rows.sizes)
+        _offer_tile(tile, 0, skip[part], found[part], scores[part])
+
+
+def _slabs_are_quicker(rows: "Rows", queries: Any) -> bool:
+    walked = np.diff(rows.postings.indptr)[queries.indices].sum(dtype=np.int64)
+    passes = -(-queries.shape[0] // WIDTH)
+    return rows.measure.is_product and bool(walked > SLAB_COST * passes * rows.vectors.nnz)
+
+
 def top_k(
     rows: "Rows", queries: Any, sizes: np.ndarray, n: int, skip: np.ndarray, floor: float, workers: Workers
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -137,6 +164,8 @@ def top_k(
         heaps = found[part], scores[part]
         if postings is None:
             _dense_top(rows, queries[part], sizes[part], skip[part], *heaps)
+        elif _slabs_are_quicker(rows, queries[part]):
+            _slab_top(rows, queries[part], sizes[part], skip[part], *heaps)
         else:
             totals, code = np.zeros(len(rows), np.float32), rows.measure.code
             _sparse_top(
