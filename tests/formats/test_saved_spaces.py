@@ -1,0 +1,68 @@
+"""A space saved by a release opens whole, and answers the same, in every later one.
+
+Each folder here is one format version. Never make one again: when the format changes, run this file to add
+the next, and keep the old ones passing through a migration.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import semspace
+from semspace.store import FORMAT_VERSION
+
+HERE = Path(__file__).parent
+MODELS = ["lsa", "words", "search", "relations", "imported"]
+
+
+def answers(space):
+    found = {
+        "words": " ".join(space.words),
+        "word": space.similarity("mason", "carpenter"),
+        "text": space.similarity("The CAFÉ, and the bread", "a warm coat"),
+        "neighbors": {row.word: row.similarity for row in space.neighbors("mason", len(space))},
+    }
+    if space.has_corpus:
+        hits = space.search("fox den", 20, where="year>=1950")
+        found["hits"] = {hit.id: hit.score for hit in hits}
+        found["quotation"] = semspace.concordance(space, "chisel")[0].before
+    if space.model == "relations":
+        found["relation"] = space.relate("mason:stone", "carpenter:wood")[0].similarity
+    return found
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_saved_space_answers_as_it_did(version, model):
+    expected = json.loads((HERE / f"v{version}" / "answers.json").read_text("utf-8"))[model]
+    found = answers(semspace.load(HERE / f"v{version}" / model))
+    assert found == {name: pytest.approx(value, abs=1e-4) for name, value in expected.items()}
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_saved_search_space_can_still_be_updated(version, tmp_path):
+    space = semspace.load(shutil.copytree(HERE / f"v{version}" / "search", tmp_path / "space"))
+    space.add({"owl": "An owl sleeps in the barn."})
+    space.remove(["badger"])
+    assert semspace.load(space.path).search("owl")[0].id == "owl"
+    assert "badger" not in space.corpus.ids
+
+
+def save_current_format():
+    (folder := HERE / f"v{FORMAT_VERSION}").mkdir()
+    for model in MODELS[:-1]:
+        options = {"pattern_dims": 4} if model == "relations" else {}
+        semspace.build(HERE / "trades.csv", model=model, dims=4, min_count=2, output=folder / model, **options)
+    semspace.load(folder / "search").add([{"id": "badger", "year": "1960", "text": "A badger lives in a den."}])
+    lsa = semspace.load(folder / "lsa")
+    semspace.import_vectors(dict(zip(lsa.words, lsa.vectors, strict=True))).save(folder / "imported")
+    for lock in folder.glob("*/.lock"):
+        lock.unlink()
+    found = {model: answers(semspace.load(folder / model)) for model in MODELS}
+    (folder / "answers.json").write_text(json.dumps(found, ensure_ascii=False) + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    save_current_format()
