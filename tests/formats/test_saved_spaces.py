@@ -54,8 +54,12 @@ def save_current_format():
     (folder := HERE / f"v{FORMAT_VERSION}").mkdir()
     for model in MODELS[:-1]:
         options = {"pattern_dims": 4} if model == "relations" else {}
-        semspace.build(HERE / "trades.csv", model=model, dims=4, min_count=2, output=folder / model, **options)
-    semspace.load(folder / "search").add([{"id": "badger", "year": "1960", "text": "A badger lives in a den."}])
+        semspace.build(
+            HERE / "trades.csv", model=model, dims=4, min_count=2, output=folder / model, **options
+        )
+    semspace.load(folder / "search").add(
+        [{"id": "badger", "year": "1960", "text": "A badger lives in a den."}]
+    )
     lsa = semspace.load(folder / "lsa")
     semspace.import_vectors(dict(zip(lsa.words, lsa.vectors, strict=True))).save(folder / "imported")
     for lock in folder.glob("*/.lock"):
