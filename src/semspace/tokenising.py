@@ -230,8 +230,8 @@ def tokenise_batches(
 
 def _notes(tally: Counter[str], cuts: int) -> list[str]:
     notes = {
-        f"{tally['long_paragraphs']:,} very long stretches with no blank line were split at lines, "
-        "or else at spaces; --unit chooses otherwise.": tally["long_paragraphs"],
+        "Very long text with no blank line was split at its lines, or else at spaces; "
+        "--unit chooses otherwise.": tally["long_paragraphs"],
         f"{tally['unspaced']:,} characters of Chinese, Japanese or Thai were left out; "
         "the 'segment' extra reads them.": tally["unspaced"],
         f"Documents over {WHOLE_DOCUMENT_PIECE >> 20} MB were cut into several passages.": cuts,

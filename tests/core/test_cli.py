@@ -135,3 +135,8 @@ def test_help_and_import_star_need_no_extra():
         "import semspace; from semspace import *; assert 'coherence(' in pydoc.plaintext.document(semspace)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_short_file_of_lines_built_for_search_names_the_unit(cli, tmp_path):
+    (path := tmp_path / "titles.txt").write_text("A red boat\nA blue boat\n")
+    assert "--unit line" in cli("build", path, "-o", tmp_path / "space", "--model", "search").err

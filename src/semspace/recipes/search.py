@@ -65,7 +65,7 @@ def make_terms(corpus: Corpus, *, job: Job, **given: Any) -> Corpus:
 
 
 def build(corpus: Corpus, settings: Settings, job: Job) -> SearchSpace:
-    if len(corpus.ids) == 1 and corpus.passages > 1:
+    if len(corpus.ids) == 1 and (corpus.passages > 1 or "\n" in corpus.passage_text(0).strip()):
         job.tell("The input is one document, so a search has one hit; --unit line or paragraph makes more.")
     chosen = asdict(settings)
     arrays = index_corpus(corpus, chosen, job)
