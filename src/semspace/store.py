@@ -65,6 +65,20 @@ class Damage(SemspaceError):
         self.cause = cause
 
 
+def checked_array(
+    arrays: Mapping[str, Stored], name: str, *shape: int | None, path: object = "the space"
+) -> np.ndarray:
+    """A saved array that must be there and have that shape, in which None stands for any length."""
+    found = arrays[name].shape if name in arrays else None
+    if (
+        found is None
+        or len(found) != len(shape)
+        or any(wanted not in (None, length) for wanted, length in zip(shape, found, strict=True))
+    ):
+        raise Damage(f"its array {name!r} is missing or has the wrong shape", path)
+    return np.asarray(arrays[name])
+
+
 def check_indices(name: str, indices: Stored, limit: int) -> None:
     """Kernels have no bounds checks, so every saved index passes here first."""
     for rows in panels(indices):

@@ -37,11 +37,8 @@ class WordVectors:
 
     def array(self, name: str, length: int | None = None) -> np.ndarray:
         """A saved array, checked to be there and to have that length."""
-        if name not in self.arrays or length not in (None, len(self.arrays[name])):
-            raise store.Damage(
-                f"its array {name!r} is missing or has the wrong length", self.path or "the space"
-            )
-        return np.asarray(self.arrays[name])
+        rest = self.arrays[name].shape[1:] if name in self.arrays else ()
+        return store.checked_array(self.arrays, name, length, *rest, path=self.path or "the space")
 
     @property
     def model(self) -> str:

@@ -62,11 +62,7 @@ class _Arrays:
         self.arrays = arrays
 
     def _array(self, name: str, *shape: int | None) -> np.ndarray:
-        """None in the shape stands for any length."""
-        found = self.arrays[name].shape if name in self.arrays else ()
-        if len(found) != len(shape) or any(a not in (None, b) for a, b in zip(shape, found, strict=True)):
-            raise store.Damage(f"its array {name!r} is missing or has the wrong shape")
-        return np.asarray(self.arrays[name])
+        return store.checked_array(self.arrays, name, *shape)
 
 
 class Shard(_Arrays):
