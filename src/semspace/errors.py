@@ -110,6 +110,20 @@ def within(low: float, high: float, **settings: float | None) -> None:
             raise SemspaceError(f"{name.replace('_', '-')} must be from {low} to {high}, not {value}")
 
 
+def check_dims(dims: int | str | None) -> None:
+    """Refuse a number of dimensions that is given and is neither "auto" nor a whole number from 1."""
+    if dims is None or dims == "auto":
+        return
+    if isinstance(dims, float | str):
+        raise SemspaceError(f"dims must be a whole number or 'auto', not {dims!r}")
+    at_least(1, dims=dims)
+
+
+def split_commas(*items: str) -> list[str]:
+    """The values of a list option, given one after another or with commas between them."""
+    return [part.strip() for item in items for part in item.split(",") if part.strip()]
+
+
 def some(names: Iterable[object], limit: int = 8) -> str:
     """The first few names for a message, with a count of the rest."""
     listed = [str(name) for name in names]

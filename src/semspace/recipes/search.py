@@ -6,7 +6,7 @@ from typing import Any, Literal
 from .. import terms
 from ..assemble import describe
 from ..corpus import Corpus
-from ..errors import SemspaceError, at_least
+from ..errors import SemspaceError, at_least, check_dims
 from ..job import Job
 from ..labels import Labels
 from ..language import detect_language, function_words, has_stemmer
@@ -33,11 +33,8 @@ class Settings:
     def __post_init__(self) -> None:
         if self.dims is not None and self.keyword_only:
             raise SemspaceError("a keyword-only index has no dimensions; leave out --dims or --keyword-only")
-        if isinstance(self.dims, float | str) and self.dims != "auto":
-            raise SemspaceError(f"dims must be a whole number or 'auto', not {self.dims!r}")
-        at_least(
-            1, dims=1 if self.dims is None or self.dims == "auto" else self.dims, min_count=self.min_count
-        )
+        check_dims(self.dims)
+        at_least(1, min_count=self.min_count)
         at_least(0, k1=self.k1, b=self.b, seed=self.seed)
         if self.b > 1:
             raise SemspaceError(f"b must be from 0 to 1, not {self.b}")

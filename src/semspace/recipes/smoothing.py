@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ..errors import SemspaceError, at_least, check_options, choose, within
+from ..errors import SemspaceError, at_least, check_dims, check_options, choose, within
 from ..job import Job
 from ..matrix import Matrix
 from ..reduction.dimensions import choose_dims
@@ -35,9 +35,8 @@ class Smoothing:
 
     def __post_init__(self) -> None:
         """Refuse bad settings before any text is read."""
-        if isinstance(self.dims, float | str) and self.dims != "auto":
-            raise SemspaceError(f"dims must be a whole number or 'auto', not {self.dims!r}")
-        at_least(1, dims=1 if self.dims == "auto" else self.dims, **self._given("min_count"))
+        check_dims(self.dims)
+        at_least(1, **self._given("min_count"))
         if self.dims == "auto" and self.reduction in ("none", "random"):
             raise SemspaceError(f"--dims auto does not apply to --reduction {self.reduction}; leave one out")
         at_least(0, min_weight=self.min_weight)
