@@ -10,6 +10,7 @@ from ..disk import Stored, panels
 from ..jit import kernel
 from ..job import Job
 from ..lanes import WIDTH
+from ..products import slab
 from ..sparse import Sparse
 from ..workers import spans
 
@@ -104,9 +105,9 @@ def _gather(
                 out[word, k] += shares[cell] * (total[k] - trust[word] * x[word, k])
 
 
-def _slab(vectors: Stored, columns: slice) -> np.ndarray:
+def _columns(vectors: Stored, columns: slice) -> np.ndarray:
     """At most `WIDTH` columns, padded with zeros to that many."""
-    x = np.zeros((len(vectors), WIDTH), np.float32)
+    x = slab(len(vectors), np.float32)
     for rows in panels(vectors):
         x[rows, : columns.stop - columns.start] = np.asarray(vectors[rows])[:, columns]
     return x
@@ -123,12 +124,12 @@ def relatives(units: Stored, grams: Sparse, frequencies: np.ndarray, job: Job) -
     slabs = spans(units.shape[1], WIDTH)
 
     def compare(columns: slice) -> np.ndarray:
-        x, out = _slab(units, columns), np.empty((2, len(members)), np.float32)
+        x, out = _columns(units, columns), np.empty((2, len(members)), np.float32)
         _compare(indptr, members, trust, x, np.empty_like(x[0]), out)
         return out
 
     def gather(shares: np.ndarray, columns: slice) -> np.ndarray:
-        x = _slab(units, columns)
+        x = _columns(units, columns)
         out = np.zeros_like(x)
         _gather(indptr, members, trust, x, np.empty_like(x[0]), shares, out)
         return out
