@@ -78,3 +78,13 @@ def test_demo(cli, tmp_path, monkeypatch):
 def test_demo_replaces_no_space(cli, dated):
     assert "replaces nothing" in cli("demo", "-o", dated.path).error
     assert semspace.load(dated.path).manifest.get("credit") != demo.CREDIT
+
+
+def test_a_list_takes_commas_or_a_repeated_option(cli, dated):
+    def rows(*options):
+        return cli("change", dated.path, "radar", *options, "--json").rows
+
+    spaced = rows("--by", "era", "--groups", "late", "early")
+    assert len(spaced) == 2
+    assert rows("--by", "era", "--groups", "late,early") == spaced
+    assert rows("--by", "era", "--groups", "late", "--groups", "early") == spaced

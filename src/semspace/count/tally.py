@@ -11,12 +11,17 @@ RANGE_KEYS = 1 << 20
 _SAMPLE = 1 << 8  # one key in this many helps to cut the ranges
 
 
+def run_starts(keys: np.ndarray) -> np.ndarray:
+    """Where each run of equal keys starts, and then where the last ends."""
+    changes = np.ones(len(keys) + 1, bool)
+    np.not_equal(keys[1:], keys[:-1], out=changes[1:-1])
+    return np.flatnonzero(changes)
+
+
 def runs(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The distinct values of a sorted array, and how often each occurs."""
-    changes = np.ones(len(values), bool)
-    np.not_equal(values[1:], values[:-1], out=changes[1:])
-    starts = np.flatnonzero(changes)
-    return values[starts], np.diff(starts, append=len(values))
+    starts = run_starts(values)
+    return values[starts[:-1]], np.diff(starts)
 
 
 class Tally:

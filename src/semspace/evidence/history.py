@@ -7,6 +7,7 @@ import numpy as np
 from ..compare.measures import best, unit
 from ..corpus import Corpus
 from ..count.positions import evenly
+from ..count.tally import run_starts
 from ..errors import SemspaceError
 from ..hits.quotes import quote
 from ..progress import silent
@@ -14,10 +15,10 @@ from ..space import Space
 from ..table import Table
 from .contexts import Contexts
 from .periods import FEWEST_DOCUMENTS, Grouping
-from .permutation import HALF_WEIGHT
+from .permutation import drift_share, group_weights
 from .resampling import band, resample
 from .shifts import general_drift, group_counts, measure_shifts, sample_uses, testable, without_reprints
-from .uses import documents_of, positions_of, run_starts, sum_runs, terms_of
+from .uses import documents_of, positions_of, sum_runs, terms_of
 
 MOST_USES = 4000  # in a period
 RESAMPLES = 400
@@ -122,10 +123,10 @@ def history(space: Space, word: str, grouping: Grouping, by: str, n: int, seed: 
 
 def _without_drift(usages: list[Usage], drift: np.ndarray) -> list[Usage]:
     """Take out as much of the drift of all words as this word shares, as `Sample.effects` does."""
-    weights = np.array([len(usage.sums) / (len(usage.sums) + HALF_WEIGHT) for usage in usages], np.float32)
+    weights = group_weights(np.array([len(usage.sums) for usage in usages]))
     common = drift - weights @ drift / (weights.sum() or 1)
     along = weights @ np.vecdot([usage.mean for usage in usages], common)
-    slope = np.clip(along / (weights @ np.vecdot(common, common) or 1), 0, 1)
+    slope = drift_share(along, weights @ np.vecdot(common, common))
     return [usage.less(slope * shift) for usage, shift in zip(usages, common, strict=True)]
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..corpus import Corpus
-from ..errors import SemspaceError, at_least, some, warn
+from ..errors import SemspaceError, at_least, some, split_commas, warn
 from ..space import Space
 
 FEWEST_DOCUMENTS = 3  # in a period, to tell its documents' differences from the period's own
@@ -57,7 +57,8 @@ def group_documents(
 
     `periods` is the number of bins, which hold about equally many documents, or the values at which the
     second and later bins start; a number over 200 is such a value. It may be text, such as "1865,1945".
-    `groups` chooses some of the resulting names, and their order.
+    `groups` chooses some of the resulting names, and their order. Commas part the names in an item that
+    is not itself one.
     """
     grouping, notes = _grouping(corpus, by, periods, groups)
     for note in notes:
@@ -84,7 +85,11 @@ def _grouping(
         periods = [periods]
     cells = [(cell or "").strip() for cell in corpus.column(by)]
     counts = Counter(cell for cell in cells if cell not in _MISSING)
-    named = groups is not None and periods is None and all(str(name) in counts for name in groups)
+    if groups is not None:
+        groups = [
+            part for name in map(str, groups) for part in ([name] if name in counts else split_commas(name))
+        ]
+    named = groups is not None and periods is None and all(name in counts for name in groups)
     scale = _scale(counts)
     if periods is not None and not scale:
         raise SemspaceError(f"--periods needs numbers or dates, but {by!r} holds {some(counts, 3)}")
@@ -103,7 +108,7 @@ def _grouping(
         notes.append(f"left out {lost:,} documents with no usable {by!r}")
     if groups is not None:
         typed = {name.replace("–", "-"): name for name in grouping.names}
-        names = list(dict.fromkeys(typed.get(str(name), str(name)) for name in groups))
+        names = list(dict.fromkeys(typed.get(name, name) for name in groups))
         if absent := [name for name in names if name not in grouping.names]:
             raise SemspaceError(f"{by!r} has no group {absent[0]!r}; it has {some(grouping.names, 20)}")
         grouping = grouping.only([grouping.names.index(name) for name in names])

@@ -15,16 +15,27 @@ from typing import Self
 
 import numpy as np
 
+from ..count.tally import run_starts
 from ..jit import kernel
 from ..lanes import WIDTH, add_scaled, load, save, zeros
 from .contexts import DIMS, Contexts
-from .uses import documents_of, run_starts, sum_runs
+from .uses import documents_of, sum_runs
 
 ENOUGH = 10
 HALF_WEIGHT = 10  # documents, at which a group counts half in a word's effect
 _SLABS = DIMS // WIDTH
 _TIE = 1e-5  # of the word's uses: rounding, where a permutation repeats the observed groups
 TALLY = PERMUTATIONS, MATCHES, SUM, SQUARES = range(4)
+
+
+def group_weights(documents: np.ndarray) -> np.ndarray:
+    """How much groups count in a word's effect, given how many of their documents have the word."""
+    return (documents / (documents + HALF_WEIGHT)).astype(np.float32)
+
+
+def drift_share(along: np.ndarray, size: np.ndarray) -> np.ndarray:
+    """The slope of a word's shifts on the drift of all words, Σ shift·drift / Σ ‖drift‖², from 0 to 1."""
+    return np.asarray(np.clip(along / np.where(size > 0, size, 1), 0, 1))
 
 
 @kernel
@@ -148,7 +159,7 @@ class Sample:
         Groups count alike once they have the word in enough documents, however often they use it.
         """
         (sums, uses, products), repeats = self._cell_sums, np.diff(self.words)
-        weights = (np.diff(self.cells) / (np.diff(self.cells) + HALF_WEIGHT)).astype(np.float32)
+        weights = group_weights(np.diff(self.cells))
         weights /= np.repeat(self._by_word(weights), repeats)
         means = sums / uses[:, None]
         noise = np.vecdot(means, means) - products / (uses**2 - sum_runs(self.uses**2, self.cells))
@@ -158,7 +169,7 @@ class Sample:
         )
         between = self._by_word(weights * (np.vecdot(own, own) - (1 - weights) * noise))
         along, size = (self._by_word(weights * np.vecdot(rows, common)) for rows in (own, common))
-        slope = np.clip(along / np.where(size > 0, size, 1), 0, 1)
+        slope = drift_share(along, size)
         return np.asarray(np.clip((between - slope * (2 * along - slope * size)) / self.variation, 0, 1))
 
     def permute(self, most: int, rng: np.random.Generator, tallies: np.ndarray) -> None:

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from .uses import run_starts, sum_runs
+from ..count.tally import run_starts
+from .uses import sum_runs
 
 MOST_BUNDLES = 4096
 FEWEST_KEPT = 50  # bundles, in a sample of a common word's

@@ -9,12 +9,13 @@ from ..compare.measures import best
 from ..corpus import Corpus
 from ..count.passages import word_rows
 from ..count.positions import passages_of
+from ..count.tally import run_starts
 from ..progress import Progress, tracked
 from ..workers import Workers, weighted_spans
 from .contexts import Contexts
 from .periods import FEWEST_DOCUMENTS, Grouping
 from .permutation import ENOUGH, MATCHES, PERMUTATIONS, SQUARES, SUM, TALLY, Sample, p_values
-from .uses import documents_of, run_starts
+from .uses import documents_of
 
 MOST_USES = 1200  # of a word, shared among the groups; a commoner word is sampled
 FEWEST_KEPT = 100  # in a group, however many groups there are

@@ -54,11 +54,6 @@ def windows(corpus: Corpus, positions: np.ndarray, reach: int) -> np.ndarray:
     return words
 
 
-def run_starts(keys: np.ndarray) -> np.ndarray:
-    """Where each run of equal keys starts, and then where the last ends."""
-    return np.append(np.flatnonzero(np.diff(keys, prepend=keys[:1] - 1)), len(keys))
-
-
 def sum_runs(rows: np.ndarray, starts: np.ndarray) -> Any:
     """The sum of each run of rows; several times faster than `np.add.reduceat`."""
     from scipy.sparse import csr_array
