@@ -10,10 +10,9 @@ from cyclopts import Parameter
 import semspace
 
 from ..errors import SemspaceError
+from .options import Count, Encoding, Measure, Space
 from .output import Output, progress_bar
-from .questions import Count, Measure, Space
 
-Encoding = Annotated[str | None, Parameter(help="The input's encoding, if not UTF-8, UTF-16 or cp1252.")]
 Lines = Annotated[bool, Parameter(help="The input is plain text with one item on each line.")]
 
 

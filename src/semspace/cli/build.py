@@ -12,6 +12,7 @@ import semspace
 
 from ..errors import Note
 from .info import summary
+from .options import Encoding
 from .output import Output, progress_bar, say
 from .relation_options import RelationOptions
 from .search_options import SearchOptions
@@ -34,8 +35,6 @@ class InputOptions:
         The column of a table that holds the text.
     id
         The column of a table that names each document; "" numbers the rows.
-    encoding
-        The files' encoding, if it is not UTF-8, UTF-16 or cp1252.
     speakers
         The speakers to keep from CHAT transcripts, such as MOT.
     """
@@ -43,7 +42,7 @@ class InputOptions:
     unit: Literal["paragraph", "line", "sentence", "document"] | None = None
     text: str | None = None
     id: str | None = None
-    encoding: str | None = None
+    encoding: Encoding = None
     speakers: list[str] | None = None
 
 

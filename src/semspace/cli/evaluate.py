@@ -6,8 +6,8 @@ from typing import Any, Literal
 import semspace
 
 from ..errors import SemspaceError, some
+from .options import Encoding, Measure, Space
 from .output import Output, say
-from .questions import Measure, Space
 
 
 def evaluate(
@@ -28,7 +28,7 @@ def evaluate(
     run: Path | None = None,
     depth: int | None = None,
     seed: int | None = None,
-    encoding: str | None = None,
+    encoding: Encoding = None,
     out: Output = Output(),
 ) -> None:
     """Score a space on ratings, multiple choice, analogies, relations or queries.
@@ -63,8 +63,6 @@ def evaluate(
         Queries: how many documents to rank for each (default 1000).
     seed
         For the bootstrap.
-    encoding
-        Of the files, if not UTF-8, UTF-16 or cp1252.
     """
     files += (queries,) if queries else ()
     if not files:

@@ -7,14 +7,13 @@ from cyclopts import Parameter
 
 import semspace
 
+from ..errors import split_commas
+from .options import Count, Plot, Seed, Space
 from .output import Output, progress_bar
-from .questions import Count, Space
 
 if TYPE_CHECKING:
     from ..table import Table
 
-Plot = Annotated[Path | None, Parameter(help="Also draw the result in this .png, .svg or .pdf file.")]
-Seed = Annotated[int, Parameter(help="Another seed gives other random draws.")]
 Bins = Annotated[
     str | None,
     Parameter(
@@ -39,11 +38,6 @@ def _show(table: "Table", out: Output, plot: Path | None, drawing: str) -> None:
 
         save_figure(getattr(evidence, drawing)(table), plot)
     out.show(table)
-
-
-def _split(items: list[str]) -> list[str]:
-    """Items given one after another, or with commas between them."""
-    return [part.strip() for item in items for part in item.split(",") if part.strip()]
 
 
 def explain(
@@ -162,7 +156,7 @@ def change(
     n
         How many words to list (20), or neighbours in each period (8).
     groups
-        Compare only these groups, in this order.
+        Compare only these groups, in this order, such as early,late.
     min_count
         The uses that a word needs to be tested.
     """
@@ -220,8 +214,8 @@ def axis(
     _check(out, plot)
     table = semspace.axis(
         semspace.load(space),
-        _split(low),
-        _split(high),
+        split_commas(*low),
+        split_commas(*high),
         words or None,
         n=n,
         documents=documents,

@@ -7,8 +7,8 @@ from cyclopts import Parameter
 
 import semspace
 
+from .options import Encoding, Space
 from .output import progress_bar, say
-from .questions import Space
 
 
 def import_(
@@ -18,7 +18,7 @@ def import_(
     output: Annotated[Path, Parameter(name=["--output", "-o"])],
     format: Literal["word2vec", "binary", "glove", "fasttext", "rda", "table"] | None = None,
     limit: int | None = None,
-    encoding: str | None = None,
+    encoding: Encoding = None,
 ) -> None:
     """Make a space from word2vec, GloVe, fastText or LSAfun vectors, or from a table of them.
 
@@ -32,8 +32,6 @@ def import_(
         Only needed where the file's name and first bytes mislead.
     limit
         Keep only this many words, from the first.
-    encoding
-        Of the words, if not UTF-8, UTF-16 or cp1252.
     """
     from .. import store
 

@@ -2,8 +2,8 @@
 
 import semspace
 
+from .options import Space
 from .output import say
-from .questions import Space
 
 
 def explore(space: Space, /, *, port: int | None = None, no_browser: bool = False) -> None:

@@ -1,4 +1,4 @@
-"""The commands that learn words from scenes."""
+"""The command that learns words from scenes."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
-from ..errors import SemspaceError, at_least
+from ..errors import SemspaceError, at_least, split_commas
 from ..progress import Progress
+from .options import Encoding, Plot
 from .output import Output, progress_bar, say
 
 if TYPE_CHECKING:
@@ -39,8 +40,6 @@ class Reading:
         Learn without cues.
     speakers
         CHAT: whose utterances to read, such as MOT,FAT. By default all but CHI.
-    encoding
-        The files' encoding, if not UTF-8, UTF-16 or cp1252.
     """
 
     text: str | None = None
@@ -49,8 +48,8 @@ class Reading:
     session: str | None = None
     cues: str | None = None
     no_cues: Flag = False
-    speakers: str | None = None
-    encoding: str | None = None
+    speakers: list[str] | None = None
+    encoding: Encoding = None
 
 
 @Parameter(name="*", group="Model")
@@ -169,7 +168,7 @@ def learn(
     model: str | None = None,
     toy: Flag = False,
     seed: int = 0,
-    plot: Path | None = None,
+    plot: Plot = None,
     reading: Reading = Reading(),
     settings: Settings = Settings(),
     report: Report = Report(),
@@ -187,13 +186,11 @@ def learn(
         fazly, kachergis, or your own as module:function. --curve and --fit take several, with commas between.
     toy
         Learn from 600 generated situations instead of a file.
-    plot
-        Draw the result in this .png, .svg or .pdf file.
     """
     from ..plots import learning as plots
     from ..plots.figure import check_plot, save_figure
 
-    models = [name.strip() for name in model.split(",")] if model else []
+    models = split_commas(model or "")
     if bool(situations) == toy:
         raise SemspaceError("name a file of situations, or give --toy for a generated one")
     at_least(0, seed=seed)
@@ -233,9 +230,7 @@ def _read(files: tuple[Path, ...], reading: Reading, seed: int) -> "Situations":
     if not files:
         corpus = generate(seed=seed)[0]
         return corpus.without_cues() if reading.no_cues else corpus
-    cues = (
-        None if reading.cues is None else [name.strip() for name in reading.cues.split(",") if name.strip()]
-    )
+    cues = None if reading.cues is None else split_commas(reading.cues)
     layout = {name: value for name, value in vars(reading).items() if name not in ("cues", "no_cues")}
     return read_situations(files, cues=[] if reading.no_cues else cues, **layout)
 
@@ -270,31 +265,3 @@ def _run(
     if not len(lexicon):
         say("No pair is strong enough to be a link; --threshold 0 lists the candidates")
     return lexicon, lexicon
-
-
-def frank2009(
-    *, data: Path | None = None, seed: int = 0, plot: Path | None = None, out: Output = Output()
-) -> None:
-    """Run the studies of Frank, Goodman & Tenenbaum (2009) again, published beside measured.
-
-    Parameters
-    ----------
-    data
-        The folder of the Rollins corpus: situations.jsonl, gold.tsv and published/intentional.tsv.
-        Without it, only the individuation study and a generated corpus are run.
-    plot
-        Draw the results in this .png, .svg or .pdf file.
-    """
-    from ..plots.figure import check_plot, save_figure
-    from ..plots.learning import replication_plot
-    from ..replication import frank2009 as studies
-
-    at_least(0, seed=seed)
-    inputs = [*data.rglob("*.tsv"), *data.rglob("*.jsonl")] if data else []
-    out.check(*inputs)
-    check_plot(plot)
-    with progress_bar() as progress:
-        table = studies.frank2009(data, seed=seed, progress=progress)
-    if plot:
-        save_figure(replication_plot(table), plot)
-    out.show(table)

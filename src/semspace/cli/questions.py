@@ -8,14 +8,9 @@ from cyclopts import Parameter
 import semspace
 
 from ..errors import SemspaceError
+from .options import Count, Measure, Space
 from .output import Output
 
-Space = Annotated[Path, Parameter(help="A saved space.")]
-Count = Annotated[int, Parameter(name="-n", help="How many to list.")]
-Measure = Annotated[
-    Literal["cosine", "dot", "euclidean", "jaccard", "jensen-shannon"],
-    Parameter(help="The last two need vectors with no negative values."),
-]
 Context = Annotated[
     str | None, Parameter(help="A sentence or passage that colours the first word's meaning.")
 ]

@@ -8,8 +8,8 @@ from cyclopts import App, Parameter
 import semspace
 
 from ..errors import SemspaceError
+from .options import Count, Encoding
 from .output import Output
-from .questions import Count
 
 if TYPE_CHECKING:
     from ..relations.space import RelationSpace
@@ -21,7 +21,6 @@ Method = Annotated[
     Parameter(help="All the evidence, one kind of it, or Latent Relational Analysis."),
 ]
 Thesaurus = Annotated[Path | None, Parameter(help="For lra: a word and its synonyms on each line.")]
-Encoding = Annotated[str | None, Parameter(help="Of the files, if not UTF-8, UTF-16 or cp1252.")]
 
 app = App(
     name="relate", help="Compare the relations between pairs of words: is mason:stone like carpenter:wood?"

@@ -12,8 +12,8 @@ from cyclopts import Parameter
 import semspace
 
 from ..errors import SemspaceError, some
+from .options import Count, Encoding, Space
 from .output import Output, progress_bar, say
-from .questions import Count, Space
 
 if TYPE_CHECKING:
     from ..search.space import SearchSpace
@@ -44,7 +44,7 @@ def search(
     snippets: Annotated[bool, Parameter(name="", negative="--no-snippets", show_default=False)] = True,
     exact: bool = False,
     threshold: float = 0.8,
-    encoding: str | None = None,
+    encoding: Encoding = None,
     out: Output = Output(),
 ) -> None:
     """Find the documents that match a query.
@@ -71,8 +71,6 @@ def search(
         Give every passage a latent score, not only the best few hundred by their words.
     threshold
         The share of their word pairs that duplicates have in common.
-    encoding
-        The encoding of the queries' file, if it is not UTF-8, UTF-16 or cp1252.
     """
     if bool(query) + (queries is not None) + (like is not None) + duplicates != 1:
         raise SemspaceError("give one of: a query, --queries FILE, --like ID or --duplicates")
@@ -169,7 +167,7 @@ def add(
     *,
     text: str | None = None,
     id: str | None = None,
-    encoding: str | None = None,
+    encoding: Encoding = None,
     replace: bool = False,
     sync: bool = False,
     memory: str | None = None,
@@ -185,8 +183,6 @@ def add(
         The column of a table that holds the text.
     id
         The column of a table that names each document.
-    encoding
-        The files' encoding, if it is not UTF-8, UTF-16 or cp1252.
     replace
         Replace the documents whose ids are there already, which is otherwise refused.
     sync
