@@ -12,6 +12,7 @@ from .measures import best
 from .rows import Rows
 
 CANDIDATES = 64  # at least this many are fetched for a query, and twice what is asked for
+FEWEST_FOR_THREADS = 1 << 10  # rows; threads add them in an order that varies, and so does the graph
 
 
 def _new_index(dims: int) -> Any:
@@ -25,8 +26,11 @@ def build_index(rows: Rows, progress: Progress = silent) -> np.ndarray:
         raise SemspaceError("an unreduced space needs no index: its search already skips unrelated rows")
     index, present = _new_index(rows.vectors.shape[1]), np.flatnonzero(rows.sizes > 0)
     parts = spans(len(present), 1 << 14)
+    threads = 1 if len(present) < FEWEST_FOR_THREADS else 0  # 0 is all cores
     for part in tracked(parts, "indexing", len(parts), progress):
-        index.add(present[part], rows.vectors[present[part]] / rows.sizes[present[part], None])
+        index.add(
+            present[part], rows.vectors[present[part]] / rows.sizes[present[part], None], threads=threads
+        )
     return np.frombuffer(index.save(), np.uint8)
 
 
