@@ -1,4 +1,4 @@
-"""Every command on Spanish text, which nothing was tuned on, at one size and at ten times that size.
+"""The commands on Spanish text, which nothing was tuned on, at one size and at ten times that size.
 
 Builds stand beside scikit-learn's LSA on the same files. For the other commands the baseline is their own
 time on the smaller input: ten times the input should take at most ten times as long.

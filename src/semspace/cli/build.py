@@ -54,9 +54,10 @@ class SmoothingOptions:
     Parameters
     ----------
     dims
-        The number of dimensions (300), or auto to choose it from the corpus.
+        The number of dimensions (300; for search, 100 at most), or auto to choose it from the corpus.
     min_count
-        Leave out words rarer than this: in passages for lsa (2), in tokens for words (5) and relations
+        Leave out words rarer than this: in passages for lsa and search (2), in tokens for words (5)
+        and relations
         (1 to 5, by the corpus's size).
     weighting
         raw, binary, log, tf-idf, log-entropy, inverse-entropy, bm25 or ppmi.

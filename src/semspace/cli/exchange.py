@@ -56,7 +56,7 @@ def export(
     Parameters
     ----------
     output
-        .txt or .vec for word2vec text, .bin for binary; .csv, .tsv, .xlsx or .parquet for a table.
+        .txt or .vec for word2vec text, .bin for binary; .csv, .tsv, .xlsx, .parquet or .jsonl for a table.
         Add .gz to compress.
     format
         Only needed for GloVe, or with another extension.
