@@ -81,7 +81,7 @@ class Model:
     def _space(self, reduction: Reduction) -> Space:
         """A word's weight in a text is that of its cells, read off at f = e − 1, where log(1 + f) is 1."""
         words = np.arange(len(reduction.rows))
-        weights = self._rule(np.full(len(words), np.e - 1, np.float32), words, words)
+        weights = self._rule(np.full(len(words), np.expm1(1), np.float32), words, words)
         arrays = word_arrays(reduction, self.corpus, weights, self.job)
         return Space(describe("lsa", self.corpus, len(words)), arrays)
 
