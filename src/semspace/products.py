@@ -26,6 +26,17 @@ def slab(rows: int, dtype: DTypeLike) -> np.ndarray:
     return memory[start : start + size].view(dtype).reshape(rows, WIDTH)
 
 
+def slab_of(dense: Stored, columns: slice, dtype: DTypeLike, workers: Workers | None = None) -> np.ndarray:
+    """At most `WIDTH` columns of a matrix, padded with zeros. `workers` share the copying."""
+    x = slab(len(dense), dtype)
+
+    def copy(rows: slice) -> None:
+        x[rows, : columns.stop - columns.start] = np.asarray(dense[rows])[:, columns]
+
+    list((workers.map if workers else map)(copy, panels(dense)))
+    return x
+
+
 @kernel
 def _product(
     indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, x: np.ndarray, out: np.ndarray, gram: bool
@@ -124,13 +135,8 @@ class Operator:
 
     def _parts(self, dense: Stored, columns: slice, squared: bool) -> Iterator[tuple[slice, np.ndarray]]:
         """Each block's rows, and their product with at most `WIDTH` columns of `dense`."""
-        x, used = slab(len(dense), dense.dtype), columns.stop - columns.start
-
-        def copy(rows: slice) -> None:
-            x[rows, :used] = np.asarray(dense[rows])[:, columns]
-
-        self.job.workers.local.each(copy, panels(dense))
         workers = self.job.workers
+        x = slab_of(dense, columns, dense.dtype, workers.local)
         groups = workers.groups(self._blocks, len(self._blocks))
         parts = workers.map(partial(_products_of, x=self.job.share(x), squared=squared), groups)
         return zip((block.rows for block in chain(*groups)), chain.from_iterable(parts), strict=True)

@@ -6,11 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from ..disk import Stored, panels
+from ..disk import Stored
 from ..jit import kernel
 from ..job import Job
 from ..lanes import WIDTH
-from ..products import slab
+from ..products import slab_of
 from ..sparse import Sparse
 from ..workers import spans
 
@@ -105,14 +105,6 @@ def _gather(
                 out[word, k] += shares[cell] * (total[k] - trust[word] * x[word, k])
 
 
-def _columns(vectors: Stored, columns: slice) -> np.ndarray:
-    """At most `WIDTH` columns, padded with zeros to that many."""
-    x = slab(len(vectors), np.float32)
-    for rows in panels(vectors):
-        x[rows, : columns.stop - columns.start] = np.asarray(vectors[rows])[:, columns]
-    return x
-
-
 def relatives(units: Stored, grams: Sparse, frequencies: np.ndarray, job: Job) -> list[Stored]:
     """For each unit vector x, Σ max(0, cos(x, m))² · m over its n-grams, where m is the mean of the other
     words that have that n-gram. The cosine keeps "carpet" from learning much from "carpenter".
@@ -124,12 +116,12 @@ def relatives(units: Stored, grams: Sparse, frequencies: np.ndarray, job: Job) -
     slabs = spans(units.shape[1], WIDTH)
 
     def compare(columns: slice) -> np.ndarray:
-        x, out = _columns(units, columns), np.empty((2, len(members)), np.float32)
+        x, out = slab_of(units, columns, np.float32), np.empty((2, len(members)), np.float32)
         _compare(indptr, members, trust, x, np.empty_like(x[0]), out)
         return out
 
     def gather(shares: np.ndarray, columns: slice) -> np.ndarray:
-        x = _columns(units, columns)
+        x = slab_of(units, columns, np.float32)
         out = np.zeros_like(x)
         _gather(indptr, members, trust, x, np.empty_like(x[0]), shares, out)
         return out

@@ -10,7 +10,7 @@ from ..compare.measures import lengths
 from ..disk import Stored, panels
 from ..job import Job
 from ..lanes import WIDTH
-from ..products import Operator, slab
+from ..products import Operator, slab, slab_of
 from ..reduction.lanczos import eigenpairs
 from ..reduction.svd import TOLERANCE, column_signs, factor, scale_columns
 from ..sparse import Sparse
@@ -100,9 +100,8 @@ def _gram_times(operator: Operator, vectors: np.ndarray) -> np.ndarray:
     """Aᵀ A times a matrix of any width."""
     product = np.empty_like(vectors)
     for columns in spans(vectors.shape[1], WIDTH):
-        x, used = slab(len(vectors), np.float32), columns.stop - columns.start
-        x[:, :used] = vectors[:, columns]
-        product[:, columns] = operator.gram(x)[:, :used]
+        x = slab_of(vectors, columns, np.float32)
+        product[:, columns] = operator.gram(x)[:, : columns.stop - columns.start]
     return product
 
 
