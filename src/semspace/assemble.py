@@ -1,6 +1,6 @@
 """Vectors and their corpus to a `Space`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -48,9 +48,7 @@ def word_arrays(reduction: Reduction, corpus: Corpus, weights: np.ndarray, job: 
     }
 
 
-def describe(
-    model: str, corpus: Corpus, words: int, settings: Mapping[str, Any] | None = None
-) -> dict[str, Any]:
+def describe(model: str, corpus: Corpus, words: int) -> dict[str, Any]:
     """The manifest of a space with that many words. `build` adds its settings and notes."""
     counts = {
         "documents": len(corpus.ids),
@@ -60,7 +58,7 @@ def describe(
         "dropped_words": len(corpus.words) - words,
     }
     about = {"fingerprint": corpus.fingerprint, "version": __version__, "notes": []}
-    return {"model": model, "settings": dict(settings or {}), "counts": counts, **about}
+    return {"model": model, "settings": {}, "counts": counts, **about}
 
 
 def make_space(

@@ -26,8 +26,7 @@ from .workspace import job_key, workspace
 
 MODELS = ("lsa", "words", "search", "relations")
 """Each is a module here with `Settings` and `build(corpus, settings, job)`. It may set a default `UNIT`, and
-`text_defaults(corpus, given)` to fill in the text steps that the user left open, or its own `make_terms`.
-`LONGEST` is the bytes beyond which a whole document is cut into passages."""
+have its own `make_terms`. `LONGEST` is the bytes beyond which a whole document is cut into passages."""
 
 
 def build(
@@ -65,8 +64,7 @@ def build(
 
     def read() -> Corpus:
         corpus = read_corpus(reader, unit, steps.get("language"), job, getattr(recipe, "LONGEST", 0))
-        chosen = recipe.text_defaults(corpus, steps) if hasattr(recipe, "text_defaults") else steps
-        return getattr(recipe, "make_terms", make_terms)(corpus, job=job, **chosen)
+        return getattr(recipe, "make_terms", make_terms)(corpus, job=job, **steps)
 
     with ExitStack() as stack:
         if target:
