@@ -93,7 +93,7 @@ def queries():
 def quality():
     from scipy.stats import spearmanr
 
-    from semspace.compare.measures import paired
+    from semspace.steps.compare.measures import paired
 
     built, scores = space("lsa", LARGE), []
     for name in ("wordsim353", "men", "simlex999"):
@@ -119,8 +119,8 @@ def sparse():
     from sklearn.preprocessing import normalize
     from sparse_dot_topn import sp_matmul_topn
 
-    from semspace.compare.rows import Rows
-    from semspace.workers import cores
+    from semspace._runtime.workers import cores
+    from semspace.steps.compare.rows import Rows
 
     ppmi = semspace.build(corpus(SMALL), model="words", reduction="none", min_count=20).vectors
     units, everyone = csr_matrix(normalize(ppmi)), np.arange(ppmi.shape[0])

@@ -10,8 +10,8 @@ import numpy as np
 from harness import DATA, report, space
 
 import semspace
-from semspace.analysis.segments import segments
 from semspace.evaluation.statistics import auc, bootstrap, pearson, spearman
+from semspace.experiments.segments import segments
 from semspace.read.files import read_text
 from semspace.read.sheets import read_sheet
 from semspace.replication.landauer.discourse import order_accuracy, overlap_space

@@ -10,8 +10,8 @@ from harness import DATA, WORK, command, corpus, fastest, report, skipgram
 
 import semspace
 from semspace.evaluation.relations import macro_f
+from semspace.models.relations.labelling import classify
 from semspace.read.sheets import read_sheet
-from semspace.relations.labelling import classify
 
 CORPUS, TESTS = "wikipedia-40m", DATA / "relations"
 PATH = WORK / "relations-wikipedia-40m.space"

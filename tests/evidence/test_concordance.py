@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import semspace
 from semspace import SemspaceError, UnknownWordError
-from semspace.hits.quotes import token_spans
+from semspace.spaces.retrieval.quotes import token_spans
 
 LETTERS = [
     {"id": "a", "from": "Ann", "text": "The cat sat.\n\nA dog,\nthen the CAT's bowl and the Cat."},

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import semspace
-from semspace.store import FORMAT_VERSION
+from semspace._runtime.store import FORMAT_VERSION
 
 HERE = Path(__file__).parent
 MODELS = ["lsa", "words", "search", "relations", "imported"]

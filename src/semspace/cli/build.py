@@ -19,7 +19,7 @@ from .search_options import SearchOptions
 from .word_options import TextOptions, WordsOptions
 
 if TYPE_CHECKING:
-    from ..space import Space
+    from ..spaces.space import Space
 
 
 @Parameter(name="*", group="Input")

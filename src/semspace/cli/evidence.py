@@ -12,7 +12,7 @@ from .options import Count, Plot, Seed, Space
 from .output import Output, progress_bar
 
 if TYPE_CHECKING:
-    from ..table import Table
+    from ..tables.table import Table
 
 Bins = Annotated[
     str | None,

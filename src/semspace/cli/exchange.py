@@ -33,7 +33,7 @@ def import_(
     limit
         Keep only this many words, from the first.
     """
-    from .. import store
+    from .._runtime import store
 
     store.check_target(output)
     with progress_bar() as progress:

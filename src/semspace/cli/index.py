@@ -15,7 +15,7 @@ def index(space: Path, /) -> None:
     space
         A saved space.
     """
-    from .. import store
+    from .._runtime import store
 
     semspace.load(space)  # refuses anything else before a lock is put in it
     with store.writing(space), progress_bar() as progress:

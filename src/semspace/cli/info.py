@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 import semspace
 
-from ..display import harmless
+from ..tables.display import harmless
 from .output import Output, say
 
 if TYPE_CHECKING:
-    from ..space import Space
-    from ..table import Table
+    from ..spaces.space import Space
+    from ..tables.table import Table
 
 
 def summary(space: "Space") -> "Table":
@@ -38,7 +38,7 @@ def info(space: Path, /, *, methods: bool = False, out: Output = Output()) -> No
     if methods:
         paragraph = semspace.methods(opened)
         if out.output and out.output.suffix.lower() in (".txt", ".md") and not out.json:
-            from ..writing import replacing
+            from ..tables.writing import replacing
 
             with replacing(out.output) as draft:
                 draft.write_text(harmless(paragraph) + "\n", encoding="utf-8")

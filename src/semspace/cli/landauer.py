@@ -70,7 +70,7 @@ def landauer1997(
     """
     from ..plots.report import save_report
     from ..replication.landauer1997 import replicate
-    from ..writing import check_target
+    from ..tables.writing import check_target
 
     if report is None and out.output and out.output.suffix.lower() in PAGES:
         report, out = out.output, replace(out, output=None)

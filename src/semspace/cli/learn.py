@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
+from .._runtime.progress import Progress
 from ..errors import SemspaceError, at_least, split_commas
-from ..progress import Progress
 from .options import Encoding, Plot
 from .output import Output, progress_bar, say
 
 if TYPE_CHECKING:
-    from ..situations import Situations
-    from ..table import Table
+    from ..learning.situations import Situations
+    from ..tables.table import Table
 
 Flag = Annotated[bool, Parameter(show_default=False)]
 

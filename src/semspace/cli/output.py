@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from ..progress import Progress, silent
+from .._runtime.progress import Progress, silent
 
 if TYPE_CHECKING:
-    from ..table import Table
+    from ..tables.table import Table
 
 
 @Parameter(name="*")
@@ -36,7 +36,7 @@ class Output:
     def check(self, *inputs: object) -> None:
         """Call before long work: refuse a `-o` that cannot be written, or that is one of the inputs."""
         if self.output is not None:
-            from ..writing import check_target, table_writer
+            from ..tables.writing import check_target, table_writer
 
             check_target(self.output, inputs)
             table_writer(self.output)
@@ -52,14 +52,14 @@ class Output:
         elif self.output is None:
             _print(table.to_text(width=shutil.get_terminal_size().columns if sys.stdout.isatty() else None))
         elif table.extras:
-            from ..table import Table
+            from ..tables.table import Table
 
             _print(Table({}, **table.extras).to_text())
 
 
 def say(text: str) -> None:
     """Tell the user something on stderr, with any control codes in it spelled out."""
-    from ..display import harmless
+    from ..tables.display import harmless
 
     print(harmless(text), file=sys.stderr, flush=True)
 
@@ -79,7 +79,7 @@ def progress_bar() -> Iterator[Progress]:
     from rich import progress as bars
     from rich.console import Console
 
-    from ..display import cell
+    from ..tables.display import cell
 
     display = bars.Progress(
         bars.TextColumn("{task.description}", markup=False),

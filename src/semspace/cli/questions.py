@@ -46,7 +46,7 @@ def neighbors(
     if context is None:
         table = opened.neighbors(query, n, measure=measure, approximate=approximate)
     elif len(words) == 1:
-        from ..analysis.context import neighbors_in_context
+        from ..experiments.context import neighbors_in_context
 
         table = neighbors_in_context(opened, words[0], context, n, measure=measure, approximate=approximate)
     else:
@@ -81,7 +81,7 @@ def similarity(
     documents
         A and B are the ids of documents in the space.
     """
-    from ..compare.measures import find_measure
+    from ..steps.compare.measures import find_measure
 
     opened = semspace.load(space)
     items = [*map(opened.document_vector, (a, b))] if documents else [a, b]

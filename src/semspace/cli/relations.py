@@ -12,7 +12,7 @@ from .options import Count, Encoding
 from .output import Output
 
 if TYPE_CHECKING:
-    from ..relations.space import RelationSpace
+    from ..models.relations.space import RelationSpace
 
 Space = Annotated[Path, Parameter(help="A space built with --model relations.")]
 Pair = Annotated[str, Parameter(help="Two words, such as mason:stone.")]
@@ -28,7 +28,7 @@ app = App(
 
 
 def _load(path: Path, thesaurus: Path | None = None, method: str = "lra") -> "RelationSpace":
-    from ..relations.space import relation_space
+    from ..models.relations.space import relation_space
 
     space = relation_space(semspace.load(path))
     if thesaurus is not None and method != "lra":

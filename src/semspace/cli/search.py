@@ -16,8 +16,8 @@ from .options import Count, Encoding, Space
 from .output import Output, progress_bar, say
 
 if TYPE_CHECKING:
-    from ..search.space import SearchSpace
-    from ..table import Table
+    from ..models.search.space import SearchSpace
+    from ..tables.table import Table
 
 
 @contextmanager
@@ -77,7 +77,7 @@ def search(
     out.check(space, queries)
     opened = semspace.load(space)
     if duplicates:
-        from ..search.duplicates import near_duplicates
+        from ..models.search.duplicates import near_duplicates
 
         if where:
             raise SemspaceError("--duplicates looks at every document; leave out --where")
@@ -105,7 +105,7 @@ def search(
 
 def _show(hits: "Table", out: Output, single: bool) -> None:
     """JSON has the ignored words beside its rows; otherwise they go to stderr."""
-    from ..hits.finder import UNKNOWN
+    from ..spaces.retrieval.finder import UNKNOWN
 
     if out.json:
         out.show(hits)
@@ -130,8 +130,8 @@ def _print_hits(hits: "Table") -> None:
     from rich.padding import Padding
     from rich.text import Text
 
-    from ..display import cell
-    from ..hits.snippets import MARK
+    from ..spaces.retrieval.snippets import MARK
+    from ..tables.display import cell
 
     console = Console(highlight=False)
     for row in hits.rows:

@@ -5,13 +5,13 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from ..errors import at_least, check_options, choose, warn
-from ..relations.questions import is_question_text
-from ..table import Table
+from ..models.relations.questions import is_question_text
+from ..tables.table import Table
 from .analogies import CANDIDATES
 from .kinds import WordTest, kind_of, read_test, read_test_sheet
 
 if TYPE_CHECKING:
-    from ..space import Space
+    from ..spaces.space import Space
 
 __all__ = ["WordTest", "evaluate", "read_test"]
 

@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..compare.analogies import analogy_scores
-from ..compare.rows import Rows
 from ..errors import SemspaceError, at_least
 from ..read.sheets import Sheet
-from ..table import Table
+from ..steps.compare.analogies import analogy_scores
+from ..steps.compare.rows import Rows
+from ..tables.table import Table
 from .scoring import TIE, complete_rows, result_row, unknown_words
 from .statistics import estimate, mean
 
 if TYPE_CHECKING:
-    from ..space import Space
+    from ..spaces.space import Space
 
 CANDIDATES = 30_000
 HEADERS = (("a", "b", "c", "d"), ("word1", "word2", "word3", "word4"), ("word1", "word2", "word3", "target"))

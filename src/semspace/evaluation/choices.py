@@ -10,13 +10,13 @@ import numpy as np
 from ..errors import SemspaceError, some
 from ..read.rows import fold
 from ..read.sheets import Sheet
-from ..table import Table
+from ..tables.table import Table
 from .ratings import numeric_columns
 from .scoring import TIE, complete_rows, result_row, similarities, unknown_words
 from .statistics import estimate, mean
 
 if TYPE_CHECKING:
-    from ..space import Space
+    from ..spaces.space import Space
 
 QUESTION = ("word", "question", "target", "stem", "probe", "cue")
 ANSWER = ("answer", "correct", "correct answer", "key", "solution")

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from .._runtime.progress import Progress, silent, tracked
 from ..errors import at_least, check_options
 from ..learning import Learner, find_learner, learn, read_situations, takes
-from ..progress import Progress, silent, tracked
-from ..situations import Situations, gather
-from ..table import Table
+from ..learning.situations import Situations, gather
+from ..tables.table import Table
 from .lexicon import link_agreement, read_links
 
 

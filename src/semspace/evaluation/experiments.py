@@ -8,12 +8,12 @@ import numpy as np
 from scipy.sparse import issparse
 from scipy.stats.qmc import Halton
 
+from .._runtime.progress import Progress, silent, tracked
 from ..errors import SemspaceError, at_least
 from ..learning import LEARNERS, Learner, find_learner, read_situations, run, takes
-from ..progress import Progress, silent, tracked
+from ..learning.situations import Situations
 from ..read import files
-from ..situations import Situations
-from ..table import Table
+from ..tables.table import Table
 from .lexicon import choice_probabilities
 from .statistics import pearson
 

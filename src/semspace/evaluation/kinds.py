@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from ..errors import SemspaceError, choose
+from ..models.relations import questions
 from ..read.sheets import Sheet, read_sheet
-from ..relations import questions
 from . import analogies, choices, ratings
 from .analogies import CANDIDATES, Analogies
 from .choices import Choices

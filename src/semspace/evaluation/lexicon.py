@@ -7,10 +7,10 @@ import numpy as np
 
 from ..errors import SemspaceError, some, warn
 from ..learning.lexicon import Lexicon, likeliest
-from ..read.scenes import label_key, split_labels
+from ..learning.scenes import label_key, split_labels
+from ..learning.situations import UNRECORDED
 from ..read.sheets import Sheet, read_sheet
-from ..situations import UNRECORDED
-from ..table import Table
+from ..tables.table import Table
 
 Link = tuple[str, str]
 THRESHOLDS = np.arange(1, 100) / 100

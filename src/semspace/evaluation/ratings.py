@@ -9,12 +9,12 @@ import numpy as np
 from ..errors import SemspaceError, some
 from ..read.rows import fold, is_number
 from ..read.sheets import Sheet
-from ..table import Table
+from ..tables.table import Table
 from .scoring import complete_rows, result_row, similarities, unknown_words
 from .statistics import estimate, pearson, spearman
 
 if TYPE_CHECKING:
-    from ..space import Space
+    from ..spaces.space import Space
 
 FIRST = ("word1", "w1", "term1", "sentence1", "text1", "a")
 SECOND = ("word2", "w2", "term2", "sentence2", "text2", "b")

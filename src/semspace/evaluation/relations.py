@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..errors import SemspaceError, at_least, warn
+from ..models.relations import questions, ranking
+from ..models.relations.reading import read_labels, read_pairs
+from ..models.relations.similarity import INGREDIENTS
+from ..models.relations.space import RelationSpace, relation_space
 from ..read.sheets import Sheet
-from ..relations import questions, ranking
-from ..relations.reading import read_labels, read_pairs
-from ..relations.similarity import INGREDIENTS
-from ..relations.space import RelationSpace, relation_space
-from ..table import Table
+from ..tables.table import Table
 from .kinds import read_test_sheet
 from .ratings import RATING
 from .scoring import complete_rows, result_row, unknown_words
 from .statistics import estimate, mean, spearman
 
 if TYPE_CHECKING:
-    from ..space import Space
+    from ..spaces.space import Space
 
 METHODS = ("combined", *INGREDIENTS)
 FEEDBACK = 10
@@ -120,7 +120,7 @@ def _labelled(
     space: RelationSpace, sheet: Sheet, items: bool, seed: int, train: Any, encoding: str | None
 ) -> Table:
     """BLESS and the like. Without `train` or a train file beside the test file, by cross-validation."""
-    from ..relations.labelling import label
+    from ..models.relations.labelling import label
 
     pairs, gold = read_pairs(sheet, space.size)[1], np.array(read_labels(sheet))
     path = Path(sheet.name)
@@ -166,8 +166,8 @@ def _is_entailment(sheet: Sheet) -> bool:
 
 def _entailing(space: RelationSpace, sheet: Sheet, items: bool, seed: int) -> Table:
     """Levy-Holt: two statements, each as "subject, pattern, object", and whether one entails the other."""
-    from ..relations import paraphrase
-    from ..relations.wording import aligned_patterns, literal_words
+    from ..models.relations import paraphrase
+    from ..models.relations.wording import aligned_patterns, literal_words
 
     truths, patterns = [], []
     for row, (*statements, truth) in enumerate(zip(*map(sheet.column, range(3)), strict=True)):

@@ -8,15 +8,15 @@ from urllib.parse import quote, unquote
 
 import numpy as np
 
+from .._runtime.progress import Progress, silent
 from ..errors import SemspaceError, at_least, require, some, warn
-from ..progress import Progress, silent
 from ..read.judgments import Judgments, read_judgments
 from ..read.queries import read_queries
-from ..table import Table
-from ..writing import check_target, replacing
+from ..tables.table import Table
+from ..tables.writing import check_target, replacing
 
 if TYPE_CHECKING:
-    from ..space import Space
+    from ..spaces.space import Space
 
 Run = dict[str, dict[str, float]]
 MEASURES = {"MAP": "AP", "nDCG@10": "nDCG@10", "recall@100": "R@100"}  # as ir-measures names them
@@ -119,7 +119,7 @@ def _rankers(space: "Space") -> dict[str, tuple["Space", str | None]]:
     if space.model == "search":
         modes = ["keyword"] if space.settings["keyword_only"] else ["fused", "keyword"]
         return {mode: (space, mode) for mode in modes}
-    from ..recipes.build import build
+    from ..models.build import build
 
     texts = {id: space.corpus.document_text(document) for document, id in enumerate(space.corpus.ids)}
     return {

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..compare.measures import paired
+from .._runtime.workers import spans
 from ..errors import some, warn
 from ..read.sheets import Sheet
-from ..texts import Bags
-from ..workers import spans
+from ..spaces.bags import Bags
+from ..steps.compare.measures import paired
 
 if TYPE_CHECKING:
-    from ..space import Space
+    from ..spaces.space import Space
 
 PHRASE = 3  # words, all of which must be known; a longer text needs only some
 TIE = 1e-6  # scores this close are equal, but for float32 rounding

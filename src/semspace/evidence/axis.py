@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from ..compare.measures import best, lengths
-from ..compare.rows import Rows
+from .._runtime.workers import weighted_spans
 from ..errors import SemspaceError, at_least, some, warn
-from ..space import Space
-from ..table import Table
-from ..texts import Bags
-from ..workers import weighted_spans
+from ..spaces.bags import Bags
+from ..spaces.space import Space
+from ..steps.compare.measures import best, lengths
+from ..steps.compare.rows import Rows
+from ..tables.table import Table
 from .periods import Grouping, Periods, group_documents
 
 BLOCK_TOKENS = 1 << 18

@@ -5,10 +5,10 @@ from math import lgamma, log
 
 import numpy as np
 
+from .._runtime.progress import Progress, silent
 from ..errors import SemspaceError, at_least, warn
-from ..progress import Progress, silent
-from ..space import Space
-from ..table import Table
+from ..spaces.space import Space
+from ..tables.table import Table
 from .contexts import Contexts
 from .history import history
 from .periods import FEWEST_DOCUMENTS, MOST_VALUES, Periods, group_documents

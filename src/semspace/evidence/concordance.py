@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..count.positions import passages_of
 from ..errors import at_least
-from ..hits.quotes import WIDTH, quote
-from ..space import Space
-from ..table import Table
+from ..spaces.retrieval.quotes import WIDTH, quote
+from ..spaces.space import Space
+from ..steps.count.positions import passages_of
+from ..tables.table import Table
 from .uses import documents_of, positions_of, terms_of
 
 

@@ -9,9 +9,9 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..compare.measures import lengths, unit
-from ..corpus import Corpus
-from ..space import Space
+from ..corpus.corpus import Corpus
+from ..spaces.space import Space
+from ..steps.compare.measures import lengths, unit
 from .uses import windows
 
 REACH = 10

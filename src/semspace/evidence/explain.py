@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ..compare.measures import best, paired
-from ..corpus import Corpus
-from ..count.positions import evenly, passages_of
+from ..corpus.corpus import Corpus
 from ..errors import at_least
-from ..hits.quotes import quote
-from ..space import Space
-from ..table import Table
+from ..spaces.retrieval.quotes import quote
+from ..spaces.space import Space
+from ..steps.compare.measures import best, paired
+from ..steps.count.positions import evenly, passages_of
+from ..tables.table import Table
 from .uses import positions_of, terms_of, windows
 
 PASSAGE_REACH = 40  # words each side, for a space that counts whole passages

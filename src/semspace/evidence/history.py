@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..compare.measures import best, unit
-from ..corpus import Corpus
-from ..count.positions import evenly
-from ..count.tally import run_starts
+from .._runtime.progress import silent
+from .._runtime.tally import run_starts
+from ..corpus.corpus import Corpus
 from ..errors import SemspaceError
-from ..hits.quotes import quote
-from ..progress import silent
-from ..space import Space
-from ..table import Table
+from ..spaces.retrieval.quotes import quote
+from ..spaces.space import Space
+from ..steps.compare.measures import best, unit
+from ..steps.count.positions import evenly
+from ..tables.table import Table
 from .contexts import Contexts
 from .periods import FEWEST_DOCUMENTS, Grouping
 from .permutation import drift_share, group_weights

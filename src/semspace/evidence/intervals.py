@@ -7,10 +7,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..compare.measures import paired
 from ..errors import SemspaceError, at_least
-from ..space import Space
-from ..table import Table
+from ..spaces.space import Space
+from ..steps.compare.measures import paired
+from ..tables.table import Table
 from .refold import Fold, make_fold, moved
 from .resampling import Draws, band
 from .support import check_resampling

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..corpus import Corpus
+from ..corpus.corpus import Corpus
 from ..errors import SemspaceError, at_least, some, split_commas, warn
-from ..space import Space
+from ..spaces.space import Space
 
 FEWEST_DOCUMENTS = 3  # in a period, to tell its documents' differences from the period's own
 MOST_VALUES = 10  # more numbers or dates than this are put in bins

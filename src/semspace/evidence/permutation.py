@@ -15,9 +15,9 @@ from typing import Self
 
 import numpy as np
 
-from ..count.tally import run_starts
-from ..jit import kernel
-from ..lanes import WIDTH, add_scaled, load, save, zeros
+from .._runtime.jit import kernel
+from .._runtime.simd import WIDTH, add_scaled, load, save, zeros
+from .._runtime.tally import run_starts
 from .contexts import DIMS, Contexts
 from .uses import documents_of, sum_runs
 

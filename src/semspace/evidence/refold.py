@@ -12,18 +12,19 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from ..corpus import Corpus
-from ..count.nearness import TOKEN, Window, block_tokens
-from ..count.passages import frequent_words, term_document, word_rows
-from ..count.windows import count_band
-from ..job import Job
-from ..products import Operator
-from ..recipes import lsa, words
-from ..reduction.refine import first_rows
-from ..space import Space
-from ..sparse import Sparse
-from ..transpose import transpose
-from ..weighting import WEIGHTINGS, Rule, matrix_margins, reweigh
+from .._runtime.job import Job
+from ..corpus.corpus import Corpus
+from ..models.lsa import recipe as lsa
+from ..models.words import recipe as words
+from ..spaces.space import Space
+from ..steps.count.nearness import TOKEN, Window, block_tokens
+from ..steps.count.passages import frequent_words, term_document, word_rows
+from ..steps.count.windows import count_band
+from ..steps.products import Operator
+from ..steps.reduction.refine import first_rows
+from ..steps.sparse import Sparse
+from ..steps.transpose import transpose
+from ..steps.weighting import WEIGHTINGS, Rule, matrix_margins, reweigh
 from .resampling import Draws
 from .uses import documents_of
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..count.tally import run_starts
+from .._runtime.tally import run_starts
 from .uses import sum_runs
 
 MOST_BUNDLES = 4096

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..compare.measures import best
-from ..corpus import Corpus
-from ..count.passages import word_rows
-from ..count.positions import passages_of
-from ..count.tally import run_starts
-from ..progress import Progress, tracked
-from ..workers import Workers, weighted_spans
+from .._runtime.progress import Progress, tracked
+from .._runtime.tally import run_starts
+from .._runtime.workers import Workers, weighted_spans
+from ..corpus.corpus import Corpus
+from ..steps.compare.measures import best
+from ..steps.count.passages import word_rows
+from ..steps.count.positions import passages_of
 from .contexts import Contexts
 from .periods import FEWEST_DOCUMENTS, Grouping
 from .permutation import ENOUGH, MATCHES, PERMUTATIONS, SQUARES, SUM, TALLY, Sample, p_values

@@ -3,13 +3,13 @@
 from contextlib import suppress
 
 from ..errors import SemspaceError
-from ..space import Space
+from ..spaces.space import Space
 from .periods import usable_columns
 
 
 def check_resampling(space: Space) -> None:
     """Refuse a space whose build cannot be replayed on resampled documents."""
-    from ..weighting import WEIGHTINGS
+    from ..steps.weighting import WEIGHTINGS
 
     if not space.has_corpus:
         raise SemspaceError("intervals need a space's documents, and this has none; build one from the text")

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 from xopen import xopen
 
+from .._runtime.progress import Progress, silent, tracked
+from .._runtime.workers import spans
 from ..errors import SemspaceError, choose, some, warn
-from ..progress import Progress, silent, tracked
 from ..read.files import suffix_of
-from ..table import Table, json_bytes
-from ..workers import spans
-from ..writing import WRITERS, PathLike, check_target, guarded, replacing
+from ..tables.table import Table, json_bytes
+from ..tables.writing import WRITERS, PathLike, check_target, guarded, replacing
 
 if TYPE_CHECKING:
-    from ..space import Space
+    from ..spaces.space import Space
 
 MAX_SPARSE_CELLS = 1 << 28  # of an unreduced space, whose zeros must all be written out
 _BY_SUFFIX = {".txt": "word2vec", ".vec": "fasttext", ".bin": "binary", **dict.fromkeys(WRITERS, "table")}

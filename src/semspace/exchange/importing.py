@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from .. import store
-from ..compare.measures import lengths
+from .._runtime import store
+from .._runtime.progress import Progress, silent
 from ..errors import SemspaceError, at_least, choose, some, warn
-from ..labels import Labels
-from ..progress import Progress, silent
 from ..read import files, rows
 from ..read.folders import RECORDS, TABLES
-from ..space import Space
+from ..spaces.space import Space
+from ..steps.compare.measures import lengths
 from ..text.analyser import Analyser
+from ..text.labels import Labels
 from ..version import __version__
 from .matrices import r_parts, table_parts
 from .word2vec import HEADER, Part, binary_parts, numbers_in, text_parts

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..jit import kernel
+from .._runtime.jit import kernel
 
 _POWERS = 10.0 ** np.arange(-300, 301)
 _SPACE, _TAB, _PLUS, _MINUS, _POINT, _ZERO, _E = b" \t+-.0e"

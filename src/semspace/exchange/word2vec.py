@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from .._runtime.workers import Workers
 from ..errors import SemspaceError, warn
 from ..read import files
-from ..workers import Workers
 
 Part = tuple[list[str], np.ndarray]
 """Some keys and their vectors."""

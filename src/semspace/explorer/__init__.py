@@ -4,8 +4,8 @@ import os
 from typing import TYPE_CHECKING
 
 from ..errors import require
-from ..recipes.load import load
-from ..space import Space
+from ..models.load import load
+from ..spaces.space import Space
 
 if TYPE_CHECKING:
     from .server import Explorer

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..evidence.periods import usable_columns
 from ..evidence.support import abilities
-from ..space import Space
+from ..spaces.space import Space
 from .guards import MOST_BYTES
 
 EXAMPLES, COMMON = 6, 400

@@ -13,10 +13,10 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from .._runtime.workers import cores
 from ..errors import SemspaceError, UnknownWordError, collected_warnings
-from ..space import Space
-from ..table import json_bytes
-from ..workers import cores
+from ..spaces.space import Space
+from ..tables.table import json_bytes
 from .about import about
 from .fields import Fields
 from .formats import MEDIA_TYPES, Answer

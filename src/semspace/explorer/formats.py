@@ -9,8 +9,8 @@ from pkgutil import resolve_name
 from ..errors import choose
 from ..plots.figure import svg
 from ..plots.neighbors import neighbors_plot
-from ..space import Space
-from ..table import Table, json_bytes
+from ..spaces.space import Space
+from ..tables.table import Table, json_bytes
 from .fields import Fields
 
 MEDIA_TYPES = {
@@ -25,7 +25,7 @@ PLOTS = {
     "explain": "semspace.plots.evidence:explain_plot",
     "change": "semspace.plots.evidence:change_plot",
     "axis": "semspace.plots.evidence:axis_plot",
-    "coherence": "semspace.plots.bench:coherence_plot",
+    "coherence": "semspace.plots.experiments:coherence_plot",
 }
 PREVIEW_CELLS = 30_000  # that the page is sent; a download has them all
 _NARROWEST = 0.75  # of its own width; the page scales a plot down from there

@@ -9,12 +9,12 @@ import semspace
 from ..errors import SemspaceError, warn
 from ..read.files import read_text
 from ..read.sheets import Sheet, read_sheet
-from ..space import Space
-from ..table import Table
+from ..spaces.space import Space
+from ..tables.table import Table
 from .fields import Fields
 
 if TYPE_CHECKING:
-    from ..relations.space import RelationSpace
+    from ..models.relations.space import RelationSpace
 
 MOST_ROWS = 100  # neighbours, hits and the like
 MOST_LINES = 1000  # of a concordance, or of a ranking of change

@@ -10,7 +10,7 @@ from typing import Self
 import uvicorn
 
 from ..errors import SemspaceError
-from ..space import Space
+from ..spaces.space import Space
 from .app import make_app
 
 HOST = "127.0.0.1"

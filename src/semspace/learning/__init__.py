@@ -5,15 +5,15 @@ import pkgutil
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from .._runtime.progress import Progress, silent
 from ..errors import SemspaceError, check_options, choose, within
-from ..progress import Progress, silent
-from ..read.scenes import Layout, read_scenes
-from ..situations import UNRECORDED, Situation, Situations
 from . import adaptive, incremental, intentional, translation
 from .baselines import association, given_column, given_row, mutual_information
 from .intentional import IntentionalModel
 from .lexicon import Learned, Lexicon
 from .planted import generate
+from .scenes import Layout, read_scenes
+from .situations import UNRECORDED, Situation, Situations
 
 __all__ = [
     "LEARNERS",

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..labels import Labels
-from ..margins import Margins
-from ..matrix import Matrix
-from ..situations import Situations
-from ..sparse import Sparse
-from ..weighting import Rule, Weighting, weight
+from ..steps.margins import Margins
+from ..steps.matrix import Matrix
+from ..steps.sparse import Sparse
+from ..steps.weighting import Rule, Weighting, weight
+from ..text.labels import Labels
 from .lexicon import Learned
+from .situations import Situations
 
 
 def word_object(situations: Situations) -> Matrix:

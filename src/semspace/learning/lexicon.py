@@ -9,8 +9,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..errors import SemspaceError, UnknownWordError
-from ..situations import UNRECORDED, Situations
-from ..table import Table
+from ..tables.table import Table
+from .situations import UNRECORDED, Situations
 
 MOST_CELLS = 50_000_000
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..errors import at_least, within
-from ..situations import Situations
+from .situations import Situations
 
 EPISODE = 12
 """The mean number of utterances for which a scene lasts."""

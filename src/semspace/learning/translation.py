@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from .._runtime.jit import kernel
 from ..errors import at_least
-from ..jit import kernel
-from ..situations import Situations
 from .lexicon import Learned, dense_shape
+from .situations import Situations
 
 
 @kernel

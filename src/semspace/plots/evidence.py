@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..display import cell
-from ..table import Table
+from ..tables.display import cell
+from ..tables.table import Table
 from .figure import COLORS, new_figure
 
 if TYPE_CHECKING:

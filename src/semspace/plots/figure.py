@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from ..errors import SemspaceError, require, warn
-from ..writing import PathLike, check_target, replacing
+from ..tables.writing import PathLike, check_target, replacing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

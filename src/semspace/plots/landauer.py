@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..replication.landauer.synonyms import PEAK, PUBLISHED
-from ..table import Table
-from .bench import log_axis
+from ..tables.table import Table
+from .experiments import log_axis
 from .figure import COLORS, new_figure
 
 if TYPE_CHECKING:

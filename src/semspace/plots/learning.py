@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..table import Table
+from ..tables.table import Table
 from .figure import COLORS, new_figure
 
 if TYPE_CHECKING:

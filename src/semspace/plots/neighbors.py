@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..compare.rows import Rows
-from ..display import cell
 from ..errors import SemspaceError
-from ..space import Space
-from ..table import Table
+from ..spaces.space import Space
+from ..steps.compare.rows import Rows
+from ..tables.display import cell
+from ..tables.table import Table
 from .figure import COLORS, new_figure
 
 if TYPE_CHECKING:

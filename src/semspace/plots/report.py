@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from html import escape
 
-from ..display import cell
 from ..replication.landauer.study import FAILS, REPLICATES, UNCLEAR, Finding, Study
 from ..replication.landauer1997 import Replication
-from ..writing import PathLike, replacing
+from ..tables.display import cell
+from ..tables.writing import PathLike, replacing
 from .figure import svg
 from .landauer import PLOTS
 

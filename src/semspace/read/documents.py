@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..errors import SemspaceError, at_least, some
-from ..table import Table
+from ..tables.table import Table
 from . import chat, conllu, files, folders, rows, wiki
 from .document import Document, pieces
 from .records import Columns, utf8

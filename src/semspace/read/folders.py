@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from .._runtime.store import is_space
 from ..errors import SemspaceError, some
-from ..store import is_space
 from .files import suffix_of
 from .rows import WORKBOOKS
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..errors import SemspaceError, some
-from ..table import json_bytes
+from ..tables.table import json_bytes
 from . import wiki
 from .document import Document
 from .files import unix_lines

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import SemspaceError, some, warn
-from ..table import Column, Table
+from ..tables.table import Column, Table
 from . import files
 from .files import Upload
 from .rows import MISSING, Rows, bare_number, cell_text, file_rows, fold, frame_rows, is_frame, record_rows

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from scipy.special import logsumexp
 
+from .._runtime.progress import Progress, silent, tracked
 from ..errors import SemspaceError, warn
 from ..evaluation.lexicon import (
     Agreement,
@@ -20,8 +21,7 @@ from ..evaluation.lexicon import (
     read_links,
 )
 from ..learning import IntentionalModel, Lexicon, Situation, Situations, generate, learn, read_situations
-from ..progress import Progress, silent, tracked
-from ..table import Table
+from ..tables.table import Table
 
 COLUMNS = ("study", "condition", "measure", "published", "measured", "note")
 Row = tuple[str, str, str, float | None, float | None, str | None]

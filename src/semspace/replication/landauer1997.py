@@ -7,19 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from .. import store
-from ..analysis.segments import segments
-from ..analysis.sources import texts_sheet
-from ..corpus import Corpus
+from .._runtime import store
+from .._runtime.job import Job
+from .._runtime.progress import Progress, silent
+from ..corpus.corpus import Corpus
+from ..corpus.tokenising import tokenise
 from ..errors import SemspaceError, at_least, choose
 from ..evaluation import read_test
 from ..evaluation.choices import Choices
-from ..job import Job
-from ..progress import Progress, silent
-from ..recipes.load import load
-from ..space import Space
-from ..table import Table
-from ..tokenising import tokenise
+from ..experiments.segments import segments
+from ..experiments.sources import texts_sheet
+from ..models.load import load
+from ..spaces.space import Space
+from ..tables.table import Table
 from .landauer import discourse, growth, numbers
 from .landauer import homographs as senses
 from .landauer import synonyms as choices

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from ..jit import kernel
+from .._runtime.jit import kernel
 
 UNITS = ("paragraph", "line", "sentence", "document")
 LONG_PARAGRAPH = 10_000  # bytes; with no unit named, a longer paragraph is taken as one passage a line

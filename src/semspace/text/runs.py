@@ -10,7 +10,7 @@ from functools import cache
 
 import numpy as np
 
-from ..jit import kernel
+from .._runtime.jit import kernel
 from .passages import line_spans
 from .tokens import Mark, gap_mark, split_tokens, unspaced_letters
 

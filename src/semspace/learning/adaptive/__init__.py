@@ -5,10 +5,10 @@ from dataclasses import asdict, replace
 import numpy as np
 from scipy.sparse import csr_array
 
+from ..._runtime.progress import Progress, silent, tracked
 from ...errors import warn
-from ...progress import Progress, silent, tracked
-from ...situations import Situations, gather
 from ..lexicon import Learned, likeliest
+from ..situations import Situations, gather
 from .attention import DYNAMICS, FEATURES, States
 from .forms import Frames, Stems
 from .naming import Groups, Naming

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from ...jit import kernel
-from ...situations import Situations, gather
+from ..._runtime.jit import kernel
+from ..situations import Situations, gather
 
 SAMPLE, SAMPLE_RUN = 20_000, 200
 """The weights are fitted on this many situations at most, taken in runs spread over the corpus."""

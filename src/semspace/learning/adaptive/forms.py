@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import digamma, gammaln
 
-from ...situations import Situations, gather
+from ..situations import Situations, gather
 
 FRAME_WORDS = 30
 """A neighbour is one of this many commonest words, any other word, or the edge of the utterance."""

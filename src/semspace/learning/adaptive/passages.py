@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...situations import Situations
+from ..situations import Situations
 
 PASSAGE = 64
 """So many situations do not recur by chance, either in a row or all equally often. A power of two."""

@@ -14,8 +14,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import gammaln, xlogy
 
-from ...jit import kernel
-from ...situations import Situations, gather
+from ..._runtime.jit import kernel
+from ..situations import Situations, gather
 from .attention import States
 
 GAPS = 2 ** np.arange(9)

@@ -5,10 +5,10 @@ import math
 import numpy as np
 from scipy.sparse import csr_array
 
+from ..._runtime.progress import Progress, silent
 from ...errors import SemspaceError, warn, within
-from ...progress import Progress, silent
-from ...situations import Situations
 from ..lexicon import Learned
+from ..situations import Situations
 from .model import IntentionalModel
 from .sample import link_probabilities
 from .search import fit_parameters, search

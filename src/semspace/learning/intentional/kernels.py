@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...jit import bare_kernel
+from ..._runtime.jit import bare_kernel
 
 EXACT_TERMS, ROUGH_TERMS = 2**15, 2**9
 """A situation's sum over intentions is exact if it takes no more than the first, else cut to the second."""

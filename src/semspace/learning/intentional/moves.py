@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...situations import Situations, gather
+from ..situations import Situations, gather
 
 MOST_COMPANIONS = 16
 

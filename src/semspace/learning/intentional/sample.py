@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from ...progress import Progress, silent, tracked
-from ...workers import Workers
+from ..._runtime.progress import Progress, silent, tracked
+from ..._runtime.workers import Workers
 from .model import SMALL_TABLE, IntentionalModel
 from .moves import companions, distinct, exchanges, keys, swaps, toggles
 

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import kl_div
 
-from ...progress import Progress, silent, tracked
+from ..._runtime.progress import Progress, silent, tracked
 from .model import IntentionalModel
 from .moves import companions, distinct, exchanges, swaps, toggles
 

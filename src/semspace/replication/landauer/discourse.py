@@ -6,14 +6,14 @@ from itertools import chain
 import numpy as np
 from scipy.sparse import eye_array
 
-from ... import store
-from ...analysis.coherence import Parts
+from ..._runtime import store
 from ...evaluation.scoring import TIE
 from ...evaluation.statistics import estimate, mean, pearson
-from ...labels import Labels
-from ...space import Space
-from ...sparse import Sparse
-from ...table import Table
+from ...experiments.coherence import Parts
+from ...spaces.space import Space
+from ...steps.sparse import Sparse
+from ...tables.table import Table
+from ...text.labels import Labels
 from .model import FEWEST_SENTENCES, Model
 from .study import Finding, Study, above
 

@@ -7,11 +7,11 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import ndtr
 
-from ...analysis.stimuli import is_spelled
-from ...compare.measures import paired
 from ...evaluation.choices import Choices
 from ...evaluation.statistics import estimate
-from ...table import Table
+from ...experiments.stimuli import is_spelled
+from ...steps.compare.measures import paired
+from ...tables.table import Table
 from .model import Model
 from .study import Finding, Study, above, near
 

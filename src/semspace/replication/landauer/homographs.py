@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from ...analysis.cells import Cells
-from ...compare.measures import paired
-from ...compare.rows import Rows
 from ...evaluation.statistics import estimate, mean
+from ...experiments.cells import Cells
 from ...read.sheets import read_sheet
-from ...table import Table
+from ...steps.compare.measures import paired
+from ...steps.compare.rows import Rows
+from ...tables.table import Table
 from .model import Model
 from .study import Study, above
 

@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from ...analysis.segments import segments
-from ...assemble import describe, word_arrays
-from ...corpus import Corpus
-from ...count.passages import term_document
+from ..._runtime.job import Job
+from ...corpus.corpus import Corpus
 from ...errors import choose
-from ...job import Job
-from ...matrix import Matrix
-from ...reduction.dimensions import keep_rows
-from ...reduction.reduce import Reduction, reduce
-from ...space import Space
-from ...weighting import inverse_entropy, log_entropy, matrix_margins, reweigh
+from ...experiments.segments import segments
+from ...spaces.make_space import describe, word_arrays
+from ...spaces.space import Space
+from ...steps.count.passages import term_document
+from ...steps.matrix import Matrix
+from ...steps.reduction.dimensions import keep_rows
+from ...steps.reduction.reduce import Reduction, reduce
+from ...steps.weighting import inverse_entropy, log_entropy, matrix_margins, reweigh
 
 WEIGHTINGS = {"inverse-entropy": inverse_entropy, "log-entropy": log_entropy}
 TOLERANCE = 0.05  # the last of many dimensions need not be exact; the first 300 of 1,000 come out so

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from ...compare.measures import unit
 from ...errors import SemspaceError
 from ...evaluation.statistics import estimate, pearson, spearman
 from ...read.sheets import read_sheet
-from ...table import Table
+from ...steps.compare.measures import unit
+from ...tables.table import Table
 from .model import Model
 from .study import Finding, Study, above
 

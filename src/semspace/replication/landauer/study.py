@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...table import Table
+from ...tables.table import Table
 
 REPLICATES, FAILS, UNCLEAR, NOT_RUN = "replicates", "does not replicate", "inconclusive", "not run"
 Estimate = Mapping[str, float]  # score, low and high

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ...analysis.sweep import STEPS
 from ...evaluation.choices import Choices
 from ...evaluation.statistics import estimate, mean
-from ...space import Space
-from ...table import Table
+from ...experiments.sweep import STEPS
+from ...spaces.space import Space
+from ...tables.table import Table
 from .model import Model
 from .study import REPLICATES, UNCLEAR, Finding, Study, above, near
 

@@ -1,0 +1,1 @@
+"""What every step runs on: threads, compiled kernels, memory, disk and the saved folder."""

@@ -1,0 +1,100 @@
+"""The ordered map over blocks. Threads run it here; `cluster.ClusterWorkers` runs it on Dask."""
+
+import os
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager
+from functools import cache, reduce
+from operator import iadd
+from typing import Any, TypeVar
+
+import numpy as np
+import psutil
+from threadpoolctl import ThreadpoolController
+
+from ..errors import at_least
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def cores() -> int:
+    """The cores that this process may use."""
+    process = psutil.Process()
+    return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count() or 1
+
+
+@cache
+def _blas(with_scipy: bool) -> ThreadpoolController:
+    """A controller knows only the libraries loaded so far, and SciPy brings a BLAS of its own."""
+    return ThreadpoolController()
+
+
+def one_blas_thread() -> AbstractContextManager[Any]:
+    return _blas("scipy.linalg" in sys.modules).limit(limits=1, user_api="blas")
+
+
+class Workers:
+    """Runs a function over blocks and returns the results in order.
+
+    Block boundaries come from the data and never from the number of threads, so that number does not
+    change an answer. A function meant for a cluster too must be picklable, and safe to run twice.
+    """
+
+    remote = False
+
+    def __init__(self, threads: int | None = None) -> None:
+        self.threads = cores() if threads is None else threads
+        at_least(1, threads=self.threads)
+        self._pool = ThreadPoolExecutor(self.threads)  # its threads start on first use, and end with it
+
+    @property
+    def local(self) -> "Workers":
+        """The threads of this process, for work on arrays that it alone holds."""
+        return self
+
+    def map(self, function: Callable[[T], R], blocks: Iterable[T]) -> Iterator[R]:
+        """Lazily, with few blocks in flight, and with BLAS held to one thread inside each.
+
+        `function` must not use these same workers.
+        """
+        pending: deque[Future[R]] = deque()
+        with one_blas_thread():
+            try:
+                for block in blocks:
+                    pending.append(self._pool.submit(function, block))
+                    if len(pending) >= 2 * self.threads:
+                        yield pending.popleft().result()
+                while pending:
+                    yield pending.popleft().result()
+            finally:
+                wait([future for future in pending if not future.cancel()])
+
+    def each(self, function: Callable[[T], Any], blocks: Iterable[T]) -> None:
+        """`map` for a function that writes its own results."""
+        deque(self.map(function, blocks), maxlen=0)
+
+    def groups(self, blocks: Sequence[T], most: int) -> list[Sequence[T]]:
+        """The blocks dealt into groups, each of which adds up its own results."""
+        count = max(1, min(most, len(blocks)))
+        return [blocks[first::count] for first in range(count)]
+
+    def sum(
+        self, function: Callable[[Sequence[T]], np.ndarray], blocks: Sequence[T], groups: int
+    ) -> np.ndarray:
+        """Add up `function(group)` over at most that many groups of blocks, in order."""
+        return reduce(iadd, self.map(function, self.groups(blocks, groups)))
+
+
+def spans(length: int, step: int) -> list[slice]:
+    """Consecutive slices of at most `step` that cover `length`."""
+    return [slice(start, min(start + step, length)) for start in range(0, length, step)]
+
+
+def weighted_spans(offsets: np.ndarray, size: int) -> list[slice]:
+    """Consecutive slices of the segments that `offsets` delimit, each holding about `size` items."""
+    cuts = np.searchsorted(offsets, np.arange(offsets[0] + size, offsets[-1], size))
+    edges = np.unique(np.concatenate([[0], cuts, [len(offsets) - 1]])).tolist()
+    return list(map(slice, edges[:-1], edges[1:]))

@@ -1,0 +1,1 @@
+"""Documents as arrays of tokens, with their vocabulary and language."""

@@ -1,0 +1,138 @@
+"""A corpus as arrays: token ids in passages, passages in documents, and the text that they came from."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from .._runtime import store
+from .._runtime.disk import Stored
+from .._runtime.workers import weighted_spans
+from ..errors import SemspaceError, some
+from ..text.analyser import Analyser
+from ..text.labels import Labels
+
+BLOCK_TOKENS = 1 << 20
+
+
+@dataclass(frozen=True)
+class TokenBlock:
+    """Consecutive passages, light enough to send to a worker. `offsets` start at 0."""
+
+    passages: slice
+    offsets: np.ndarray
+    tokens: Stored
+    marks: Stored
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Corpus:
+    """Every word is kept, stop words and rare words too, numbered from the most frequent.
+
+    Passage p holds `tokens[offsets[p]:offsets[p + 1]]`, was read from the UTF-8 bytes `text[spans[p, 0]:
+    spans[p, 1]]` and belongs to document `documents[p]`. Every document has a passage, if only an empty one.
+    `marks[i]` is the punctuation (`text.tokens.Mark`) before token i. Metadata cells are text or None.
+    """
+
+    words: Labels
+    frequencies: np.ndarray
+    tokens: Stored
+    marks: Stored
+    offsets: np.ndarray
+    spans: np.ndarray
+    documents: np.ndarray
+    text: Stored
+    ids: list[str]
+    metadata: dict[str, list[str | None]]
+    analyser: Analyser
+    unit: str
+    fingerprint: str
+
+    @property
+    def passages(self) -> int:
+        return len(self.documents)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Corpus: {len(self.ids):,} documents, {self.passages:,} passages, {len(self.tokens):,} tokens>"
+        )
+
+    @cached_property
+    def first_passages(self) -> np.ndarray:
+        """Document d holds the passages from `first_passages[d]` up to `first_passages[d + 1]`."""
+        return np.searchsorted(self.documents, np.arange(len(self.ids) + 1))
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {name: position for position, name in enumerate(self.ids)}
+
+    def document(self, id: object) -> int:
+        """The position of the document with that id."""
+        if str(id) not in self._positions:
+            raise SemspaceError(f"no document has the id {str(id)!r}; ids look like {some(self.ids[:3])}")
+        return self._positions[str(id)]
+
+    def column(self, name: str) -> list[str | None]:
+        """A metadata column, one cell a document."""
+        if name not in self.metadata:
+            held = f"it has {some(self.metadata, 20)}" if self.metadata else "build from a table to have any"
+            raise SemspaceError(f"the corpus has no metadata column {name!r}; {held}")
+        return self.metadata[name]
+
+    def passage_text(self, first: int, last: int | None = None) -> str:
+        """The text of one passage, or from `first` through `last`."""
+        start, end = self.spans[first, 0], self.spans[first if last is None else last, 1]
+        return np.asarray(self.text[start:end]).tobytes().decode(errors="replace")
+
+    def document_text(self, document: int) -> str:
+        return self.passage_text(self.first_passages[document], self.first_passages[document + 1] - 1)
+
+    def stop_mask(self) -> np.ndarray:
+        """Which words are stop words."""
+        mask = np.zeros(len(self.words), bool)
+        if self.analyser.stop_words:
+            found = self.words.find_all(self.analyser.stop_words)
+            mask[found[found >= 0]] = True
+        return mask
+
+    def blocks(self, size: int = BLOCK_TOKENS) -> list[TokenBlock]:
+        """Whole passages, about `size` tokens at a time."""
+        blocks = []
+        for passages in weighted_spans(self.offsets, size):
+            offsets = self.offsets[passages.start : passages.stop + 1]
+            held = slice(offsets[0], offsets[-1])
+            blocks.append(TokenBlock(passages, offsets - offsets[0], self.tokens[held], self.marks[held]))
+        return blocks
+
+    def arrays(self) -> store.Arrays:
+        about = {"analyser": self.analyser.to_json(), "unit": self.unit, "fingerprint": self.fingerprint}
+        return {
+            "words": self.words.packed(),
+            "about": store.pack({**about, "ids": self.ids, "metadata": self.metadata}),
+            **{name: getattr(self, name) for name in _SMALL + _LARGE},
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: store.Arrays) -> Self:
+        about = store.unpack(arrays["about"])
+        about["analyser"] = Analyser.from_json(about["analyser"])
+        about |= {name: np.asarray(arrays[name]) for name in _SMALL} | {name: arrays[name] for name in _LARGE}
+        corpus = cls(words=Labels.unpacked(arrays["words"]), **about)
+        corpus._check()
+        return corpus
+
+    def _check(self) -> None:
+        found = len(self.frequencies), len(self.marks), len(self.offsets) - 1, len(self.spans)
+        if found != (len(self.words), len(self.tokens), self.passages, self.passages):
+            raise store.Damage("its corpus arrays differ in length")
+        store.check_indices("tokens", self.tokens, len(self.words))
+        store.check_offsets("passage offsets", self.offsets, len(self.tokens))
+        store.check_indices("text positions", self.spans, len(self.text) + 1)
+        steps = np.diff(self.documents, prepend=-1, append=len(self.ids))
+        if steps.min() < 0 or not steps[0] == steps[-1] == steps.max() == 1:
+            raise store.Damage("its document numbers are out of order")
+
+
+_SMALL = ("frequencies", "offsets", "spans", "documents")
+_LARGE = ("tokens", "marks", "text")

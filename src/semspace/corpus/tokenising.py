@@ -1,0 +1,239 @@
+"""Documents to a `Corpus`, block by block."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from os.path import basename
+from typing import Any
+
+import numpy as np
+
+from .._runtime.disk import Stored
+from .._runtime.job import Job
+from .._runtime.memory import Appender
+from ..errors import SemspaceError, choose, missing_extra, some
+from ..read.documents import Batch, Reader
+from ..text.analyser import Analyser
+from ..text.labels import Labels
+from ..text.passages import UNITS, split_passages
+from ..text.runs import intern, intern_words
+from ..text.tokens import MAX_TOKEN_BYTES, can_segment
+from .corpus import Corpus
+from .vocabulary import Vocabulary
+
+PIECE = 4 << 20  # bytes of text in a block, and so in one passage at most
+WHOLE_DOCUMENT_PIECE = 16 << 20
+PASSAGE_BYTES = 70  # what a passage's place in the text and the tokens costs in memory
+UNSPACED_SHARE = 0.02  # characters a word: more than stray names, so refused where there is no segmenter
+
+
+@dataclass
+class _Text:
+    """A block of documents, each ended by the newline at its entry in `ends`."""
+
+    text: Stored
+    ends: np.ndarray
+    start: int
+    first_document: int
+
+
+@dataclass
+class _Tokens:
+    """A block's tokens, numbered by its own list of words."""
+
+    ids: np.ndarray
+    marks: np.ndarray
+    lengths: np.ndarray
+    spans: np.ndarray
+    documents: np.ndarray
+    words: np.ndarray
+    counts: np.ndarray
+    overlong: tuple[int, int]  # the bytes of a word past the limit, if there is one, and its document
+    tally: Counter[str]
+    digest: bytes
+
+
+def _tokenise_block(block: _Text, analyser: Analyser, unit: str | None, longest: int) -> _Tokens:
+    text = np.asarray(block.text)
+    spans, owners, long = split_passages(text, block.ends, unit, analyser.language, longest)
+    if analyser.tokens == "words":
+        found, left_out = intern_words(text, spans, analyser.segmented)
+    else:
+        found, left_out = intern(text, spans), 0
+    documents = (owners + block.first_document).astype(np.int32)
+    sizes = np.diff(found.starts) - 1
+    overlong = (0, 0)
+    if len(sizes) and sizes.max() > MAX_TOKEN_BYTES:
+        place = np.argmax(found.ids == sizes.argmax())
+        overlong = (int(sizes.max()), int(documents[np.searchsorted(found.offsets, place, "right") - 1]))
+    return _Tokens(
+        found.ids,
+        found.marks,
+        np.diff(found.offsets),
+        spans + block.start,
+        documents,
+        found.words,
+        np.bincount(found.ids, minlength=len(found)),
+        overlong,
+        Counter(long_paragraphs=long, unspaced=left_out),
+        hashlib.sha256(text.data).digest() + hashlib.sha256(block.ends.data).digest(),
+    )
+
+
+class _Documents:
+    """Takes a reader's batches: keeps their text, ids and metadata, and passes blocks on."""
+
+    def __init__(self, job: Job) -> None:
+        self.text = Appender(job.scratch, np.uint8)
+        self.ids: list[str] = []
+        self.metadata: dict[str, list[str | None]] = {}
+        self.cuts = 0
+
+    def blocks(self, batches: Iterable[Batch]) -> Iterator[_Text]:
+        for batch in batches:
+            if not batch.texts:
+                continue
+            known, skip = len(self.ids), int(batch.continues)
+            self.cuts += skip
+            self.ids += batch.ids[skip:]
+            for name, cells in batch.metadata.items():
+                self.metadata.setdefault(name, [None] * known).extend(cells[skip:])
+            for cells in self.metadata.values():
+                cells.extend([None] * (len(self.ids) - len(cells)))
+            ends = np.cumsum(np.fromiter(map(len, batch.texts), np.int64) + 1) - 1
+            start = self.text.length
+            text = self.text.append(np.frombuffer(bytearray(b"\n").join([*batch.texts, b""]), np.uint8))
+            yield _Text(text, ends, start, known - skip)
+
+
+def tokenise(
+    source: Any,
+    *,
+    unit: str | None = None,
+    text: str | None = None,
+    id: str | None = None,
+    encoding: str | None = None,
+    language: str | None = None,
+    job: Job | None = None,
+) -> Corpus:
+    """Read files, strings, token lists or a DataFrame into a `Corpus`, one passage a `unit`.
+
+    With no unit named, passages are paragraphs, but a file with one paragraph a line is split at lines.
+    A lone document is taken as a collection: each of its passages becomes a document, numbered from 1.
+    """
+    return read_corpus(
+        open_reader(source, unit, text=text, id=id, encoding=encoding), unit, language, job or Job()
+    )
+
+
+def open_reader(source: Any, unit: str | None, **options: Any) -> Reader:
+    choose("unit", unit or "paragraph", dict.fromkeys(UNITS))
+    return Reader(source, piece=WHOLE_DOCUMENT_PIECE if unit == "document" else PIECE, **options)
+
+
+def read_corpus(reader: Reader, unit: str | None, language: str | None, job: Job, longest: int = 0) -> Corpus:
+    """`tokenise` from an open reader."""
+    analyser = Analyser(tokens=reader.tokens, segmented=can_segment(), language=language)
+    corpus = tokenise_batches(reader, analyser, unit, job, reader.size, longest)
+    job.notes[:0] = reader.notes
+    if not len(corpus.tokens):
+        where = some(map(basename, reader.files), 3) if reader.files else "the input"
+        raise SemspaceError(
+            " ".join([f"no words were found in {where}; check the path and --text.", *reader.notes])
+        )
+    if unit is None and corpus.passages == 1 and "\n" in (whole := corpus.document_text(0)).strip():
+        job.notes.append("The text has no blank lines, so each line is a passage; --unit chooses otherwise.")
+        metadata = {name: cells[:1] for name, cells in corpus.metadata.items()}
+        corpus = tokenise_batches(
+            [Batch([whole.encode()], corpus.ids, metadata, False)], analyser, "line", job
+        )
+    return (
+        corpus
+        if len(corpus.ids) > 1 or corpus.passages == 1 or unit == "document"
+        else split_lone_document(corpus)
+    )
+
+
+def split_lone_document(corpus: Corpus) -> Corpus:
+    """Each passage as a document, numbered from 1."""
+    return replace(
+        corpus,
+        documents=np.arange(corpus.passages, dtype=np.int32),
+        ids=[str(number + 1) for number in range(corpus.passages)],
+        metadata={name: cells * corpus.passages for name, cells in corpus.metadata.items()},
+    )
+
+
+def tokenise_batches(
+    batches: Iterable[Batch],
+    analyser: Analyser,
+    unit: str | None,
+    job: Job,
+    size: int | None = None,
+    longest: int = 0,
+) -> Corpus:
+    """The documents exactly as they come, with tokens as their words. `size` is the text's expected bytes."""
+    documents, vocabulary = _Documents(job), Vocabulary(job.scratch)
+    marks, digest, tally = Appender(job.scratch, np.uint8), hashlib.sha256(), Counter[str]()
+    lengths, spans, owners = [np.zeros(1, np.int64)], [np.empty((0, 2), np.int64)], [np.empty(0, np.int32)]
+    passages = checked = 0
+    for block in job.workers.map(
+        partial(_tokenise_block, analyser=analyser, unit=unit, longest=longest), documents.blocks(batches)
+    ):
+        if block.overlong[0]:
+            raise SemspaceError(
+                f"document {documents.ids[block.overlong[1]]} has a word of {block.overlong[0]:,} bytes, and "
+                f"the limit is {MAX_TOKEN_BYTES:,}; remove it, or leave the document out"
+            )
+        vocabulary.add(block.ids, block.words, block.counts)
+        marks.append(block.marks)
+        lengths.append(block.lengths)
+        spans.append(block.spans)
+        owners.append(block.documents)
+        digest.update(block.digest)
+        tally += block.tally
+        if tally["unspaced"] > UNSPACED_SHARE * marks.length:
+            raise SemspaceError(missing_extra("segment", "Chinese, Japanese or Thai text"))
+        passages += len(block.documents)
+        if passages > 1.2 * checked:
+            checked = passages
+            job.scratch.require(
+                PASSAGE_BYTES * passages, f"a corpus of over {passages:,} passages", "choose a larger --unit"
+            )
+        job.progress("reading", int(block.spans[-1, 1]), size)
+    if len(set(documents.ids)) < len(documents.ids):
+        repeated = [name for name, count in Counter(documents.ids).items() if count > 1]
+        raise SemspaceError(
+            f"documents share the id {some(repeated, 3)}; name a column of unique ids with --id, "
+            'or number the rows with --id ""'
+        )
+    job.notes += _notes(tally, documents.cuts if unit == "document" else 0)
+    words, frequencies, tokens = vocabulary.finish(job.workers.local)
+    return Corpus(
+        words=Labels(words if analyser.tokens == "words" else (word.replace("\xa0", " ") for word in words)),
+        frequencies=frequencies,
+        tokens=tokens,
+        marks=marks.finish(),
+        offsets=np.cumsum(np.concatenate(lengths)),
+        spans=np.concatenate(spans),
+        documents=np.concatenate(owners),
+        text=documents.text.finish(),
+        ids=documents.ids,
+        metadata=documents.metadata,
+        analyser=analyser,
+        unit=unit or "paragraph",
+        fingerprint=digest.hexdigest()[:16],
+    )
+
+
+def _notes(tally: Counter[str], cuts: int) -> list[str]:
+    notes = {
+        "Very long text with no blank line was split at its lines, or else at spaces; "
+        "--unit chooses otherwise.": tally["long_paragraphs"],
+        f"{tally['unspaced']:,} characters of Chinese, Japanese or Thai were left out; "
+        "the 'segment' extra reads them.": tally["unspaced"],
+        f"Documents over {WHOLE_DOCUMENT_PIECE >> 20} MB were cut into several passages.": cuts,
+    }
+    return [note for note, count in notes.items() if count]

@@ -1,0 +1,230 @@
+"""How well each part of a text follows from those before it (Foltz, Kintsch & Landauer 1998)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from .._runtime.progress import Progress, silent, tracked
+from .._runtime.workers import Workers, weighted_spans
+from ..errors import at_least, warn
+from ..spaces.space import Space
+from ..steps.compare.measures import lengths, paired, unit
+from ..tables.table import Column, Table
+from .cells import Cells, unknown_column
+from .segments import check_segments, paragraphs, segments
+from .sources import texts_sheet
+
+MEMORY = 20  # earlier parts that count as given; with no limit, they would come to span the whole space
+FEWEST_TEXTS = 10  # for a regression on length
+_BLOCK = 200_000  # characters
+
+
+def coherence(
+    space: Space,
+    texts: Any,
+    *,
+    unit: str | int = "sentence",
+    lags: Sequence[int] | int = (2,),
+    prompt: str | None = None,
+    transitions: bool = False,
+    lines: bool = False,
+    text: str | None = None,
+    id: str | None = None,
+    speakers: Sequence[str] | str | None = None,
+    language: str | None = None,
+    encoding: str | None = None,
+    progress: Progress = silent,
+) -> Table:
+    """A row for each text. With `transitions`, the extra of that name has one for each step within them.
+
+    `texts` is one text or anything that `build` reads; with `lines`, each of its lines is a text. `unit` is
+    "sentence", "line", "paragraph" or a number of words.
+
+    `coherence` is the mean cosine of adjacent parts, and `shuffled` what a random order gives on average.
+    `adjusted` is the weighted mean cosine between the words of adjacent parts, which does not grow with their
+    length. docs/experiments.md describes the other columns. What cannot be measured is missing.
+    """
+    check_segments(unit, language)
+    lags = [lags] if isinstance(lags, int) else lags
+    for lag in lags:
+        at_least(1, lags=lag)
+    target = None if prompt is None else space.query(prompt)
+    sheet = texts_sheet(texts, lines=lines, text=text, id=id, speakers=speakers, encoding=encoding)
+    ids, wholes = sheet.cells[0], sheet.cells[-1]
+    method = _Method(space, unit, sorted(set(lags) - {1}), target, language or space.analyser.language)
+    blocks = weighted_spans(np.cumsum([0, *map(len, wholes)]), _BLOCK // (8 if space.is_sparse else 1))
+    results = Workers().map(lambda rows: method.measure(wholes[rows], ids[rows], transitions), blocks)
+    by_text, by_step = zip(*tracked(results, "measuring", len(blocks), progress), strict=True)
+    columns = _joined(by_text)
+    columns["length_residual"] = _residuals(columns["coherence"], columns[f"words_per_{_noun(unit)}"])
+    if missing := int(np.isnan(columns["coherence"]).sum()):
+        warn(f"{missing:,} of {len(ids):,} texts have no coherence; the column 'note' says why")
+    extras = {"transitions": Table(_joined(by_step))} if transitions else {}
+    return replace(sheet, header=sheet.header[:-1], cells=sheet.cells[:-1]).table(columns, **extras)
+
+
+class Parts:
+    """The parts of some texts, end to end. Part i belongs to text `owners[i]`. Every measure has one value a
+    part, which is NaN where that part or the one it is compared with has no vector."""
+
+    def __init__(self, space: Space, texts: Sequence[Sequence[str]]) -> None:
+        self.texts, self.counts = list(chain.from_iterable(texts)), np.fromiter(map(len, texts), np.int64)
+        self.owners = np.repeat(np.arange(len(texts)), self.counts)
+        self.positions = np.arange(len(self.owners)) - (np.cumsum(self.counts) - self.counts)[self.owners]
+        self.cells = Cells(space, self.texts)
+        vectors = self.cells.vectors()
+        self.lengths, self.units = lengths(vectors), unit(vectors)
+
+    def total(self, values: np.ndarray) -> np.ndarray:
+        """The sum over each text."""
+        return np.bincount(self.owners, values, len(self.counts))
+
+    def mean(self, values: np.ndarray) -> np.ndarray:
+        """The mean over each text of the values that are not missing."""
+        return _ratio(self.total(np.nan_to_num(values)), self.total(~np.isnan(values)))
+
+    def cosines(self, lag: int = 1) -> np.ndarray:
+        """With the part that many before."""
+        cosines = np.full(len(self.texts), np.nan, np.float32)
+        if lag < self.counts.max(initial=0):
+            cosines[lag:] = paired(self.units[lag:], self.units[:-lag])
+        return np.where(self.positions >= lag, cosines, np.nan)
+
+    def word_cosines(self) -> np.ndarray:
+        """Σ wᵢwⱼ cos(i, j) / Σ wᵢwⱼ over the words i of a part and j of the one before, w being the length
+        that each adds. Longer parts give a steadier mean, not a higher one."""
+        focus = _ratio(self.lengths, self.cells.masses)
+        return self.cosines() * focus * np.roll(focus, 1)
+
+    def shuffled(self) -> np.ndarray:
+        """For each text, the mean cosine of all its pairs of parts: (|Σu|² − n) / (n (n − 1))."""
+        count, size = self.total(self.lengths > 0), len(self.owners)
+        members = csr_array((np.ones(size), (self.owners, np.arange(size))), (len(self.counts), size))
+        return _ratio(lengths(members @ self.units) ** 2 - count, count * (count - 1))
+
+    def given(self) -> np.ndarray:
+        """G / (G + N), the lengths of a part within and outside the span of those before it (Hu et al. 2003).
+
+        N is the last pivot in the Cholesky factor of the cosines among them all.
+        """
+        size, reach = len(self.texts), int(min(MEMORY, max(self.counts.max() - 1, 0)))
+        band = np.full((reach + size, reach + 1), np.nan)
+        for lag in range(1, reach + 1):
+            band[reach:, lag] = self.cosines(lag)
+        compared, band = ~np.isnan(band[reach:]).all(axis=1), np.nan_to_num(band)
+        band[:, 0] = 1 + 1e-5  # a ridge, since parts may repeat
+        row, column = np.indices((reach + 1, reach + 1))
+        new = np.empty(size)
+        for start in range(0, size, 2048):
+            chosen = np.arange(start, min(start + 2048, size))
+            grams = band[chosen[:, None, None] + np.maximum(row, column), abs(row - column)]
+            new[chosen] = np.minimum(np.linalg.cholesky(grams)[:, -1, -1], 1)
+        given = np.sqrt(1 - new**2)
+        return np.where(compared, given / (given + new), np.nan).astype(np.float32)
+
+    def likeness(self, target: Any) -> np.ndarray:
+        """The cosine of each part with one vector."""
+        return paired(self.units, target[np.zeros(len(self.texts), np.int64)])
+
+
+@dataclass
+class _Method:
+    space: Space
+    unit: str | int
+    lags: list[int]
+    prompt: Any
+    language: str | None
+
+    def measure(
+        self, texts: list[str], ids: list[str], transitions: bool
+    ) -> tuple[dict[str, Column], dict[str, Column]]:
+        """The columns for some texts, and for their transitions."""
+        parts = Parts(self.space, [segments(text, self.unit, self.language) for text in texts])
+        steps = {"coherence": parts.cosines(), "adjusted": parts.word_cosines()}
+        steps |= {f"lag_{lag}": parts.cosines(lag) for lag in self.lags} | {"given": parts.given()}
+        if self.prompt is not None:
+            steps["prompt"] = parts.likeness(self.prompt)
+        shuffled = parts.shuffled()
+        by_text = self._by_text(texts, parts, steps, shuffled)
+        return by_text, _by_step(ids, parts, steps, shuffled) if transitions else {}
+
+    def _by_text(
+        self, texts: list[str], parts: Parts, steps: dict[str, np.ndarray], shuffled: np.ndarray
+    ) -> dict[str, Column]:
+        means = {name: parts.mean(values) for name, values in steps.items()}
+        bags, places = parts.cells.bags, parts.cells.places
+        words, scored = parts.total(bags.total[places]), parts.total(~np.isnan(steps["coherence"]))
+        large = Parts(self.space, [found if len(found := paragraphs(text)) > 1 else [] for text in texts])
+        unknown: dict[int, list[str]] = {}
+        for part, names in parts.cells.unknown.items():
+            unknown.setdefault(int(parts.owners[part]), []).extend(names)
+        name = _noun(self.unit)
+        return {
+            "coherence": means["coherence"],
+            "shuffled": shuffled,
+            "above_shuffled": np.round(means["coherence"] - shuffled, 6) + 0,  # no rounding error, and no -0
+            "adjusted": means["adjusted"],
+            "length_residual": [None] * len(texts),  # until all texts are in
+            **means,
+            "between_paragraphs": large.mean(large.cosines()),
+            f"{name}s": parts.counts,
+            f"words_per_{name}": _ratio(words, parts.counts),
+            "scored": scored.astype(np.int64),
+            "coverage": _ratio(parts.total(bags.known[places]), words),
+            "note": [_note(name, count, pairs) for count, pairs in zip(parts.counts, scored, strict=True)],
+            "unknown": unknown_column(len(texts), unknown),
+        }
+
+
+def _by_step(
+    ids: list[str], parts: Parts, steps: dict[str, np.ndarray], shuffled: np.ndarray
+) -> dict[str, Column]:
+    later, unknown = np.flatnonzero(parts.positions > 0), parts.cells.unknown
+    sides = [
+        {row: unknown[part] for row, part in enumerate(chosen.tolist()) if part in unknown}
+        for chosen in (later - 1, later)
+    ]
+    return {
+        "id": [ids[owner] for owner in parts.owners[later]],
+        "transition": parts.positions[later],
+        "coherence": steps["coherence"][later],
+        "shuffled": shuffled[parts.owners[later]],
+        **{name: values[later] for name, values in steps.items()},
+        "before": [parts.texts[part - 1] for part in later],
+        "after": [parts.texts[part] for part in later],
+        "unknown": unknown_column(len(later), *sides),
+    }
+
+
+def _residuals(scores: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """What is left of the scores after a least-squares line in log size; NaN if there are too few for one."""
+    usable, residuals = ~np.isnan(scores), np.full(len(scores), np.nan, np.float32)
+    if usable.sum() >= FEWEST_TEXTS:
+        design = np.vander(np.log(sizes[usable], dtype=np.float64), 2)
+        residuals[usable] = scores[usable] - design @ np.linalg.lstsq(design, scores[usable])[0]
+    return residuals
+
+
+def _noun(unit: str | int) -> str:
+    return "run" if isinstance(unit, int) else unit
+
+
+def _note(unit: str, parts: int, scored: int) -> str | None:
+    if scored:
+        return None
+    return ("no words", f"only one {unit}", f"no two adjacent {unit}s have known words")[min(parts, 2)]
+
+
+def _ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
+    return (top / np.where(bottom > 0, bottom, np.nan)).astype(np.float32)
+
+
+def _joined(blocks: Sequence[dict[str, Column]]) -> dict[str, Any]:
+    def join(parts: list[Column]) -> Column:
+        return np.concatenate(parts) if isinstance(parts[0], np.ndarray) else list(chain.from_iterable(parts))
+
+    return {name: join([block[name] for block in blocks]) for name in blocks[0]}

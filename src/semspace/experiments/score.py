@@ -1,0 +1,168 @@
+"""Similarities for a sheet of stimuli: the same rows back, with new columns."""
+
+import os
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from .._runtime.progress import Progress, silent, tracked
+from .._runtime.workers import Workers, spans
+from ..errors import SemspaceError, at_least, some, warn
+from ..read.sheets import Sheet, read_sheet
+from ..spaces.space import Space
+from ..steps.compare.measures import find_measure, lengths, paired
+from ..steps.compare.rows import Rows
+from ..tables.table import Column, Table
+from .cells import Cells, unknown_column
+from .chance import Chance
+from .context import contextual
+from .sources import texts_sheet
+
+Name = str | int
+MATRIX_CELLS = 25_000_000
+_LABEL = 40  # characters of a text that head its column in a matrix
+
+
+def score(
+    space: Space,
+    sheet: Any,
+    *,
+    a: Name | None = None,
+    b: Name | None = None,
+    against: str | None = None,
+    matrix: bool = False,
+    context_a: Name | None = None,
+    context_b: Name | None = None,
+    measure: str = "cosine",
+    header: bool = True,
+    lines: bool = False,
+    encoding: str | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> Table:
+    """The sheet cell for cell, plus the similarity of column `a` with column `b`, or with the text `against`.
+
+    `sheet` is a file, a folder of texts, a DataFrame, a dict of columns or a list of pairs; with `lines`, a
+    text file with an item on each line. Cells are words or texts. With `matrix`, each cell of `a` meets every
+    cell of `b`, or of `a`. `context_a` and `context_b` name columns of the sentences that the words stand in.
+    docs/experiments.md describes the new columns.
+    """
+    find_measure(measure)
+    at_least(0, seed=seed)
+    if against is not None and (b is not None or matrix):
+        raise SemspaceError("--against takes the place of --b and --matrix; give only one of them")
+    if matrix and (context_a is not None or context_b is not None):
+        raise SemspaceError("a matrix compares cells without their contexts; leave out one or the other")
+    if lines or (isinstance(sheet, str | os.PathLike) and os.path.isdir(sheet)):
+        table, a = texts_sheet(sheet, lines=lines, encoding=encoding), "text" if a is None else a
+    else:
+        names = [name for name in (a, b, context_a, context_b) if isinstance(name, str)]
+        table = read_sheet(sheet, header=header, columns=names, encoding=encoding)
+        for note in table.notes:
+            warn(note)
+
+    def column(name: Name) -> list[str]:
+        return table.column(table.named(name))
+
+    a, b = _columns(table, a, b, lone=matrix or against is not None)
+    first = column(a)
+    second = column(b) if b is not None else first if against is None else [against] * len(table)
+    if matrix:
+        return _matrix(space, table, first, second, measure)
+    if against is not None:
+        space.query(against)
+    both = Cells(space, first + second)
+    left, right = (
+        _Side(both.part(rows), None if context is None else Cells(space, column(context)))
+        for rows, context in ((slice(len(table)), context_a), (slice(len(table), None), context_b))
+    )
+    return table.table(_compare(space, left, right, measure, seed, progress, against is not None))
+
+
+def _columns(table: Sheet, a: Name | None, b: Name | None, *, lone: bool) -> tuple[Name, Name | None]:
+    """Columns may go unnamed where they are called a and b, or where nothing is called anything."""
+    if a is None and b is None:
+        if not table.has_header:
+            return table.header[0], None if lone else table.header[table.index(1)]
+        if table.find("a") is not None and (lone or table.find("b") is not None):
+            return "a", None if lone else "b"
+    if a is None or (b is None and not lone):
+        options = "--a" if lone else "--a and --b"
+        listed = some((repr(name[:40]) for name in table.header), 40)
+        raise SemspaceError(f"say what to compare with {options}; the columns of {table.name} are {listed}")
+    return a, b
+
+
+@dataclass
+class _Side:
+    """One side of every comparison, and its contexts if it has any."""
+
+    cells: Cells
+    contexts: Cells | None
+
+    def vectors(self, rows: slice) -> tuple[Any, np.ndarray]:
+        """The vectors to compare, and the lengths of the cells' own."""
+        own = self.cells.vectors(rows)
+        return own if self.contexts is None else contextual(self.cells, self.contexts, rows), lengths(own)
+
+
+def _compare(
+    space: Space, a: _Side, b: _Side, measure: str, seed: int, progress: Progress, shared_b: bool
+) -> dict[str, Column]:
+    def block(rows: slice) -> np.ndarray:
+        (left, left_lengths), (right, right_lengths) = a.vectors(rows), b.vectors(rows)
+        return np.array([paired(left, right, measure), left_lengths, right_lengths], np.float32)
+
+    count = len(a.cells)
+    blocks = spans(count, 128 if space.is_sparse else 1024)
+    parts = tracked(Workers().map(block, blocks), "scoring", len(blocks), progress)
+    values, lengths_a, lengths_b = np.hstack([np.empty((3, 0), np.float32), *parts])
+    columns: dict[str, Column] = {find_measure(measure).column: values}
+    if a.contexts is None and b.contexts is None:
+        columns["percentile"] = Chance(space, measure, seed).percentiles(values, a.cells.sizes, b.cells.sizes)
+    facts: dict[str, tuple[Any, ...]] = {
+        "frequency": (a.cells.frequencies, b.cells.frequencies),
+        "vector_length": tuple(np.where(sizes > 0, sizes, np.nan) for sizes in (lengths_a, lengths_b)),
+        "coverage": (a.cells.coverage, b.cells.coverage),
+    }
+    for name, (left, right) in facts.items():
+        columns |= {f"{name}_a": left, f"{name}_b": right}
+    named = [a.cells, a.contexts, None if shared_b else b.cells, b.contexts]
+    columns["unknown"] = unknown_column(count, *(cells.unknown for cells in named if cells is not None))
+    _tell_missing(np.isnan(values))
+    return columns
+
+
+def _matrix(space: Space, table: Sheet, first: list[str], second: list[str], measure: str) -> Table:
+    targets = list(dict.fromkeys(filter(None, second)))
+    if len(first) * len(targets) > MATRIX_CELLS:
+        raise SemspaceError(
+            f"a matrix of {len(first):,} by {len(targets):,} is over the limit of {MATRIX_CELLS:,} cells; "
+            "split the sheet"
+        )
+    left, right = Cells(space, first), Cells(space, targets)
+    rows = Rows(right.vectors(), measure)
+    values = rows.measure.report(rows.scores(left.vectors()))
+    if second is not first and right.unknown:
+        warn(f"not in this space: {some(dict.fromkeys(chain(*right.unknown.values())), 20)}")
+    columns: dict[str, Column] = {"unknown": unknown_column(len(left), left.unknown)}
+    places = dict(zip(reversed(second), reversed(table.lines), strict=True))
+    taken = {"unknown", *(name.strip().casefold() for name in table.header)}
+    for text, column in zip(targets, values.T, strict=True):
+        label = text
+        if len(text) > _LABEL or text.casefold() in taken:
+            label = f"{' '.join(text[:_LABEL].split())} ({table.unit} {places[text]})"
+        taken.add(label.casefold())
+        columns[label] = column
+    _tell_missing(left.masses == 0)
+    return table.table(columns)
+
+
+def _tell_missing(missing: np.ndarray) -> None:
+    if missing.any():
+        warn(
+            f"{missing.sum():,} of {len(missing):,} rows have no score: a cell is empty, "
+            "or the column 'unknown' names its words"
+        )

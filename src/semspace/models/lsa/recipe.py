@@ -1,0 +1,32 @@
+"""Latent Semantic Analysis (Landauer & Dumais 1997): term-document counts, log-entropy, SVD."""
+
+from dataclasses import dataclass
+
+from ..._runtime.job import Job
+from ...corpus.corpus import Corpus
+from ...spaces.make_space import make_space
+from ...spaces.space import Space
+from ...steps.count.passages import term_document
+from ...steps.matrix import Matrix
+from ...steps.reduction.reduce import Reduction
+from ..smoothing import Smoothing
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(Smoothing):
+    """A named exponent gives the literature's plain U·S^p; the default also damps the first dimension."""
+
+    EXPONENT = 0.75
+
+    def __post_init__(self) -> None:
+        if self.reduction == "svd" and self.damp is None:
+            object.__setattr__(self, "damp", self.exponent is None)
+        super().__post_init__()
+
+
+def build(corpus: Corpus, settings: Settings, job: Job) -> Space:
+    counts = job.stage(
+        "counting", Matrix, lambda: term_document(corpus, min_count=settings.min_count, job=job)
+    )
+    reduction = job.stage("factoring", Reduction, lambda: settings.smooth(counts, job))
+    return make_space(reduction, corpus, model="lsa", counts=counts, job=job)

@@ -1,0 +1,145 @@
+"""The saved parts of a relations space, and how any pair is looked up in the corpus and folded in."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from ..._runtime import store
+from ..._runtime.tally import runs
+from ..._runtime.workers import spans
+from ...spaces.space import Space
+from ...steps.compare.measures import unit
+from ...steps.count.patterns import Finder, Phrases, look_up, ranges, split_cells
+from ...steps.count.positions import Positions, passages_of
+from ...text.labels import Labels
+from ...text.tokens import Mark
+
+PAIRS_AT_ONCE = 1 << 16
+_STRETCH = 1 << 20  # tokens of the corpus that are searched at once
+
+
+class IndexedSpace(Space):
+    """Word vectors, role vectors, pattern vectors and a positional index. An `id` is a corpus word's."""
+
+    def _indices(self, name: str, limit: int, length: int | None = None) -> np.ndarray:
+        store.check_indices(name, indices := self.array(name, length), limit)
+        return indices
+
+    @cached_property
+    def word_ids(self) -> np.ndarray:
+        """The id of each of the space's words."""
+        return self._indices("word_ids", len(self.corpus.words), len(self))
+
+    @cached_property
+    def word_rows(self) -> np.ndarray:
+        """For each id, the row of its vector or -1."""
+        rows = np.full(len(self.corpus.words), -1)
+        rows[self.word_ids] = np.arange(len(self))
+        return rows
+
+    @cached_property
+    def forms(self) -> np.ndarray:
+        """For each id, that of the word's most frequent form."""
+        return self._indices("forms", len(self.corpus.words), len(self.corpus.words))
+
+    @cached_property
+    def roles(self) -> np.ndarray:
+        """words x role dimensions: which slots of short patterns a word fills."""
+        return self.array("roles", len(self))
+
+    @cached_property
+    def tuples(self) -> np.ndarray:
+        """The ids in each row of the pair-pattern matrix."""
+        return self._indices("pairs.ids", len(self.corpus.words))
+
+    @cached_property
+    def pattern_keys(self) -> np.ndarray:
+        return self.array("patterns.keys")
+
+    @cached_property
+    def patterns(self) -> Labels:
+        """The columns of the pair-pattern matrix."""
+        return Labels.unpacked(self.array("patterns.names"))
+
+    @cached_property
+    def pattern_vectors(self) -> np.ndarray:
+        """patterns x dimensions, times the patterns' weights: a pair's vector is Σ log(1 + f) · these."""
+        return self.array("patterns.vectors", len(self.pattern_keys))
+
+    @cached_property
+    def positions(self) -> Positions:
+        self.array("positions.starts", len(self.corpus.words) + 1)
+        self.array("positions.positions", len(self.corpus.tokens))
+        return Positions.from_arrays(store.unnest("positions", self.arrays))
+
+    @cached_property
+    def _form_frequencies(self) -> np.ndarray:
+        return np.bincount(self.forms, self.corpus.frequencies, len(self.forms))
+
+    def passage_bounds(self, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Where the passage of each position starts and ends."""
+        passages = passages_of(self.corpus, positions)
+        return self.corpus.offsets.take(passages), self.corpus.offsets.take(passages + 1)
+
+    def _occurrences(self, heads: np.ndarray) -> np.ndarray:
+        is_wanted = np.zeros(len(self.forms), bool)
+        is_wanted[heads] = True
+        return self.positions.find(np.flatnonzero(is_wanted.take(self.forms)))
+
+    def _anchors(self, tuples: np.ndarray, reach: int) -> np.ndarray:
+        """The positions of the tuples' rarest words; if that is cheaper, only those near the next rarest."""
+        by_rarity = np.take_along_axis(tuples, self._form_frequencies[tuples].argsort(axis=1), axis=1)
+        anchors, partners = self._occurrences(by_rarity[:, 0]), np.unique(by_rarity[:, 1])
+        if self._form_frequencies[partners].sum() >= reach * len(anchors):
+            return anchors
+        near = self._occurrences(partners)
+        following = near.take(np.searchsorted(near, anchors - reach, "right"), mode="clip")
+        return anchors[np.abs(following - anchors) < reach]
+
+    def phrases(self, tuples: np.ndarray) -> Iterator[Phrases]:
+        """Every phrase that joins the words of a row of ids, by reading only around its rarest word."""
+        finder = Finder(tuples, self.forms, self.settings["span"])
+        anchors = self._anchors(finder.tuples[finder.rows], finder.reach)
+        firsts, ends = self.passage_bounds(anchors)
+        many = len(anchors) * finder.reach > _STRETCH
+        cuts = np.flatnonzero(np.diff(firsts // _STRETCH)) + 1 if many else np.empty(0, int)
+        for at, first, end in zip(*(np.split(each, cuts) for each in (anchors, firsts, ends)), strict=True):
+            stops = np.minimum(at + finder.reach, end)
+            starts = np.maximum(np.maximum(at - finder.reach + 1, first), np.append(0, stops[:-1]))
+            read = ranges(starts, stops - starts)
+            marks = np.asarray(self.corpus.marks).take(read)
+            is_new = (starts == first) | (starts > np.append(-1, stops[:-1]))
+            marks[np.searchsorted(read, starts[is_new])] = Mark.STOP
+            found = finder(np.asarray(self.corpus.tokens).take(read), marks)
+            yield replace(found, starts=read.take(found.starts))
+
+    def phrase_counts(self, tuples: np.ndarray) -> np.ndarray:
+        """How many phrases join the words of each row of ids."""
+        counts = np.zeros(len(tuples), np.int64)
+        for phrases in self.phrases(tuples):
+            counts += np.bincount(phrases.rows, minlength=len(tuples))
+        return counts
+
+    def pattern_counts(self, tuples: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The rows, columns and counts that the matrix would hold for those rows of ids, row by row."""
+        width, cells = len(self.pattern_keys), []
+        for phrases in self.phrases(tuples):
+            keys, rows = split_cells(phrases.cells())
+            columns = look_up(self.pattern_keys, keys)
+            cells.append((rows.astype(np.int64) * width + columns)[columns >= 0])
+        distinct, counts = runs(np.sort(np.concatenate(cells)))
+        return *np.divmod(distinct, width), counts
+
+    def fold_in(self, tuples: np.ndarray) -> np.ndarray:
+        """The unit pattern vector of each row of ids; NaN where no kept pattern joins its words."""
+        distinct, back = np.unique(tuples, axis=0, return_inverse=True)
+        vectors = np.zeros((len(distinct), self.pattern_vectors.shape[1]), np.float32)
+        for part in spans(len(distinct), PAIRS_AT_ONCE):
+            rows, columns, counts = self.pattern_counts(distinct[part])
+            weights, (met, sizes) = np.log1p(counts, dtype=np.float32), runs(rows)
+            for row, size, end in zip(met.tolist(), sizes.tolist(), sizes.cumsum().tolist(), strict=True):
+                cells = slice(end - size, end)
+                vectors[part.start + row] = weights[cells] @ self.pattern_vectors.take(columns[cells], axis=0)
+        return unit(vectors, np.nan)[back]

@@ -1,0 +1,195 @@
+"""Pattern similarity: patterns that join like pairs mean much the same (Lin & Pantel 2001)."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from ...errors import SemspaceError, UnknownWordError, warn
+from ...steps.compare.measures import best, unit
+from ...steps.count.pairs import content_words
+from ...steps.count.patterns import Phrases, look_up, pattern_text
+from ...steps.count.positions import evenly
+from ...tables.table import Table
+from ...text.tokens import Mark
+from .index import IndexedSpace
+from .reading import Members
+from .similarity import mean_of_present
+from .wording import converse, literal_words, parse_pattern
+
+INGREDIENTS = ("pairs", "slots", "words")
+READ = 50_000  # at most so many places of a pattern's rarest word are read
+USES = 2_000  # and so many uses kept
+REACH = 3  # how far an end slot may look past function words, as from "causes" to "the flu"
+CANDIDATES, NEIGHBORS = 100, 20
+
+
+def fillers(space: IndexedSpace, pattern: Members, is_content: np.ndarray) -> np.ndarray:
+    """uses x 2: the ids of X and Y in a sample of the pattern's uses, both content words."""
+    corpus, size = space.corpus, len(pattern)
+    tokens, marks = np.asarray(corpus.tokens), np.asarray(corpus.marks)
+    places = [place for place, term in enumerate(pattern) if literal_words([term])]
+    ids = corpus.words.find_all(literal_words(pattern))
+    if not len(ids) or (ids < 0).any():
+        return np.empty((0, 2), int)
+    starts = space.positions.sample(int(ids.max()), READ) - places[ids.argmax()]
+    for place, id in zip(places, ids, strict=True):
+        starts = starts[tokens.take(starts + place, mode="clip") == id]
+    starts = evenly(starts, USES)
+    ends = {0: starts.copy(), size - 1: starts + size - 1}
+    for place, at in ends.items():
+        for _ in range(REACH - 1 if pattern[place] in ("X", "Y") else 0):
+            at += np.where(is_content[tokens.take(at, mode="clip")], 0, 1 if place else -1)
+    first, last = ends.values()
+    begin, end = space.passage_bounds(starts + places[0])
+    within = first[:, None] + np.arange(1, size + 2 * REACH)
+    is_cut = ((marks.take(within, mode="clip") == Mark.STOP) & (within <= last[:, None])).any(axis=1)
+    slots = [ends.get(place, starts + place) for place in map(pattern.index, "XY")]
+    found = tokens[np.column_stack(slots)[(first >= begin) & (last < end) & ~is_cut]]
+    return found[is_content[found].all(axis=1)]
+
+
+def _pair_keys(space: IndexedSpace, pairs: np.ndarray) -> np.ndarray:
+    heads = space.forms[pairs].astype(np.int64)
+    return heads[:, 0] << 32 | heads[:, 1]
+
+
+@dataclass
+class PatternProfiles:
+    """For each pattern, the distinct pairs that it joins, and unit vectors (NaN where missing)."""
+
+    patterns: Sequence[Members]
+    joined: list[np.ndarray]
+    pairs: np.ndarray  # its column of the matrix, folded in
+    slots: np.ndarray  # the mean word vectors of X and of Y, and their difference, which tells the direction
+    words: np.ndarray  # of its own words
+
+    @classmethod
+    def of(cls, space: IndexedSpace, patterns: Sequence[Members]) -> Self:
+        is_content = (
+            content_words(space.corpus) & (space.word_rows >= 0) & (space.lengths[space.word_rows] > 0)
+        )
+        joined = [np.unique(_pair_keys(space, fillers(space, each, is_content))) for each in patterns]
+        stored, vectors = _pair_keys(space, space.tuples), space.array("pairs.vectors", len(space.tuples))
+        order, mean_pair = np.argsort(stored), np.nanmean(evenly(vectors, 10_000), axis=0)
+        stored, mean_word = stored[order], unit(space.vectors[:1000]).mean(axis=0)
+        pairs = np.zeros((len(patterns), vectors.shape[1]), np.float32)
+        slots = np.zeros((len(patterns), 2, space.dims), np.float32)
+        for number, keys in enumerate(joined):
+            rows = look_up(stored, keys)
+            pairs[number] = np.nansum(vectors[order[rows[rows >= 0]]] - mean_pair, axis=0)
+            for slot, ids in enumerate((keys >> 32, keys & 0xFFFFFFFF)):
+                rows = space.word_rows[np.unique(ids)]
+                slots[number, slot] = (1 / space.lengths[rows]) @ space.vectors[rows] - len(rows) * mean_word
+        x, y = unit(slots[:, 0], np.nan), unit(slots[:, 1], np.nan)
+        slots = unit(np.hstack([unit(np.hstack([x, y])), unit(x - y)]), np.nan)
+        words = space.embed([" ".join(literal_words(each)) for each in patterns])
+        return cls(patterns, joined, unit(pairs, np.nan), slots, unit(words, np.nan))
+
+    def compare(self, first: np.ndarray, second: np.ndarray) -> dict[str, Any]:
+        """Columns for the patterns at `first` and their partners at `second`.
+
+        Half of the similarity comes from their use (pairs and slots), and half from their own words.
+        Those say nothing of a pattern and its converse, "X causes Y" and "Y causes X", and are left out.
+        """
+        scores = np.column_stack(
+            [np.vecdot(getattr(self, n)[first], getattr(self, n)[second]) for n in INGREDIENTS]
+        )
+        scores = np.clip(scores, -1, 1)
+        pairs = list(zip(first, second, strict=True))
+        scores[[self.patterns[ours] == converse(self.patterns[theirs]) for ours, theirs in pairs], 2] = np.nan
+        shared = [
+            len(np.intersect1d(self.joined[ours], self.joined[theirs], assume_unique=True))
+            for ours, theirs in pairs
+        ]
+        return {
+            "similarity": mean_of_present(np.stack([mean_of_present(scores[:, :2], 1), scores[:, 2]]), 0),
+            "evidence": ["+".join(np.array(INGREDIENTS)[has]) or None for has in ~np.isnan(scores)],
+            **dict(zip(INGREDIENTS, scores.T, strict=True)),
+            "shared_pairs": shared,
+        }
+
+
+def _check_pairs(space: IndexedSpace) -> None:
+    if space.tuples.shape[1] != 2:
+        raise SemspaceError("patterns are compared in a space of pairs, and this one holds longer tuples")
+
+
+def compare_patterns(
+    space: IndexedSpace, first: Sequence[Members], second: Sequence[Members]
+) -> dict[str, Any]:
+    """Columns for each pattern of `first` and its partner."""
+    _check_pairs(space)
+    numbers: dict[Members, int] = {}
+    places = [np.array([numbers.setdefault(each, len(numbers)) for each in side]) for side in (first, second)]
+    return PatternProfiles.of(space, list(numbers)).compare(*places)
+
+
+def check_words(space: IndexedSpace, pattern: Members) -> None:
+    for word in literal_words(pattern):
+        if word not in space.corpus.words.index:
+            raise UnknownWordError(word, space.words.close_to(word))
+
+
+def _by_pairs(space: IndexedSpace, pattern: Members, joined: np.ndarray) -> list[Members]:
+    """Other wordings of the pairs that the pattern joins, those that join most of them first.
+
+    Of wordings with the same rarest word and direction, such as "X causes the Y" and "X that causes Y",
+    only the first is taken.
+    """
+    phrases = Phrases.join([*space.phrases(np.column_stack([joined >> 32, joined & 0xFFFFFFFF]))])
+    phrases = phrases.take(phrases.symbols[:, space.settings["span"] + 1] == 0)
+    once_a_pair = np.unique(np.column_stack([phrases.rows, phrases.symbols]), axis=0)[:, 1:]
+    wordings, counts = np.unique(once_a_pair, axis=0, return_counts=True)
+    words = space.corpus.words
+    found: dict[tuple[str, int], Members] = {}
+    for place in np.argsort(counts, kind="stable")[::-1]:
+        text = pattern_text(wordings[place], words.keys)
+        if len(terms := tuple(text.split())) > 2 and terms != pattern and not re.search(r"[,-]", text):
+            found.setdefault((terms[0], words.find_all(terms[1:-1]).max()), terms)
+        if len(found) == CANDIDATES:
+            break
+    return list(found.values())
+
+
+def _by_neighbors(space: IndexedSpace, pattern: Members) -> list[Members]:
+    """The words nearest to the pattern's own, in both directions, with any word that often follows."""
+    vector, words, found = space.embed([" ".join(literal_words(pattern))]), space.corpus.words, []
+    rows = space.rows().nearest(vector, NEIGHBORS)[0][0]
+    for id in space.word_ids[rows[rows >= 0]].tolist():
+        after = np.asarray(space.corpus.tokens).take(space.positions.sample(id, USES) + 1, mode="clip")
+        following, counts = np.unique(after, return_counts=True)
+        ids = [id, following[counts.argmax()]] if 5 * counts.max() > len(after) else [id]
+        terms = [words.keys[each] for each in ids]
+        found += [("X", *terms, "Y"), ("Y", *terms, "X")]
+    return found
+
+
+def paraphrases(space: IndexedSpace, text: str, n: int) -> Table:
+    """The n patterns most like one, among those that join some of its pairs or have like words.
+
+    Mere shortenings and lengthenings are left out, and each rarest word is shown in its best wording only.
+    """
+    _check_pairs(space)
+    check_words(space, pattern := parse_pattern(space, text))
+    [joined] = PatternProfiles.of(space, [pattern]).joined
+    if not len(joined):
+        raise SemspaceError(f"{text!r} joins no two content words in this corpus; try a shorter wording")
+    found = dict.fromkeys([*_by_pairs(space, pattern, joined), *_by_neighbors(space, pattern)])
+    candidates = [each for each in found if not (set(each) <= set(pattern) or set(each) >= set(pattern))]
+    profiles = PatternProfiles.of(space, [pattern, *candidates])
+    columns = profiles.compare(np.zeros(len(candidates), int), np.arange(1, len(candidates) + 1))
+    words, scores = space.corpus.words, np.where(np.isnan(columns["slots"]), np.nan, columns["similarity"])
+    by_rarest: dict[int, int] = {}
+    for place in best(scores, len(scores)).tolist():
+        by_rarest.setdefault(words.find_all(candidates[place][1:-1]).max(), place)
+    order = list(by_rarest.values())[:n]
+    if not order:
+        warn(f"found no other wording for the pairs that {text!r} joins")
+    shown = [
+        " ".join([first, *words.take(words.find_all(inner)), last])
+        for first, *inner, last in map(candidates.__getitem__, order)
+    ]
+    return Table({"pattern": shown} | {name: [cells[at] for at in order] for name, cells in columns.items()})

@@ -1,0 +1,160 @@
+"""Relation spaces: word vectors, with pair-pattern counts weighted by log-entropy and reduced by SVD."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..._runtime import store
+from ..._runtime.disk import Stored, panels
+from ..._runtime.job import Job
+from ..._runtime.workers import spans
+from ...corpus.corpus import Corpus
+from ...errors import SemspaceError, at_least, collected_warnings
+from ...spaces.space import Space
+from ...steps.compare.measures import unit
+from ...steps.count import pairs as counting
+from ...steps.count.pairs import PairCounts
+from ...steps.count.positions import Positions
+from ...steps.matrix import Matrix
+from ...steps.products import Operator
+from ...steps.reduction.reduce import Reduction, reduce
+from ...steps.transpose import transpose
+from ...steps.weighting import entropy_weights, matrix_margins, weight
+from ...text.analyser import Analyser
+from ..words import recipe as words
+from .index import IndexedSpace
+from .reading import Members, read_pairs
+from .slots import word_slot
+from .space import RelationSpace
+from .variants import find_forms, read_thesaurus, variants
+
+ROLE_DIMS = 64
+CENTRE_WORDS = 30_000  # role vectors are centred on the mean of this many, from the most frequent
+PATTERN_EXPONENT = 0.5  # pairs are U·S to this power
+TOKENS_A_USE = 50_000  # the default --min-count grows by one for each so many tokens, up to a word space's
+TOLERANCE = 0.05  # of the two extra SVDs, whose last dimensions matter little
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(words.Settings):
+    """A word space's options apply to the word vectors. `mine` is 0 by default when `pairs` are given.
+
+    A small corpus has no words to spare, so by default `min_count` depends on its size.
+    """
+
+    min_count: int | None = None  # type: ignore[assignment]
+    pairs: Any = None
+    mine: int | None = None
+    patterns: int = counting.PATTERNS
+    pattern_dims: int = 128
+    span: int | None = None
+    thesaurus: Any = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.reduction == "none":
+            raise SemspaceError("a relations space needs dense word vectors; choose another --reduction")
+        size = len(self.listed[0]) if self.listed else 2
+        if self.mine is None:
+            object.__setattr__(self, "mine", 0 if self.listed else counting.PAIRS)
+        if self.span is None:
+            object.__setattr__(self, "span", counting.SPAN + size - 2)
+        assert self.mine is not None
+        assert self.span is not None
+        at_least(0 if self.listed else 1, mine=self.mine)
+        at_least(1, patterns=self.patterns, pattern_dims=self.pattern_dims)
+        counting.check_shape(size, self.span, self.mine + 4 * len(self.listed))
+        if self.mine and size > 2:
+            raise SemspaceError("only pairs can be mined; leave out --mine when --pairs lists longer tuples")
+        if self.thesaurus is not None:
+            read_thesaurus(self.thesaurus, Analyser())
+
+    @cached_property
+    def listed(self) -> list[Members]:
+        """The columns a, b, c and d hold two pairs, as they do for `relate`."""
+        if self.pairs is None:
+            return []
+        sheet, rows = read_pairs(self.pairs)
+        if sheet.has_header and len(rows[0]) == 4 and sheet.find("d") is not None:
+            return [pair for row in rows for pair in (row[:2], row[2:])]
+        return rows
+
+
+def _factor(weights: Matrix, dims: int, exponent: float, seed: int, job: Job) -> Reduction:
+    with collected_warnings():  # a note that dimensions were capped would seem to be about --dims
+        return reduce(
+            weights, dims=dims, exponent=exponent, seed=seed, tolerance=TOLERANCE, job=replace(job, notes=[])
+        )
+
+
+def role_vectors(corpus: Corpus, ids: np.ndarray, seed: int, job: Job) -> Reduction:
+    """A vector for each word from the slots that it fills, after the function space of Turney (2012)."""
+    weights = weight(word_slot(corpus, ids, job), "ppmi", job=job)
+    roles = _factor(weights, ROLE_DIMS, 1, seed, job)
+    vectors = roles.vectors
+    assert isinstance(vectors, Stored)
+    centre = np.nanmean(unit(np.asarray(vectors[:CENTRE_WORDS]), np.nan), axis=0)
+    for rows in panels(vectors):
+        vectors[rows] = np.nan_to_num(unit(np.asarray(vectors[rows]), np.nan) - centre)
+    return roles
+
+
+def count_pairs(space: IndexedSpace, corpus: Corpus, settings: Settings, job: Job) -> PairCounts:
+    """For the user's pairs, the mined ones, and the variants that LRA adds for the user's."""
+    span, forms, rows = space.settings["span"], space.forms, []
+    if settings.listed:
+        listed = counting.tuple_ids(corpus, settings.listed)
+        rows += [listed, *(variants(space, listed[part])[:, 1:] for part in spans(len(listed), 1024))]
+        rows = [np.reshape(part, (-1, listed.shape[1])) for part in rows]
+    if settings.mine:
+        rows.append(counting.mine_pairs(corpus, settings.mine, span=span, forms=forms, job=job))
+    tuples = np.concatenate(rows).astype(np.int32)
+    tuples = tuples[(tuples >= 0).all(axis=1)]
+    return counting.count_tuples(corpus, tuples, patterns=settings.patterns, span=span, forms=forms, job=job)
+
+
+def pattern_arrays(counts: PairCounts, settings: Settings, job: Job) -> store.Arrays:
+    """Patterns stand to pairs as words do to documents in LSA, and are weighted and folded in likewise."""
+    assert counts.matrix.columns is not None
+    by_pattern = Matrix(counts.matrix.cells, counts.matrix.columns)
+    weights = entropy_weights(matrix_margins(by_pattern, job)[0])
+    weighted = weight(by_pattern, "log-entropy", normalise=True, job=job)
+    reduction = _factor(weighted, settings.pattern_dims, PATTERN_EXPONENT - 1, settings.seed, job)
+    vectors = np.asarray(reduction.vectors) * weights[:, None]
+    pairs = Operator(transpose(weight(by_pattern, "log", job=job).cells, job), job).times(vectors)
+    for rows in panels(pairs):
+        pairs[rows] = unit(np.asarray(pairs[rows]), np.nan)
+    patterns = {"keys": counts.keys, "names": by_pattern.rows.packed(), "vectors": vectors}
+    return store.nest("patterns", patterns) | store.nest("pairs", {"ids": counts.tuples, "vectors": pairs})
+
+
+def add_relations(space: Space, corpus: Corpus, settings: Settings, job: Job) -> RelationSpace:
+    """A word space of the corpus, with all that questions about relations need."""
+    ids = corpus.words.find_all(space.words.keys)
+    arrays = space.arrays | {"word_ids": ids, "forms": find_forms(space, corpus, ids)}
+    if settings.thesaurus is not None:
+        arrays["thesaurus"] = store.pack(read_thesaurus(settings.thesaurus, corpus.analyser))
+    arrays |= store.nest("positions", Positions.of(corpus, job).arrays())
+    settled = {"span": settings.span, "min_count": settings.min_count}
+    manifest = space.manifest | {"model": "relations", "settings": space.settings | settled}
+    indexed = IndexedSpace(manifest, arrays)
+    indexed.corpus = corpus
+    counts = job.stage("pair counting", PairCounts, lambda: count_pairs(indexed, corpus, settings, job))
+    roles = job.stage("role factoring", Reduction, lambda: role_vectors(corpus, ids, settings.seed, job))
+    assert isinstance(roles.vectors, Stored)
+    arrays |= pattern_arrays(counts, settings, job) | {"roles": roles.vectors}
+    height, width = counts.matrix.shape
+    manifest["counts"] = space.manifest["counts"] | {"pairs": height, "patterns": width}
+    job.notes.append(
+        f"Kept {width:,} patterns of {height:,} pairs, in {arrays['patterns.vectors'].shape[1]} dimensions."
+    )
+    return RelationSpace(manifest, arrays)
+
+
+def build(corpus: Corpus, settings: Settings, job: Job) -> RelationSpace:
+    if settings.min_count is None:
+        least = min(1 + len(corpus.tokens) // TOKENS_A_USE, words.Settings.min_count)
+        settings = replace(settings, min_count=least)
+    return add_relations(words.build(corpus, settings, job), corpus, settings, job)

@@ -1,0 +1,206 @@
+"""A search space's arrays, read and checked when first used.
+
+Documents lie in a main shard and, after `add`, a small recent one. Both number their terms alike.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..._runtime import store
+from ..._runtime.disk import Stored
+from ...corpus.corpus import Corpus
+from ...errors import SemspaceError
+from ...steps.sparse import Sparse
+from ...text.analyser import Analyser
+from ...text.labels import Labels
+
+RECENT = "recent"
+LATENT_PER_SHARE, MOST_LATENT = 4, 1.5
+BURST_PRIOR = 2  # passages of average burstiness that every term is taken to have as well
+
+
+@dataclass(frozen=True)
+class Statistics:
+    """For each term, the passages that have it and its occurrences; and the passages in all."""
+
+    spread: np.ndarray
+    counts: np.ndarray
+    passages: int
+
+    def __add__(self, later: "Statistics") -> "Statistics":
+        """With those of a later shard, which may know more terms."""
+        padding = 0, len(later.spread) - len(self.spread)
+        return Statistics(
+            np.pad(self.spread, padding) + later.spread,
+            np.pad(self.counts, padding) + later.counts,
+            self.passages + later.passages,
+        )
+
+    @cached_property
+    def idf(self) -> np.ndarray:
+        from ...steps.weighting import bm25_idf
+
+        return bm25_idf(self.spread, self.passages)
+
+    @cached_property
+    def importance(self) -> np.ndarray:
+        """idf · √(burstiness / mean burstiness), burstiness being occurrences per passage that has the term.
+
+        A word that a text is about tends to recur in it, and "interested" or "regarding" does not.
+        """
+        mean = max(self.counts.sum(), 1) / max(self.spread.sum(), 1)
+        burstiness = (self.counts + BURST_PRIOR * mean) / (self.spread + BURST_PRIOR)
+        return np.asarray(self.idf * np.sqrt(burstiness / mean), np.float32)
+
+
+class _Arrays:
+    def __init__(self, arrays: Mapping[str, Stored]) -> None:
+        self.arrays = arrays
+
+    def _array(self, name: str, *shape: int | None) -> np.ndarray:
+        return store.checked_array(self.arrays, name, *shape)
+
+
+class Shard(_Arrays):
+    """A corpus of word forms, with each term's postings and each passage's latent vector."""
+
+    @cached_property
+    def passages(self) -> int:
+        return len(self._array("corpus.documents", None))
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return Corpus.from_arrays(store.unnest("corpus", self.arrays))
+
+    @cached_property
+    def ids(self) -> list[str]:
+        """Without reading the rest of the corpus."""
+        ids: list[str] = store.unpack(self._array("corpus.about", None))["ids"]
+        return ids
+
+    @cached_property
+    def form_terms(self) -> np.ndarray:
+        """The term of each of the corpus's words; -1 for a stop word."""
+        terms = self._array("form_terms", len(self.corpus.words))
+        store.check_indices("terms", terms + 1, len(self.postings) + 1)
+        return terms
+
+    @cached_property
+    def postings(self) -> Sparse:
+        """terms x passages, in order: f / (f + k1 (1 − b + b length / mean length))."""
+        if self._array("postings.width", 1)[0] != self.passages:
+            raise store.Damage("its postings do not fit its passages")
+        return Sparse.from_arrays(store.unnest("postings", self.arrays))
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """Each passage's length in terms."""
+        return self._array("passage_terms", self.passages)
+
+    @property
+    def statistics(self) -> Statistics:
+        spread = np.diff(self._array("postings.indptr", None))
+        return Statistics(spread, self._array("term_counts", len(spread)), self.passages)
+
+    @cached_property
+    def vectors(self) -> np.ndarray:
+        """passages x dims, of length 1 or 0, on the basis of the time when the shard was written."""
+        return self._array("passage_vectors", self.passages, None)
+
+    @cached_property
+    def rotation(self) -> np.ndarray:
+        """`vectors` times this are on today's basis."""
+        return self._array("rotation", self.arrays["passage_vectors"].shape[1], None)
+
+
+@dataclass(frozen=True)
+class Basis:
+    """The latent part: U and s of the passages' unit BM25 vectors, over the `terms` that have a row."""
+
+    terms: np.ndarray
+    vectors: Stored
+    values: np.ndarray
+
+    @property
+    def dims(self) -> int:
+        return len(self.values)
+
+    def rows(self, terms: int) -> np.ndarray:
+        """For each of that many terms, its row or -1."""
+        rows = np.full(terms, -1, np.int32)
+        rows[self.terms] = np.arange(len(self.terms))
+        return rows
+
+
+NO_BASIS = Basis(np.empty(0, np.int32), np.empty((0, 0), np.float32), np.empty(0))
+
+
+class Index(_Arrays):
+    def __init__(self, arrays: Mapping[str, Stored], settings: Mapping[str, Any]) -> None:
+        super().__init__(arrays)
+        self.settings = settings
+        recent = store.unnest(RECENT, arrays)
+        self.shards = [Shard(arrays), *[Shard(recent)] * bool(recent)]
+
+    @cached_property
+    def ids(self) -> list[str]:
+        first, *rest = (shard.ids for shard in self.shards)
+        return sum(rest, first)
+
+    @cached_property
+    def analyser(self) -> Analyser:
+        return Analyser.from_json(store.unpack(self._array("analyser", None)))
+
+    @cached_property
+    def terms(self) -> Labels:
+        """Every stem but the stop words, shown as its most frequent form."""
+        terms = Labels.unpacked(self._array("terms", None))
+        if len(terms) != len(self.statistics.spread):
+            raise store.Damage("its postings do not fit its terms")
+        return terms
+
+    @cached_property
+    def statistics(self) -> Statistics:
+        first, *rest = (shard.statistics for shard in self.shards)
+        return sum(rest, first)
+
+    @cached_property
+    def mean_length(self) -> float:
+        """Of the main shard's passages, in terms."""
+        return float(self._array("mean_length", 1)[0])
+
+    @cached_property
+    def basis(self) -> Basis:
+        terms, values = self._array("word_terms", None), self._array("singular_values", None)
+        store.check_indices("latent words", terms, len(self.statistics.spread))
+        return Basis(terms, self._array("vectors", len(terms), len(values)), values)
+
+    def require_basis(self) -> None:
+        """Refuse a question that needs the latent part, if there is none."""
+        if not self.basis.dims:
+            raise SemspaceError(
+                "this space is keyword-only; build it without --keyword-only to compare meanings"
+                if self.settings["keyword_only"]
+                else "this space has no latent part, since its documents share no words; add more"
+            )
+
+    def counts(self, documents: int) -> dict[str, int]:
+        """For the manifest."""
+        lengths = [np.diff(np.asarray(shard.arrays["corpus.offsets"])) for shard in self.shards]
+        return {
+            "documents": documents,
+            "passages": self.statistics.passages,
+            "empty_passages": sum(int(np.count_nonzero(each == 0)) for each in lengths),
+            "tokens": sum(int(each.sum()) for each in lengths),
+            "dropped_words": int(np.count_nonzero(np.asarray(self.arrays["form_terms"]) < 0)),
+        }
+
+
+def latent_weight(index: Index) -> float:
+    """In proportion to the share of the passages' variance that the latent dimensions hold."""
+    share = float(np.square(index.basis.values).sum()) / index.statistics.passages
+    return min(LATENT_PER_SHARE * share, MOST_LATENT)

@@ -1,0 +1,144 @@
+"""A corpus to the arrays of a search space."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from itertools import count, repeat
+from typing import Any
+
+import numpy as np
+
+from ..._runtime import store
+from ..._runtime.job import Job
+from ...corpus.corpus import Corpus
+from ...errors import SemspaceError
+from ...spaces.make_space import row_lengths
+from ...steps.count.passages import count_block
+from ...steps.matrix import Matrix
+from ...steps.reduction.dimensions import choose_dims
+from ...steps.reduction.reduce import Reduction
+from ...steps.sparse import Sparse
+from ...steps.transpose import transpose
+from ...steps.weighting import bm25_damping, matrix_margins, reweigh
+from ...text.labels import Labels
+from .index import NO_BASIS, Basis, Statistics
+from .latent import NOISE, default_dims, factor_basis, latent_cells, passage_vectors
+
+LONGEST = 4000  # bytes in a passage of a whole document: some 650 words of English
+
+
+@dataclass
+class Counted:
+    """A corpus's `saturations`, passages x terms: BM25's f / (f + k1 (1 − b + b length / mean length))."""
+
+    corpus: Corpus
+    terms: Labels
+    form_terms: np.ndarray
+    saturations: Sparse
+    statistics: Statistics
+    lengths: np.ndarray
+    mean_length: float
+
+
+def number_terms(corpus: Corpus, known: Labels) -> tuple[Labels, np.ndarray]:
+    """The known terms and then the corpus's new ones, and the term of each of its words."""
+    forms, stops = corpus.words.names, corpus.analyser.stop_words
+    keys = corpus.analyser.keys(forms)
+    shown = dict(zip(reversed(keys), reversed(forms), strict=True))  # the first form is the most frequent
+    # Looking up every known term among these few is quicker than indexing the known ones.
+    held = np.flatnonzero(np.fromiter(map(shown.__contains__, known.keys), bool, len(known))).tolist()
+    numbers = {known.keys[term]: term for term in held}
+    new = [key for key in dict.fromkeys(keys) if key not in numbers and key not in stops]
+    numbers.update(zip(new, count(len(known))))
+    terms = Labels([*known.names, *map(shown.__getitem__, new)], known.keys + new)
+    return terms, np.fromiter(map(numbers.get, keys, repeat(-1)), np.int32, len(keys))
+
+
+def count_terms(
+    corpus: Corpus, settings: Mapping[str, Any], job: Job, known: Labels | None = None, mean_length: float = 0
+) -> Counted:
+    """A later shard is given the terms and the mean length of the first."""
+    terms, form_terms = number_terms(corpus, known or Labels([]))
+    if not len(terms):
+        raise SemspaceError("the documents would hold only stop words; give more text")
+    tally = partial(count_block, rows=job.share(form_terms), height=len(terms))
+    cells = Sparse.stack(job.map("counting", tally, corpus.blocks()), len(terms), np.int32, job.scratch)
+    counts = Matrix(cells, terms, by_column=True)
+    rows, columns = matrix_margins(counts, job)
+    mean_length = mean_length or columns.total.mean()
+    damping = bm25_damping(columns.total / mean_length, settings["k1"], settings["b"])
+    saturations = reweigh(counts, lambda f, row, column: f / (f + damping.take(column)), job).cells
+    statistics = Statistics(rows.cells.astype(np.int64), rows.total.astype(np.int64), corpus.passages)
+    return Counted(
+        corpus, terms, form_terms, saturations, statistics, columns.total.astype(np.int32), mean_length
+    )
+
+
+def shard_arrays(counted: Counted, cells: Sparse, basis: Basis, job: Job) -> store.Arrays:
+    """`cells` are the shard's `latent_cells`."""
+    job.progress("indexing", 0, None)
+    return {
+        **store.nest("corpus", counted.corpus.arrays()),
+        **store.nest("postings", transpose(counted.saturations, job).arrays()),
+        "form_terms": counted.form_terms,
+        "term_counts": counted.statistics.counts,
+        "passage_terms": counted.lengths,
+        "passage_vectors": passage_vectors(cells, basis, job),
+        "rotation": np.eye(basis.dims, dtype=np.float32),
+    }
+
+
+def term_arrays(terms: Labels, statistics: Statistics, basis: Basis, job: Job) -> store.Arrays:
+    """What the shards share. The latent words make it a space like any other, with vectors U."""
+    sizes = row_lengths(basis.vectors, job) if basis.dims else np.empty(0, np.float32)
+    return {
+        **Reduction(terms.take(basis.terms), basis.vectors, basis.values, 0).arrays(),
+        "terms": terms.packed(),
+        "word_terms": basis.terms,
+        "lengths": sizes * (sizes > NOISE**2),
+        "weights": statistics.idf[basis.terms],
+        "frequencies": statistics.counts[basis.terms],
+    }
+
+
+def wanted_dims(settings: Mapping[str, Any], passages: int) -> int:
+    """With "auto" only a fresh basis chooses, so an update has no wish for more than it has."""
+    return 1 if settings.get("dims") == "auto" else int(settings.get("dims") or default_dims(passages))
+
+
+def fresh_basis(
+    cells: Sparse, words: Labels, terms: np.ndarray, settings: Mapping[str, Any], job: Job
+) -> Basis:
+    def compute() -> Reduction:
+        auto = settings.get("dims") == "auto"
+        dims = choose_dims(cells, settings["seed"], job, 0) if auto else wanted_dims(settings, len(cells))
+        basis = factor_basis(cells, terms, dims, settings["seed"], job)
+        if settings.get("dims") and basis.dims < dims:
+            job.tell(f"Dimensions were capped at {basis.dims}, the rank of the matrix.")
+        return Reduction(words, basis.vectors, basis.values, 0)
+
+    reduction = job.stage("factoring", Reduction, compute)
+    assert reduction.singular_values is not None and not isinstance(reduction.vectors, Sparse)
+    return Basis(terms, reduction.vectors, reduction.singular_values)
+
+
+FindBasis = Callable[[Sparse, Labels, np.ndarray, Mapping[str, Any], Job], Basis]
+
+
+def index_corpus(
+    corpus: Corpus, settings: Mapping[str, Any], job: Job, find_basis: FindBasis = fresh_basis
+) -> store.Arrays:
+    """All the arrays of a space with one shard. Every term is indexed, and those of the latent part are
+    the ones in `min_count` passages or more."""
+    counted = count_terms(corpus, settings, job)
+    statistics, cells, basis = counted.statistics, counted.saturations, NO_BASIS
+    terms = np.flatnonzero(statistics.spread >= settings["min_count"]).astype(np.int32)
+    if len(terms) and not settings["keyword_only"]:
+        cells = latent_cells(counted.saturations, terms, statistics.idf, job)
+        basis = find_basis(cells, counted.terms.take(terms), terms, settings, job)
+    return {
+        **shard_arrays(counted, cells, basis, job),
+        **term_arrays(counted.terms, statistics, basis, job),
+        "analyser": store.pack(corpus.analyser.to_json()),
+        "mean_length": np.array([counted.mean_length]),
+    }

@@ -1,0 +1,141 @@
+"""The loops of a query."""
+
+import numpy as np
+
+from ..._runtime.jit import kernel
+from ...steps.compare.topk import push
+
+CHUNK = 128
+
+
+@kernel
+def add_postings(
+    indptr: np.ndarray,
+    passages: np.ndarray,
+    saturations: np.ndarray,
+    terms: np.ndarray,
+    weights: np.ndarray,
+    totals: np.ndarray,
+) -> None:
+    """totals += Σ weight · postings. Terms that are newer than the postings have none."""
+    for place in range(len(terms)):
+        term, weight = terms[place], weights[place]
+        if term < len(indptr) - 1:
+            for cell in range(np.uint64(indptr[term]), np.uint64(indptr[term + 1])):
+                totals[np.uint32(passages[cell])] += weight * saturations[cell]
+
+
+@kernel
+def add_whole_postings(
+    indptr: np.ndarray,
+    passages: np.ndarray,
+    saturations: np.ndarray,
+    terms: np.ndarray,
+    weights: np.ndarray,
+    documents: np.ndarray,
+    passage_damping: np.ndarray,
+    document_damping: np.ndarray,
+    totals: np.ndarray,
+) -> None:
+    """`add_postings` for whole documents. A saturation s = f / (f + damping) gives its count f back."""
+    for place in range(len(terms)):
+        term, count = terms[place], 0.0
+        if term < len(indptr) - 1:
+            end = indptr[term + 1]
+            for cell in range(indptr[term], end):
+                passage, s = np.uint32(passages[cell]), saturations[cell]
+                count += max(passage_damping[passage] * s / max(1 - s, 1e-9), 1)
+                document = documents[passage]
+                if cell + 1 == end or documents[passages[cell + 1]] != document:
+                    totals[document] += weights[place] * count / (count + document_damping[document])
+                    count = 0.0
+
+
+@kernel
+def blend(totals: np.ndarray, documents: np.ndarray, whole: np.ndarray) -> None:
+    """Average each passage's total, if it is above 0, with its document's."""
+    for passage in range(len(totals)):
+        mean = (totals[passage] + whole[np.uint32(documents[passage])]) * np.float32(0.5)
+        totals[passage] = mean * np.float32(totals[passage] > 0)
+
+
+@kernel
+def _fill_heap(
+    totals: np.ndarray, documents: np.ndarray, allowed: np.ndarray, found: np.ndarray, scores: np.ndarray
+) -> None:
+    """A document's passages are consecutive, so its best so far is `held` until another's turns up."""
+    held, everyone = 0, not len(allowed)
+    best = np.float32(0)
+    for start in range(0, len(totals), CHUNK):
+        worst, better = scores[0], start + CHUNK > len(totals)
+        if not better:  # most chunks hold nothing good enough; a fixed length lets SIMD find that out
+            for i in range(CHUNK):
+                better |= totals[np.uint64(start + i)] > worst
+        if better:
+            for passage in range(start, min(start + CHUNK, len(totals))):
+                if totals[passage] > scores[0] and (everyone or allowed[passage]):
+                    if documents[passage] != documents[held]:
+                        push(found, scores, held, float(best))
+                        best = np.float32(0)
+                    if totals[passage] > best:
+                        held, best = passage, totals[passage]
+    push(found, scores, held, float(best))
+
+
+_EVERYONE = np.empty(0, bool)
+
+
+def best_passages(
+    totals: np.ndarray, documents: np.ndarray, allowed: np.ndarray | None, n: int
+) -> np.ndarray:
+    """The best passage of each of the n best documents that score above 0. Ties go to the earlier."""
+    found, scores = np.full(n, -1, np.int32), np.zeros(n, np.float32)
+    _fill_heap(totals, documents, _EVERYONE if allowed is None else allowed, found, scores)
+    return found[np.lexsort((found, -scores))[: np.count_nonzero(scores)]]
+
+
+@kernel
+def find_forms(
+    tokens: np.ndarray,
+    offsets: np.ndarray,
+    form_terms: np.ndarray,
+    passages: np.ndarray,
+    first: int,
+    terms: np.ndarray,
+) -> list[tuple[int, int, int]]:
+    """(place among the passages, form, term) for each token that has one of the terms.
+
+    The shard has the passages from `first` on, and others are skipped.
+    """
+    found = []
+    for place in range(len(passages)):
+        passage = passages[place] - first
+        if 0 <= passage < len(offsets) - 1:
+            for form in tokens[offsets[passage] : offsets[passage + 1]]:
+                term, wanted = form_terms[np.uint32(form)], False
+                for other in terms:
+                    wanted |= other == term
+                if wanted:
+                    found.append((place, form, term))
+    return found
+
+
+@kernel
+def count_pairs(
+    tokens: np.ndarray,
+    offsets: np.ndarray,
+    form_terms: np.ndarray,
+    passages: np.ndarray,
+    pairs: np.ndarray,
+    counts: np.ndarray,
+) -> None:
+    """How often each passage has each pair (first << 32 | second) side by side."""
+    for place in range(len(passages)):
+        before = np.int64(-1)
+        for at in range(np.uint64(offsets[passages[place]]), np.uint64(offsets[passages[place] + 1])):
+            term = np.int64(form_terms[np.uint32(tokens[at])])
+            if term >= 0:
+                key, before = before << 32 | term, term
+                for pair in range(len(pairs)):
+                    if pairs[pair] == key:
+                        counts[place, pair] += 1

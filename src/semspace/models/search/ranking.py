@@ -1,0 +1,195 @@
+"""The three rankings of a search space: keyword, latent and fused. docs/search.md gives the formulas."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+import numpy as np
+
+from ...errors import choose
+from ...spaces.retrieval.finder import NO_HITS, Finder, Part, Ranker, Ranking
+from ...spaces.retrieval.query import Query
+from ...steps.compare.measures import best
+from .index import Index, latent_weight
+from .kernels import best_passages
+from .scoring import Scorer, unit
+
+PAIR_WEIGHT = 0.5  # of the bonus for query words side by side
+PAIR_DEPTH = 100  # documents that can get it
+VOTERS, TEMPERATURE = 10, 0.15  # a hit this far below the best has 1/e of its vote
+RELATED_TERMS = 20
+CANDIDATES = 1000  # documents that get a latent score, at a latent weight of 1; a third of that at least
+SCAN_PASSAGES = 10_000  # up to here all are given one
+RARE = 10  # documents that a rare name occurs in, at most
+SWAMPED = 0.05  # of its stem's occurrences
+LIKE_TERMS = 40  # that a document is searched by
+
+
+class IndexFinder(Finder):
+    def __init__(self, index: Index) -> None:
+        self.index, self.scorer, self.latent_weight = index, Scorer(index), latent_weight(index)
+        super().__init__(self.scorer.collection, index.analyser, index.terms)
+
+    def ranker(self, mode: str | None, exact: bool, queries: Sequence[Query]) -> Ranker:
+        mode = mode or ("keyword" if self.index.settings["keyword_only"] else "fused")
+        fused: Callable[..., Ranking] = partial(self._fused, exact=exact)
+        ranker = choose("mode", mode, {"fused": fused, "keyword": self._keyword, "latent": self._latent})
+        if mode == "latent":
+            self.index.require_basis()
+        return partial(self._rank, ranker)
+
+    def holding(self, phrase: list[str]) -> np.ndarray:
+        return self.scorer.holding(phrase, self._terms(self.analyser.keys(phrase)))
+
+    def forms_in(self, passages: np.ndarray, terms: set[int]) -> list[dict[str, int]]:
+        return self.scorer.forms_in(passages, terms)
+
+    def _terms(self, keys: Iterable[str]) -> list[int]:
+        return [term for term in map(self.terms.index.get, keys) if term is not None]
+
+    def _rank(
+        self, ranker: Callable[..., Ranking], query: Query, n: int, allowed: np.ndarray | None
+    ) -> Ranking:
+        if sequence := self._terms(query.keys):
+            return ranker(query, sequence, n, allowed)
+        assert allowed is not None  # a phrase of stop words: all that have it score alike
+        totals = allowed.astype(np.float32)
+        passages = self._best(totals, None, n)
+        return Ranking(passages, totals[passages], {"phrase": Part(totals[passages])})
+
+    def _best(self, totals: np.ndarray, allowed: np.ndarray | None, n: int) -> np.ndarray:
+        return best_passages(totals, self.collection.documents, allowed, n)
+
+    def _weights(self, query: Query, sequence: list[int], scale: np.ndarray) -> dict[int, float]:
+        """Each term's count times its scale. A whole document keeps its heaviest, with damped counts."""
+        counts = Counter(sequence)
+        if not query.is_document:
+            return {term: count * scale.item(term) for term, count in counts.items()}
+        spread = self.index.statistics.spread
+        weights = {term: count**0.5 * scale.item(term) for term, count in counts.items() if spread[term] > 1}
+        return dict(Counter(weights).most_common(LIKE_TERMS))
+
+    def _bm25(self, weights: dict[int, float]) -> np.ndarray:
+        totals = self.scorer.buffers()[0]
+        totals.fill(0)
+        self.scorer.add_terms(weights, totals)
+        return totals
+
+    def _keyword(self, query: Query, sequence: list[int], n: int, allowed: np.ndarray | None) -> Ranking:
+        weights = self._weights(query, sequence, self.index.statistics.idf)
+        totals = self._bm25(weights)
+        passages = self._best(totals, allowed, n)
+        scores = totals[passages]
+        return Ranking(passages, scores, {"keyword": Part(scores, weights)})
+
+    def _latent(self, query: Query, sequence: list[int], n: int, allowed: np.ndarray | None) -> Ranking:
+        weights = self._weights(query, sequence, self.index.statistics.idf)
+        if not (vector := self.scorer.fold_in(weights)).any():
+            query.ignored |= {form: "no latent vector" for form in query.forms if form not in query.ignored}
+        cosines = self.scorer.cosines(vector)
+        passages = self._best(cosines, allowed, n)
+        return Ranking(passages, cosines[passages], {"latent": Part(cosines[passages], weights)})
+
+    def _fused(
+        self, query: Query, sequence: list[int], n: int, allowed: np.ndarray | None, exact: bool
+    ) -> Ranking:
+        """keyword + feedback + latent, the first two scaled so that the best of the top hits has 1."""
+        weights = self._weights(query, sequence, self.index.statistics.importance)
+        keyword = self._bm25(weights)
+        self.scorer.blend_documents(weights, keyword)
+        voters, named = self._first_hits(query, sequence, keyword, allowed)
+        if not len(voters):
+            return NO_HITS
+        top = keyword.item(voters[0])
+        votes = np.exp((keyword[voters] / top - 1) / TEMPERATURE)
+
+        related = self._related(voters, votes, top)
+        lexical = self.scorer.buffers()[1]
+        lexical[:] = keyword
+        self.scorer.add_terms(related, lexical)
+        vector = unit(self.scorer.fold_in(weights) + self.scorer.centroid(voters, votes))
+        if exact or len(lexical) <= SCAN_PASSAGES:
+            totals = lexical / top + self.latent_weight * self.scorer.cosines(vector)
+            candidates = self._best(totals, allowed, n)
+        else:
+            depth = round(CANDIDATES * max(self.latent_weight, 1 / 3))
+            candidates = self._best(lexical, allowed, max(depth, 3 * n))
+
+        passages = np.concatenate([named, voters, candidates])
+        direct, latent = keyword[passages] / top, self.latent_weight * self.scorer.cosines(vector, passages)
+        feedback = np.maximum(lexical[passages] / top - direct, 0)
+        # A voter gets its vote's share of the most that anyone gains, so the best keyword hit stays first.
+        shares = np.concatenate([np.ones(len(named)), votes, np.zeros(len(candidates))], dtype=np.float32)
+        feedback = np.maximum(feedback, shares * (feedback + latent).max() - latent)
+        scores = direct + feedback + latent
+        order = self._once_each(passages, scores)[:n]
+        added = {term: weight for term, weight in related.items() if term not in weights}
+        parts = {
+            "keyword": Part(direct[order], weights),
+            "feedback": Part(feedback[order], added),
+            "latent": Part(latent[order]),
+        }
+        return Ranking(passages[order], scores[order], parts)
+
+    def _once_each(self, passages: np.ndarray, scores: np.ndarray) -> np.ndarray:
+        """The places of each document's best passage, from the best."""
+        order = np.lexsort((passages, -scores))
+        firsts = np.unique(self.collection.documents[passages[order]], return_index=True)[1]
+        return order[np.sort(firsts)]
+
+    def _first_hits(
+        self, query: Query, sequence: list[int], keyword: np.ndarray, allowed: np.ndarray | None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The voters, and the passages with a rare name. Adds their bonuses to the `keyword` scores."""
+        first = self._best(keyword, allowed, PAIR_DEPTH)
+        if query.is_document or not len(first):
+            return first[:VOTERS], first[:0]
+        importance = self.index.statistics.importance
+        keyword[first] += PAIR_WEIGHT * self.scorer.pair_scores(sequence, importance, first)
+        if len(named := self._naming(query, sequence, allowed)):
+            keyword[named] += keyword[first].max()
+            first = self._best(keyword, allowed, VOTERS)
+        return first[best(keyword[first], VOTERS)], named
+
+    def _naming(self, query: Query, sequence: list[int], allowed: np.ndarray | None) -> np.ndarray:
+        """The passages that have a rare name just as it was typed, and all the query's other terms.
+
+        A name is rare if few documents have it or, when it is the whole query, if it is a small part of its
+        stem's uses. So "Manning" is not lost among the passages with "man".
+        """
+        typed = [form for form, key in zip(query.forms, query.keys, strict=True) if key in self.terms.index]
+        counts = {form: count for form in typed if (count := self.scorer.occurrences(form))}
+        if not counts:
+            return np.empty(0, np.int32)
+        count = counts[rarest := min(counts, key=counts.__getitem__)]
+        swamped = len(sequence) == 1 and count < SWAMPED * self.index.statistics.counts[sequence[0]]
+        names = self._identifiers(query) + [[rarest]] * bool(swamped or count <= RARE**2)
+        wanted = set(sequence)
+        for name in names:
+            held = self.scorer.holding(name, sequence)
+            if swamped or len(np.unique(self.collection.documents[held])) <= RARE:
+                held = held if allowed is None else held[allowed[held]]
+                if not swamped:
+                    held = held[[wanted <= {*forms.values()} for forms in self.forms_in(held, wanted)]]
+                if len(held):
+                    return held
+        return np.empty(0, np.int32)
+
+    def _identifiers(self, query: Query) -> list[list[str]]:
+        """The forms of each run without spaces that makes several tokens, and has a digit or stands alone.
+
+        A-10 and ann@example.org are rare although each of their parts is common.
+        """
+        runs = query.text.split()
+        runs = [run for run in runs if len(runs) == 1 or any(map(str.isdigit, run))]
+        return [forms for run in runs if len(forms := self.analyser.split(run, self.terms.index)) > 1]
+
+    def _related(self, voters: np.ndarray, votes: np.ndarray, top: float) -> dict[int, float]:
+        """The voters' heaviest terms, weighted so that the voter that fits them best scores `top`."""
+        terms, saturations = self.scorer.saturations(voters)
+        importance = self.index.statistics.importance[terms]
+        weights = votes @ saturations * importance
+        chosen = best(weights, RELATED_TERMS)
+        weights = weights[chosen] * importance[chosen]
+        weights *= top / (saturations[:, chosen] @ weights).max()
+        return dict(zip(terms[chosen].tolist(), weights.tolist(), strict=True))

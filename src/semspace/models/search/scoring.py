@@ -1,0 +1,162 @@
+"""The scores that a ranking is made of, over all of an index's shards."""
+
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from ..._runtime import store
+from ...spaces.retrieval.collection import Collection
+from ...spaces.retrieval.phrases import holding_phrase
+from ...steps.weighting import bm25_damping
+from .index import Index, Shard
+from .kernels import add_postings, add_whole_postings, blend, count_pairs, find_forms
+from .latent import NOISE
+
+
+def unit(vector: np.ndarray) -> np.ndarray:
+    """Zeros for a vector too short to have a direction."""
+    size = float(np.sqrt(vector @ vector))
+    return vector / size if size > NOISE else vector * 0
+
+
+def _as_arrays(weights: Mapping[int, float]) -> tuple[np.ndarray, np.ndarray]:
+    return np.fromiter(weights, np.int32), np.fromiter(weights.values(), np.float32)
+
+
+class Scorer:
+    """Passages are numbered as in `collection`. It may be used from several threads."""
+
+    def __init__(self, index: Index) -> None:
+        self.index, self.collection = index, Collection([shard.corpus for shard in index.shards])
+        self._shards = list(
+            zip(index.shards, map(slice, self.collection.starts, self.collection.starts[1:]), strict=True)
+        )
+        self._postings = [shard.postings.load() for shard in index.shards]
+        self._rows = index.basis.rows(len(index.terms))
+        self._thread = threading.local()
+        if any(shard.rotation.shape[1] != index.basis.dims for shard in index.shards):
+            raise store.Damage("its passage vectors do not fit its words'")
+
+    def buffers(self) -> np.ndarray:
+        """This thread's two lines of a score for each passage; fresh memory would cost more than a query."""
+        if not hasattr(self._thread, "lines"):
+            self._thread.lines = np.empty((2, len(self.collection.documents)), np.float32)
+        return np.asarray(self._thread.lines)
+
+    def _split(self, passages: np.ndarray) -> Iterator[tuple[Shard, np.ndarray, np.ndarray]]:
+        """Each shard, which of the passages are in it, and their numbers there."""
+        for shard, span in self._shards:
+            inside = (passages >= span.start) & (passages < span.stop)
+            yield shard, inside, passages[inside] - span.start
+
+    def add_terms(self, weights: Mapping[int, float], totals: np.ndarray) -> None:
+        """totals += Σ weight · saturation: BM25, if the weights are idf."""
+        query = _as_arrays(weights)
+        for postings, (_, span) in zip(self._postings, self._shards, strict=True):
+            add_postings(*postings, *query, totals[span])
+
+    def blend_documents(self, weights: Mapping[int, float], totals: np.ndarray) -> None:
+        """Average each matching passage's BM25 with that of its whole document."""
+        documents = self.collection.documents
+        if len(documents) == len(self.collection.ids):
+            return
+        query, (by_passage, by_document) = _as_arrays(weights), self._dampings
+        whole = np.zeros(len(by_document), np.float32)
+        for postings, (_, span) in zip(self._postings, self._shards, strict=True):
+            add_whole_postings(*postings, *query, documents[span], by_passage[span], by_document, whole)
+        blend(totals, documents, whole)
+
+    @cached_property
+    def _dampings(self) -> tuple[np.ndarray, np.ndarray]:
+        """Of each passage and of each document."""
+        lengths = np.concatenate([shard.lengths for shard in self.index.shards])
+        whole = np.bincount(self.collection.documents, lengths)
+        return self._damping(lengths / self.index.mean_length), self._damping(whole / whole.mean())
+
+    def _damping(self, relative_lengths: np.ndarray) -> np.ndarray:
+        return bm25_damping(relative_lengths, self.index.settings["k1"], self.index.settings["b"])
+
+    def _saturated(self, counts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+        return np.asarray(counts / np.maximum(counts + self._damping(lengths / self.index.mean_length), 1))
+
+    def pair_scores(self, sequence: Sequence[int], weights: np.ndarray, passages: np.ndarray) -> np.ndarray:
+        """BM25 over the neighbouring terms of a sequence, a pair weighing the mean of its two."""
+        pairs = np.array(list({pair: None for pair in pairwise(sequence) if pair[0] != pair[1]}), np.int64)
+        scores = np.zeros(len(passages), np.float32)
+        for shard, inside, local in self._split(passages) if len(pairs) else ():
+            counts = np.zeros((len(local), len(pairs)), np.float32)
+            tokens, keys = np.asarray(shard.corpus.tokens), pairs[:, 0] << 32 | pairs[:, 1]
+            count_pairs(tokens, shard.corpus.offsets, shard.form_terms, local, keys, counts)
+            saturations = self._saturated(counts, shard.lengths[local, None])
+            scores[inside] = saturations @ weights[pairs].mean(axis=1)
+        return scores
+
+    def forms_in(self, passages: np.ndarray, terms: Iterable[int]) -> list[dict[str, int]]:
+        """For each passage, the forms in which it has any of the terms, and the term of each."""
+        wanted = np.fromiter(terms, np.int32)
+        held: list[dict[str, int]] = [{} for _ in range(len(passages))]
+        for shard, span in self._shards:
+            corpus, names = shard.corpus, shard.corpus.words.names
+            text = np.asarray(corpus.tokens), corpus.offsets, shard.form_terms
+            for place, form, term in find_forms(*text, passages, span.start, wanted):
+                held[place][names[form]] = term
+        return held
+
+    def _terms_of(self, passage: int) -> np.ndarray:
+        """The term of each of a passage's tokens."""
+        part, local = self.collection.locate(passage)
+        shard = self.index.shards[part]
+        start, end = shard.corpus.offsets[local : local + 2]
+        return shard.form_terms.take(np.asarray(shard.corpus.tokens[start:end]))
+
+    def saturations(self, passages: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The terms of a few passages, and their saturations: passages x those terms."""
+        held = [self._terms_of(passage) for passage in passages.tolist()]
+        tokens, owners = np.concatenate(held), np.repeat(np.arange(len(held)), [*map(len, held)])
+        terms, columns = np.unique(tokens[tokens >= 0], return_inverse=True)
+        cells = owners[tokens >= 0] * len(terms) + columns
+        counts = np.bincount(cells, minlength=len(held) * len(terms)).reshape(len(held), len(terms))
+        return terms, self._saturated(counts, counts.sum(axis=1, keepdims=True))
+
+    def holding(self, forms: list[str], terms: Sequence[int]) -> np.ndarray:
+        """The passages with these forms in a row, among those that have the rarest of the terms, if any."""
+        rarest = min(terms, key=self.index.statistics.spread.__getitem__, default=None)
+        held = []
+        for (indptr, passages, _), (shard, span) in zip(self._postings, self._shards, strict=True):
+            if rarest is None or rarest < len(indptr) - 1:
+                among = None if rarest is None else passages[indptr[rarest] : indptr[rarest + 1]]
+                held.append(holding_phrase(shard.corpus, forms, among) + span.start)
+        return np.concatenate(held)
+
+    def occurrences(self, form: str) -> int:
+        """How often the corpus has exactly this form."""
+        found = ((corpus, corpus.words.find(form)) for corpus in self.collection.parts)
+        return sum(int(corpus.frequencies[word]) for corpus, word in found if word is not None)
+
+    def fold_in(self, weights: Mapping[int, float]) -> np.ndarray:
+        """The unit latent vector of weighted terms: qᵀ U."""
+        rows = self._rows[list(weights)]
+        values = unit(np.fromiter(weights.values(), np.float32)[rows >= 0])
+        return unit(values @ np.asarray(self.index.basis.vectors)[rows[rows >= 0]])
+
+    def centroid(self, passages: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """The weighted sum of the passages' latent vectors."""
+        total = np.zeros(self.index.basis.dims, np.float32)
+        for shard, inside, local in self._split(passages):
+            total += weights[inside] @ shard.vectors[local] @ shard.rotation
+        return total
+
+    def cosines(self, vector: np.ndarray, passages: np.ndarray | None = None) -> np.ndarray:
+        """Of a unit latent vector with those passages, or with all. What is not above rounding error is 0."""
+        if passages is None:
+            cosines = np.concatenate(
+                [shard.vectors @ (shard.rotation @ vector) for shard in self.index.shards]
+            )
+        else:
+            cosines = np.empty(len(passages), np.float32)
+            for shard, inside, local in self._split(passages):
+                cosines[inside] = shard.vectors.take(local, axis=0) @ (shard.rotation @ vector)
+        return np.asarray(np.minimum(cosines, 1) * (cosines > NOISE))

@@ -1,0 +1,80 @@
+"""A corpus made of others, less some documents. Nothing of those remains in it, not even their rare words."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..._runtime.disk import Stored, panels
+from ..._runtime.job import Job
+from ..._runtime.memory import Appender
+from ...corpus.corpus import Corpus
+from ...corpus.vocabulary import by_frequency
+from ...spaces.retrieval.collection import Collection
+from ...text.labels import Labels
+
+
+def _runs(kept: np.ndarray) -> list[list[int]]:
+    """The start and end of each run of True."""
+    return list(np.flatnonzero(np.diff(kept, prepend=False, append=False)).reshape(-1, 2).tolist())
+
+
+def splice(parts: Sequence[Corpus], job: Job, without: Sequence[int] = ()) -> Corpus:
+    """The parts end to end. Documents are numbered straight through them."""
+    whole = Collection(parts)
+    kept = np.ones(len(whole.ids), bool)
+    kept[list(without)] = False
+    words = Labels(dict.fromkeys(word for part in parts for word in part.words))
+    numbers = [words.find_all(part.words) for part in parts]
+    staying = np.split(kept[whole.documents], whole.starts[1:-1])
+    counts = np.zeros(len(words), np.int64)
+    for part, own, stays in zip(parts, numbers, staying, strict=True):
+        counts[own] += _frequencies(part, stays)
+    order, ranks = by_frequency(counts)
+    text, marks, tokens = (Appender(job.scratch, dtype) for dtype in (np.uint8, np.uint8, np.int32))
+    spans, lengths = [], [np.zeros(1, np.int64)]
+    for part, own, stays in zip(parts, numbers, staying, strict=True):
+        renumbered = ranks[own]
+        for first, end in _runs(stays):
+            spans.append(part.spans[first:end] - part.spans[first, 0] + text.length)
+            lengths.append(np.diff(part.offsets[first : end + 1]))
+            held = slice(part.offsets[first], part.offsets[end])
+            # A newline follows each document, so that one byte more is always there.
+            _copy(part.text[part.spans[first, 0] : part.spans[end - 1, 1] + 1], text)
+            _copy(part.marks[held], marks)
+            _copy(part.tokens[held], tokens, renumbered)
+    order, chosen = order[: np.count_nonzero(counts)], np.flatnonzero(kept).tolist()
+    metadata = {name: [cells[document] for document in chosen] for name, cells in whole.metadata.items()}
+    return replace(
+        parts[0],
+        words=words.take(order),
+        frequencies=counts[order],
+        tokens=tokens.finish(),
+        marks=marks.finish(),
+        offsets=np.cumsum(np.concatenate(lengths)),
+        spans=np.concatenate(spans),
+        documents=(np.cumsum(kept, dtype=np.int32) - 1)[whole.documents[kept[whole.documents]]],
+        text=text.finish(),
+        ids=[whole.ids[document] for document in chosen],
+        metadata={name: cells for name, cells in metadata.items() if any(cells)},
+        fingerprint=combined_fingerprint(*(part.fingerprint for part in parts), *without),
+    )
+
+
+def _frequencies(corpus: Corpus, stays: np.ndarray) -> np.ndarray:
+    """Of its words, in the passages that stay."""
+    counts = corpus.frequencies.copy()
+    for first, end in _runs(~stays):
+        np.subtract.at(counts, np.asarray(corpus.tokens[corpus.offsets[first] : corpus.offsets[end]]), 1)
+    return counts
+
+
+def _copy(source: Stored, target: Appender, numbers: np.ndarray | None = None) -> None:
+    for rows in panels(source):
+        panel = np.asarray(source[rows])
+        target.append(panel if numbers is None else numbers.take(panel))
+
+
+def combined_fingerprint(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]

@@ -1,0 +1,1 @@
+"""The objects that answer questions about words, texts and documents."""

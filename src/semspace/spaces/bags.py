@@ -1,0 +1,85 @@
+"""Texts as weighted bags of a space's words: the one way in which new text is folded in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..text.analyser import Analysed, Analyser
+from ..text.labels import Labels
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+MUCH_TEXT = 2_000_000  # characters, from which the compiled tokeniser repays the time that it takes to load
+
+
+@dataclass
+class Bags:
+    """The words of some texts. Stop words count neither as known nor as unknown."""
+
+    rows: np.ndarray  # of every known token, text after text
+    known: np.ndarray  # tokens in each text that the space has
+    total: np.ndarray  # those and the unknown ones
+    unknown: dict[int, list[str]]  # by text, for the texts that have any; each word once
+    width: int
+
+    @classmethod
+    def of(cls, texts: Sequence[str], analyser: Analyser, words: Labels) -> "Bags":
+        terms, ids = _terms(texts, analyser, words)
+        rows = words.find_all(terms.keys)
+        lacking = rows < 0
+        lacking[lacking] = [
+            terms.keys[at] not in analyser.stop_words for at in np.flatnonzero(lacking).tolist()
+        ]
+        rows, missed = rows[ids], np.flatnonzero(lacking[ids])
+        owners = np.repeat(np.arange(len(texts)), terms.lengths)
+        known = np.bincount(owners[rows >= 0], minlength=len(texts))
+        unknown: dict[int, list[str]] = {}
+        for text, form in dict.fromkeys(
+            zip(owners[missed].tolist(), map(terms.forms.__getitem__, ids[missed].tolist()), strict=True)
+        ):
+            unknown.setdefault(text, []).append(form)
+        total = known + np.bincount(owners[missed], minlength=len(texts))
+        return cls(rows[rows >= 0], known, total, unknown, len(words))
+
+    @property
+    def coverage(self) -> np.ndarray:
+        """The share of each text's words that are known; NaN for a text with none at all."""
+        return self.known / np.where(self.total > 0, self.total, np.nan)
+
+    def counts(self) -> "csr_array":
+        """texts x words"""
+        from scipy.sparse import csr_array
+
+        cells = (
+            np.ones(len(self.rows), np.float32),
+            self.rows.copy(),
+            np.concatenate([[0], np.cumsum(self.known)]),
+        )
+        counts = csr_array(cells, (len(self.known), self.width))
+        counts.sum_duplicates()
+        return counts
+
+    def weighted(self, weights: np.ndarray) -> "csr_array":
+        """log(1 + f) times each word's weight. A text of one word is that word, so its weight is 1."""
+        cells = self.counts()
+        cells.data = np.log1p(cells.data) * weights[cells.indices]
+        cells.data[cells.indptr[:-1][self.known == 1]] = 1
+        return cells
+
+
+def _terms(texts: Sequence[str], analyser: Analyser, words: Labels) -> tuple[Analysed, np.ndarray]:
+    """The texts' terms, and each token's place among them. Much text is read as a corpus is."""
+    if analyser.tokens != "words" or analyser.phrases or sum(map(len, texts)) < MUCH_TEXT:
+        terms = analyser.analyse(texts, words.index)
+        return terms, np.arange(len(terms.keys))
+    from ..text.runs import intern_words
+
+    encoded = [text.encode(errors="replace") for text in texts]
+    sizes = np.fromiter(map(len, encoded), np.int64, len(encoded))
+    ends, joined = np.cumsum(sizes + 1) - 1, np.frombuffer(bytearray(b"\n").join([*encoded, b""]), np.uint8)
+    found = intern_words(joined, np.column_stack([ends - sizes, ends]), analyser.segmented)[0]
+    forms = found.words.tobytes().decode().split("\n")[:-1]
+    return Analysed(forms, analyser.keys(forms), np.diff(found.offsets).tolist()), found.ids

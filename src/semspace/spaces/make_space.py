@@ -1,0 +1,90 @@
+"""Vectors and their corpus to a `Space`."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from .._runtime import store
+from .._runtime.disk import Stored, panels
+from .._runtime.job import Job
+from ..corpus.corpus import Corpus
+from ..steps.compare.measures import lengths
+from ..steps.count.passages import term_document
+from ..steps.margins import Margins
+from ..steps.matrix import Matrix
+from ..steps.products import Operator
+from ..steps.reduction.reduce import Reduction
+from ..steps.sparse import Sparse
+from ..steps.weighting import matrix_margins, reweigh, text_weights
+from ..version import __version__
+from .space import Space
+
+NOISE = 1e-6  # a vector this much shorter than the longest is rounding error, with no direction of its own
+
+
+def row_lengths(vectors: Stored | Sparse, job: Job) -> np.ndarray:
+    if isinstance(vectors, Sparse):
+        return np.concatenate([lengths(block.to_scipy()) for block in vectors.blocks()])
+    return np.concatenate(
+        list(job.workers.local.map(lambda rows: lengths(np.asarray(vectors[rows])), panels(vectors)))
+    )
+
+
+def word_arrays(reduction: Reduction, corpus: Corpus, weights: np.ndarray, job: Job) -> store.Arrays:
+    """The arrays of a space that answers for words and texts, and holds its corpus."""
+    sizes = row_lengths(reduction.vectors, job)
+    if not isinstance(reduction.vectors, Sparse):
+        for row in np.flatnonzero((sizes > 0) & (sizes < NOISE * sizes.max())):
+            reduction.vectors[row : row + 1] = np.zeros((1, reduction.vectors.shape[1]), np.float32)
+            sizes[row] = 0
+    return {
+        **reduction.arrays(),
+        "lengths": sizes,
+        "weights": weights,
+        "frequencies": corpus.frequencies[corpus.words.find_all(reduction.rows.keys)],
+        "analyser": store.pack(corpus.analyser.to_json()),
+        **store.nest("corpus", corpus.arrays()),
+    }
+
+
+def describe(model: str, corpus: Corpus, words: int) -> dict[str, Any]:
+    """The manifest of a space with that many words. `build` adds its settings and notes."""
+    counts = {
+        "documents": len(corpus.ids),
+        "passages": corpus.passages,
+        "empty_passages": int(np.count_nonzero(np.diff(corpus.offsets) == 0)),
+        "tokens": len(corpus.tokens),
+        "dropped_words": len(corpus.words) - words,
+    }
+    about = {"fingerprint": corpus.fingerprint, "version": __version__, "notes": []}
+    return {"model": model, "settings": {}, "counts": counts, **about}
+
+
+def make_space(
+    reduction: Reduction,
+    corpus: Corpus,
+    *,
+    model: str = "custom",
+    counts: Matrix | None = None,
+    weights: Callable[[Margins], np.ndarray] | None = None,
+    job: Job | None = None,
+) -> Space:
+    """A space from vectors for some of the corpus's words. Pass their term-document `counts` if at hand.
+
+    `weights` gives each word's weight in a text from its margins there. The default is `text_weights`.
+    """
+    job = job or Job()
+    if counts is None:
+        counts = term_document(corpus, words=corpus.words.find_all(reduction.rows.keys), job=job)
+    margins, sparse = matrix_margins(counts, job)[0], isinstance(reduction.vectors, Sparse)
+    in_text = weights(margins).astype(np.float32) if weights else text_weights(margins, sparse)
+    arrays = word_arrays(reduction, corpus, in_text, job)
+    passages = reweigh(counts, lambda f, row, column: np.log1p(f) * in_text.take(row), job).cells
+    if isinstance(reduction.vectors, Sparse):
+        arrays["passage_lengths"] = row_lengths(passages, job)
+    else:
+        arrays["passage_lengths"] = Operator(passages, job).lengths(reduction.vectors)
+    return Space(
+        describe(model, corpus, len(reduction.rows)), arrays | store.nest("passages", passages.arrays())
+    )

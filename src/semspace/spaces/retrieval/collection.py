@@ -1,0 +1,60 @@
+"""Corpora read as one, with their passages and documents numbered straight through."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import accumulate, chain
+
+import numpy as np
+
+from ...corpus.corpus import Corpus
+from ...errors import SemspaceError, some
+
+
+class Collection:
+    """Part i holds the passages from `starts[i]` up to `starts[i + 1]`."""
+
+    def __init__(self, parts: Sequence[Corpus]) -> None:
+        self.parts = list(parts)
+        self.starts = [0, *accumulate(part.passages for part in parts)]
+        self.ids = list(chain.from_iterable(part.ids for part in parts))
+        firsts = accumulate((len(part.ids) for part in parts), initial=0)
+        self.documents = np.concatenate(
+            [part.documents + first for part, first in zip(parts, firsts, strict=False)], dtype=np.int32
+        )
+
+    @cached_property
+    def metadata(self) -> dict[str, list[str | None]]:
+        names = dict.fromkeys(name for part in self.parts for name in part.metadata)
+        return {
+            name: [cell for part in self.parts for cell in part.metadata.get(name, [None] * len(part.ids))]
+            for name in names
+        }
+
+    @cached_property
+    def first_passages(self) -> np.ndarray:
+        """Document d holds the passages from `first_passages[d]` up to `first_passages[d + 1]`."""
+        return np.searchsorted(self.documents, np.arange(len(self.ids) + 1))
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return dict(zip(self.ids, range(len(self.ids)), strict=True))
+
+    def find(self, ids: Sequence[object]) -> list[int]:
+        """The positions of the documents with these ids."""
+        if missing := [repr(str(id)) for id in ids if str(id) not in self._positions]:
+            raise SemspaceError(f"no document has the id {some(missing)}; ids look like {some(self.ids[:3])}")
+        return [self._positions[str(id)] for id in ids]
+
+    def locate(self, passage: int) -> tuple[int, int]:
+        """A passage's part, and its number there."""
+        part = bisect_right(self.starts, passage) - 1
+        return part, passage - self.starts[part]
+
+    def passage_text(self, passage: int) -> str:
+        part, local = self.locate(passage)
+        return self.parts[part].passage_text(local)
+
+    def document_text(self, document: int) -> str:
+        part, local = self.locate(int(self.first_passages[document]))
+        return self.parts[part].document_text(self.parts[part].documents[local])

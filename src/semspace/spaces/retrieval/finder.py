@@ -1,0 +1,229 @@
+"""A search from its queries to its table of hits. Each model supplies the ranking."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from ..._runtime.progress import Progress, silent, tracked
+from ..._runtime.workers import Workers, spans
+from ...errors import SemspaceError, at_least, some, warn
+from ...tables.table import Table
+from ...text.analyser import Analyser
+from ...text.labels import Labels
+from .collection import Collection
+from .filters import Filters, Where
+from .query import Query, parse_query
+from .snippets import snippet
+
+Queries = str | Iterable[str] | Mapping[Any, str] | os.PathLike[str]
+BATCH = 32  # queries that a thread takes at a time
+WORDS_SHOWN = 5  # for each part of a score
+UNKNOWN = "not in this space"
+
+
+@dataclass
+class Part:
+    """One addend of the hits' scores, and the weight of each term that it rests on."""
+
+    scores: np.ndarray
+    terms: Mapping[int, float] = field(default_factory=dict)
+
+
+@dataclass
+class Ranking:
+    """Each hit's best passage and its score, from the best, and the parts of that score by name."""
+
+    passages: np.ndarray
+    scores: np.ndarray
+    parts: dict[str, Part] = field(default_factory=dict)
+
+
+Ranker = Callable[[Query, int, np.ndarray | None], Ranking]
+NO_HITS = Ranking(np.empty(0, np.int32), np.empty(0, np.float32))
+
+
+class Finder(ABC):
+    """`terms` are the words that can be searched for."""
+
+    def __init__(self, collection: Collection, analyser: Analyser, terms: Labels) -> None:
+        self.collection, self.analyser, self.terms = collection, analyser, terms
+
+    @abstractmethod
+    def ranker(self, mode: str | None, exact: bool, queries: Sequence[Query]) -> Ranker:
+        """A function from one of `queries`, n and the passages that are allowed to the n best documents."""
+
+    @abstractmethod
+    def holding(self, phrase: list[str]) -> np.ndarray:
+        """The passages that have these forms in a row."""
+
+    @abstractmethod
+    def forms_in(self, passages: np.ndarray, terms: set[int]) -> list[dict[str, int]]:
+        """For each passage, the forms in which it has any of the terms, and the term of each."""
+
+    def unanswerable(self, query: Query) -> None:
+        """Called for a single query with no known word, which has no hits."""
+        unknown = [form for form, reason in query.ignored.items() if reason == UNKNOWN]
+        close = [word for form in unknown[:3] for word in self.terms.close_to(form)]
+        warn(f"no document has {some(unknown)}" + (f"; close spellings: {some(close)}" if close else ""))
+
+    @cached_property
+    def _filters(self) -> Filters:
+        return Filters(self.collection)
+
+    def search(
+        self,
+        queries: Queries | None,
+        n: int,
+        *,
+        where: Where = None,
+        like: object = None,
+        mode: str | None = None,
+        exact: bool = False,
+        phrases: bool | None = None,
+        snippets: bool = True,
+        progress: Progress = silent,
+    ) -> Table:
+        """See `Space.search`."""
+        if not isinstance(n, Integral):
+            raise SemspaceError(f"n must be a whole number, not {n!r}")
+        at_least(1, n=n)
+        allowed = self._filters.allowed(where)
+        if (queries is None) == (like is None):
+            raise SemspaceError("give either a query or a document to find more like")
+        if queries is None:
+            [document] = self.collection.find([like])
+            others = self.collection.documents != document
+            allowed = others if allowed is None else allowed & others
+            asked = {"1": self._parse(self.collection.document_text(document), False, is_document=True)}
+        else:
+            asked = {name: self._parse(text, phrases) for name, text in _named(queries).items()}
+        self._report(asked, single=queries is None or isinstance(queries, str))
+        n, listed = min(n, len(self.collection.ids)), list(asked.values())
+
+        def rank_batch(batch: slice) -> list[Ranking]:
+            rank = self.ranker(mode, exact, listed[batch])
+            return [self._ranking(query, n, allowed, rank) for query in listed[batch]]
+
+        batches = spans(len(listed), BATCH)
+        done = map(rank_batch, batches) if len(batches) < 2 else Workers().map(rank_batch, batches)
+        rankings = [each for batch in tracked(done, "searching", len(batches), progress) for each in batch]
+        return self._table(asked, rankings, snippets, progress)
+
+    def _parse(self, text: str, phrases: bool | None, is_document: bool = False) -> Query:
+        known, stops = self.terms.index, self.analyser.stop_words
+        query = parse_query(text, self.analyser, known, phrases)
+        query.is_document = is_document
+        if is_document:
+            return query
+        if query.forms and not query.phrases and stops.issuperset(query.keys):
+            query.phrases = [query.forms]  # to be or not to be
+        quoted = {form for phrase in query.phrases for form in phrase}
+        for form, key in zip(query.forms, query.keys, strict=True):
+            if key not in known and form not in quoted:
+                query.ignored[form] = "stop word" if key in stops else UNKNOWN
+        return query
+
+    def _has_words(self, query: Query) -> bool:
+        return bool(query.phrases) or not self.terms.index.keys().isdisjoint(query.keys)
+
+    def _report(self, asked: dict[str, Query], single: bool) -> None:
+        """Refuse an empty query, and name the words and queries that can find nothing."""
+        if not single:
+            if empty := [name for name, query in asked.items() if not self._has_words(query)]:
+                warn(f"queries with no known word, and so no hits: {some(empty)}")
+            return
+        [query] = asked.values()
+        if query.is_document and not self._has_words(query):
+            raise SemspaceError("that document has no words to search by; choose another")
+        if not query.forms:
+            raise SemspaceError("the query is empty; give at least one word")
+        if not self._has_words(query):
+            self.unanswerable(query)
+        elif unknown := [form for form, reason in query.ignored.items() if reason == UNKNOWN]:
+            warn(f"ignored words that are not in this space: {some(unknown, 20)}")
+
+    def _ranking(self, query: Query, n: int, allowed: np.ndarray | None, rank: Ranker) -> Ranking:
+        if query.phrases:
+            quoting = self._quoting(query.phrases)
+            allowed = quoting if allowed is None else allowed & quoting
+        return rank(query, n, allowed) if self._has_words(query) else NO_HITS
+
+    def _quoting(self, phrases: list[list[str]]) -> np.ndarray:
+        """For each passage, whether it has one of the phrases while its document has them all."""
+        documents, marked = self.collection.documents, np.zeros(len(self.collection.documents), bool)
+        held = [self.holding(phrase) for phrase in phrases]
+        passages = np.concatenate(held)
+        for each in held if len(held) > 1 else ():
+            passages = passages[np.isin(documents[passages], documents[each])]
+        marked[passages] = True
+        return marked
+
+    def _show(self, query: Query, ranking: Ranking) -> list[tuple[str, str]]:
+        """Each hit's snippet and reason. The snippet marks the words of the first part that has any."""
+        wanted = {term for part in ranking.parts.values() for term in part.terms}
+        quoted = {" ".join(phrase): 1e3 for phrase in query.phrases}
+        parts = [(name, part.scores.tolist(), part.terms) for name, part in ranking.parts.items()]
+        held, shown = self.forms_in(ranking.passages, wanted), []
+        for hit, (passage, forms) in enumerate(zip(ranking.passages.tolist(), held, strict=True)):
+            marked: dict[str, float] = {}
+            reasons = []
+            for name, scores, terms in parts:
+                found = {form: terms[term] for form, term in forms.items() if term in terms}
+                marked = marked or found
+                if scores[hit]:
+                    words = ", ".join(sorted(found, key=found.__getitem__, reverse=True)[:WORDS_SHOWN])
+                    reasons.append(
+                        f"{name} {scores[hit]:.2f} ({words})" if words else f"{name} {scores[hit]:.2f}"
+                    )
+            text = snippet(self.collection.passage_text(passage), marked | quoted)
+            shown.append((text, " + ".join(reasons)))
+        return shown
+
+    def _table(
+        self, asked: dict[str, Query], rankings: list[Ranking], snippets: bool, progress: Progress
+    ) -> Table:
+        sizes, joined = [len(each.passages) for each in rankings], [NO_HITS, *rankings]
+        documents = self.collection.documents[np.concatenate([each.passages for each in joined])].tolist()
+        columns: dict[str, Any] = {
+            "query_id": [name for name, size in zip(asked, sizes, strict=True) for _ in range(size)],
+            "rank": [rank for size in sizes for rank in range(1, size + 1)],
+            "id": list(map(self.collection.ids.__getitem__, documents)),
+            "score": np.concatenate([each.scores for each in joined], dtype=np.float32),
+        }
+        if snippets:
+            # On this thread alone: it is all Python, and threads would only pass the GIL to and fro.
+            by_query = tracked(map(self._show, asked.values(), rankings), "snippets", len(asked), progress)
+            shown = [hit for hits in by_query for hit in hits]
+            columns["snippet"], columns["why"] = [text for text, _ in shown], [why for _, why in shown]
+            for name, cells in self.collection.metadata.items():
+                label = f"metadata.{name}" if name in columns else name
+                columns[label] = list(map(cells.__getitem__, documents))
+        ignored = [
+            {"query_id": name, "word": word, "reason": reason}
+            for name, query in asked.items()
+            for word, reason in query.ignored.items()
+        ]
+        return Table(columns, ignored=Table.from_rows(ignored, ["query_id", "word", "reason"]))
+
+
+def _named(queries: Queries) -> dict[str, str]:
+    """Queries by id; those of a list are numbered from 1. A path or a DataFrame is read as a batch."""
+    if isinstance(queries, os.PathLike) or hasattr(queries, "columns"):
+        from ...read.queries import read_queries
+
+        return read_queries(queries)
+    listed = [queries] if isinstance(queries, str) else queries
+    if not isinstance(listed, Iterable):
+        raise SemspaceError(f"a query must be text, not {type(queries).__name__}")
+    pairs = listed.items() if isinstance(listed, Mapping) else enumerate(listed, 1)
+    named = {str(name): text for name, text in pairs}
+    for name, text in named.items():
+        if not isinstance(text, str):
+            raise SemspaceError(f"query {name} is {type(text).__name__} and must be text")
+    return named

@@ -1,0 +1,31 @@
+"""The passages in which words stand side by side."""
+
+import numpy as np
+
+from ..._runtime.jit import kernel
+from ...corpus.corpus import Corpus
+
+
+@kernel
+def _find(
+    tokens: np.ndarray, offsets: np.ndarray, phrase: np.ndarray, passages: np.ndarray, held: np.ndarray
+) -> None:
+    for place in range(len(passages)):
+        for at in range(offsets[passages[place]], offsets[passages[place] + 1] - len(phrase) + 1):
+            matched = 0
+            while matched < len(phrase) and tokens[np.uint64(at + matched)] == phrase[matched]:
+                matched += 1
+            if matched == len(phrase):
+                held[place] = True
+                break
+
+
+def holding_phrase(corpus: Corpus, words: list[str], among: np.ndarray | None = None) -> np.ndarray:
+    """The passages, of all or of those `among`, that have these words of the corpus in a row."""
+    phrase = corpus.words.find_all(words)
+    if (phrase < 0).any():
+        return np.empty(0, np.int32)
+    passages = np.arange(corpus.passages, dtype=np.int32) if among is None else among
+    held = np.zeros(len(passages), bool)
+    _find(np.asarray(corpus.tokens), corpus.offsets, phrase, passages, held)
+    return np.asarray(passages[held])

@@ -1,0 +1,214 @@
+"""The questions that any space answers."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from .._runtime import store
+from .._runtime.progress import Progress, silent
+from ..errors import SemspaceError, at_least, require, some, warn, within
+from ..steps.compare.analogies import analogy_scores
+from ..steps.compare.measures import best, lengths, paired
+from ..steps.compare.rows import Rows
+from ..steps.reduction.scales import dimension_scales
+from ..steps.sparse import Sparse
+from ..tables.table import Table
+from .vectors import WordVectors
+
+
+class Space(WordVectors):
+    """Word vectors, with the corpus that they came from. Made by `build`, `load` or `import_vectors`.
+
+    `measure` is "cosine", "dot", "euclidean", "jaccard" or "jensen-shannon".
+    """
+
+    def __repr__(self) -> str:
+        return f"<Space: {self.model}, {len(self):,} words, {self.dims:,} dimensions>"
+
+    def _names(self, rows: np.ndarray) -> list[str]:
+        return list(map(self.words.names.__getitem__, rows.tolist()))
+
+    def similarity(self, a: Any, b: Any, *, measure: str = "cosine") -> float:
+        """Between two words, texts or vectors."""
+        return float(paired(self.query(a), self.query(b), measure)[0])
+
+    def neighbors(
+        self, word: Any, n: int = 10, *, measure: str = "cosine", approximate: bool = False
+    ) -> Table:
+        """The n words nearest to a word (itself left out), a text or a vector.
+
+        Given a list of words it answers for each, far faster than one by one; an unknown word gets one empty
+        row. `approximate` uses the index that `add_index` makes.
+        """
+        at_least(1, n=n)
+        is_many = isinstance(word, Collection) and not (isinstance(word, str) or hasattr(word, "tocsr"))
+        if is_many and all(isinstance(each, str) for each in word):
+            return self._neighbors_of_many(list(map(str, word)), n, measure, approximate)
+        skip = self.find([word]) if isinstance(word, str) else np.array([-1])
+        found, scores = self._nearest(self.query(word), n, skip, measure, approximate)
+        return Table({"word": self._names(found[found >= 0]), **self._scores(scores[found >= 0], measure)})
+
+    def _nearest(
+        self, queries: Any, n: int, skip: np.ndarray, measure: str, approximate: bool
+    ) -> tuple[np.ndarray, np.ndarray]:
+        if approximate and measure != "cosine":
+            raise SemspaceError("approximate neighbours are by cosine; leave out --measure or --approximate")
+        return (self._index if approximate else self.rows(measure)).nearest(queries, n, skip=skip)
+
+    def _scores(self, scores: np.ndarray, measure: str) -> dict[str, np.ndarray]:
+        chosen = self.rows(measure).measure
+        return {chosen.column: chosen.report(scores)}
+
+    def _neighbors_of_many(self, words: Sequence[str], n: int, measure: str, approximate: bool) -> Table:
+        bags = self.bags(words)
+        found, scores = self._nearest(self.embed(bags), n, self.find(words), measure, approximate)
+        shown = found >= 0
+        shown[:, 0] = True
+        asked, ranks = np.nonzero(shown)
+        names, rows = self.words.names, found[shown].tolist()
+        if unknown := list(dict.fromkeys(word for each in bags.unknown.values() for word in each)):
+            warn(f"not in this space: {some(unknown, 20)}")
+        return Table(
+            {
+                "query": [words[number] for number in asked.tolist()],
+                "rank": [
+                    rank + 1 if row >= 0 else None for rank, row in zip(ranks.tolist(), rows, strict=True)
+                ],
+                "word": [names[row] if row >= 0 else None for row in rows],
+                **self._scores(scores[shown], measure),
+            }
+        )
+
+    def add_index(self, *, progress: Progress = silent) -> float:
+        """Build the index for `approximate` neighbours, which `save` then keeps. Returns its recall: the
+        share of the exact top 10 that it finds, for up to 500 words spread over the vocabulary."""
+        from ..steps.compare.approximate import build_index
+
+        self.arrays["index"] = build_index(self.rows(), progress)
+        vars(self).pop("_index", None)
+        sample = np.arange(0, len(self), len(self) // 500 + 1)
+        exact, found = (
+            rows.nearest(self.vectors[sample], 10, skip=sample)[0] for rows in (self.rows(), self._index)
+        )
+        return float((exact[:, :, None] == found[:, None]).any(axis=2)[exact >= 0].mean())
+
+    @cached_property
+    def _index(self) -> Any:
+        from ..steps.compare.approximate import ApproximateRows
+
+        if "index" not in self.arrays:
+            raise SemspaceError("this space has no approximate index; add one with 'semspace index SPACE'")
+        return ApproximateRows(self.rows(), self.array("index"))
+
+    def pairs_above(self, threshold: float, *, measure: str = "cosine") -> Iterator[Table]:
+        """Every pair of words at least that similar (or at most that distant), in batches of bounded size."""
+        rows = self.rows(measure)
+        for a, b, scores in rows.pairs_above(-threshold if rows.measure.is_distance else threshold):
+            yield Table({"a": self._names(a), "b": self._names(b), **self._scores(scores, measure)})
+
+    def analogy(self, a: str, b: str, c: str, n: int = 10, *, method: str = "add") -> Table:
+        """a is to b as c is to what? `method` is "add" for 3CosAdd or "mul" for 3CosMul."""
+        at_least(1, n=n)
+        scores = next(
+            analogy_scores(self.rows(), np.array([[self.row(a), self.row(b), self.row(c)]]), method)
+        )
+        found = best(scores, n)
+        return Table({"word": self._names(found), "score": scores[found]})
+
+    def odd_one_out(self, words: Sequence[str]) -> Table:
+        """The words by their mean cosine with the others, the odd one first."""
+        if isinstance(words, str) or len(words) < 3:
+            raise SemspaceError("an odd one out needs a list of three words or more")
+        vectors = self.vectors[[self.row(word) for word in words]]
+        means = (Rows(vectors).scores(vectors).sum(axis=1) - 1) / np.float32(len(words) - 1)
+        order = best(-means, len(words))
+        return Table({"word": [words[place] for place in order], "similarity": means[order]})
+
+    def clusters(self, k: int, words: Sequence[str] | None = None, *, seed: int = 0) -> Table:
+        """k-means on unit vectors: each word's cluster and its cosine with that cluster's centre."""
+        within(0, 2**32 - 1, seed=seed)
+        cluster = require("sklearn.cluster", "sklearn", "clustering")
+        rows = np.flatnonzero(self.lengths) if words is None else self.find(words)
+        known = np.flatnonzero(rows >= 0)
+        if not 1 <= k <= len(known):
+            raise SemspaceError(
+                f"cannot make {k} clusters of {len(known):,} known words; choose another number"
+            )
+        units = self.vectors[rows[known]] / self.lengths[rows[known], None]
+        model = cluster.KMeans(k, n_init=10 if len(known) < 2000 else 1, random_state=seed).fit(units)
+        cosines = (units @ model.cluster_centers_.T)[np.arange(len(known)), model.labels_]
+        cosines /= lengths(model.cluster_centers_)[model.labels_]
+        # Clusters are numbered as they first appear; unknown words come last, with empty cells.
+        numbers = np.argsort(np.argsort(np.unique(model.labels_, return_index=True)[1]))
+        labels = numbers[np.unique(model.labels_, return_inverse=True)[1]] + 1
+        order, names = np.lexsort((-cosines, labels)), self._names(rows) if words is None else words
+        missing = [None] * (len(rows) - len(known))
+        return Table(
+            {
+                "word": [names[place] for place in [*known[order], *np.flatnonzero(rows < 0)]],
+                "cluster": [*labels[order].tolist(), *missing],
+                "similarity": np.append(cosines[order], np.full(len(missing), np.nan)).astype(np.float32),
+            }
+        )
+
+    @cached_property
+    def passages(self) -> Any:
+        """passages x words, sparse: log(1 + f) · weight. Times `vectors`, these are the passages' vectors."""
+        self.array("passages.indptr", self.corpus.passages + 1)
+        return Sparse.from_arrays(store.unnest("passages", self.arrays)).to_scipy()
+
+    @cached_property
+    def finder(self) -> Any:
+        """The `hits.finder.Finder` behind `search`."""
+        from .retrieval.cosine import CosineFinder
+
+        return CosineFinder(self)
+
+    def search(self, query: Any = None, n: int = 10, **options: Any) -> Table:
+        """The n best documents, each by its best passage, for a text, a list of texts or a dict of them.
+
+        `where` filters on metadata ("year>=1950"), `like` takes a document's id for a query, and `mode` is
+        "fused", "keyword" or "latent". docs/search.md has all the options.
+        """
+        hits: Table = self.finder.search(query, n, **options)
+        return hits
+
+    def truncated(self, dims: int | None = None, *, exponent: float | None = None) -> "Space":
+        """The words alone, with fewer dimensions or another exponent, from the same SVD."""
+        s, now = self.singular_values, self.exponent
+        if s is None or now is None:
+            raise SemspaceError(
+                "only a space reduced by SVD can be cut to fewer dimensions; build it with --dims"
+            )
+        dims, exponent = self.dims if dims is None else dims, now if exponent is None else exponent
+        if not 1 <= dims <= self.dims:
+            raise SemspaceError(
+                f"this space has {self.dims} dimensions, so choose from 1 to that, not {dims}"
+            )
+        old, new = (
+            dimension_scales(s, now, self.is_damped),
+            dimension_scales(s[:dims], exponent, self.is_damped),
+        )
+        vectors = self.vectors[:, :dims] * (new / old[:dims]).astype(np.float32)
+        names = self.arrays.keys() & {"words", "analyser", "weights", "frequencies", "damp"}
+        kept = {name: self.arrays[name] for name in names}
+        changed = {"singular_values": s[:dims], "exponent": np.array([exponent], float)}
+        manifest = {**self.manifest, "settings": {**self.settings, "dims": dims, "exponent": exponent}}
+        return Space(manifest, {**kept, **changed, "vectors": vectors, "lengths": lengths(vectors)})
+
+    def info(self) -> dict[str, Any]:
+        """What the space is, what it was made from and how."""
+        damped = ", the first singular value lowered to the last" * self.is_damped
+        refined = ", centred and turned towards words spelled alike" * bool(self.settings.get("refine"))
+        convention = "" if self.exponent is None else f"words are U·S^{self.exponent:g}{damped}{refined}; "
+        return {
+            "model": self.model,
+            "words": len(self),
+            "dims": self.dims,
+            **self.manifest.get("counts", {}),
+            "convention": f"{convention}a text is the weighted sum of its words",
+            "holds_text": self.has_corpus,
+            **{name: self.manifest.get(name) for name in ("settings", "fingerprint", "version", "notes")},
+        }

@@ -1,0 +1,215 @@
+"""Labelled vectors in saved arrays, and how words and texts become vectors."""
+
+import os
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .._runtime import store
+from .._runtime.disk import Stored
+from ..corpus.corpus import Corpus
+from ..errors import SemspaceError, UnknownWordError, some, warn
+from ..steps.compare.rows import Rows
+from ..steps.sparse import Sparse
+from ..text.analyser import Analyser
+from ..text.labels import Labels
+from .bags import Bags
+
+
+class WordVectors:
+    """A view of a manifest and its arrays; each part is read and checked when first used.
+
+    docs/format.md lists the arrays. `Space` adds the questions.
+    """
+
+    def __init__(
+        self, manifest: Mapping[str, Any], arrays: Mapping[str, Stored], path: Path | None = None
+    ) -> None:
+        self.manifest, self.arrays, self.path = dict(manifest), dict(arrays), path
+        self._rows: dict[str, Rows] = {}
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a folder that `semspace.load` opens. It replaces a space, and never anything else."""
+        store.write(Path(path), self.manifest, self.arrays)
+
+    def array(self, name: str, length: int | None = None) -> np.ndarray:
+        """A saved array, checked to be there and to have that length."""
+        rest = self.arrays[name].shape[1:] if name in self.arrays else ()
+        return store.checked_array(self.arrays, name, length, *rest, path=self.path or "the space")
+
+    @property
+    def model(self) -> str:
+        return str(self.manifest["model"])
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return dict(self.manifest["settings"])
+
+    @cached_property
+    def words(self) -> Labels:
+        """From the most frequent."""
+        return Labels.unpacked(self.array("words"))
+
+    @cached_property
+    def analyser(self) -> Analyser:
+        return Analyser.from_json(store.unpack(self.array("analyser")))
+
+    @cached_property
+    def vectors(self) -> Any:
+        """words x dims, float32: a NumPy array, or a SciPy CSR array if the space is unreduced."""
+        if not self.is_sparse:
+            return self.array("vectors", len(self))
+        self.array("vectors.indptr", len(self) + 1)
+        return Sparse.from_arrays(store.unnest("vectors", self.arrays)).to_scipy()
+
+    @property
+    def is_sparse(self) -> bool:
+        return "vectors.indptr" in self.arrays
+
+    @property
+    def dims(self) -> int:
+        return int(self.vectors.shape[1])
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """Of each word's vector. A word of length 0 has no direction, and counts as missing."""
+        return self.array("lengths", len(self))
+
+    @cached_property
+    def weights(self) -> np.ndarray:
+        """Each word's weight in a text, whose vector is Σ log(1 + f) · weight · vector."""
+        return self.array("weights", len(self))
+
+    @property
+    def frequencies(self) -> np.ndarray | None:
+        """Each word's count in the corpus; None for imported vectors."""
+        return self.array("frequencies", len(self)) if "frequencies" in self.arrays else None
+
+    @property
+    def singular_values(self) -> np.ndarray | None:
+        return self.array("singular_values", self.dims) if "singular_values" in self.arrays else None
+
+    @property
+    def exponent(self) -> float | None:
+        """The p of the word vectors U·S^p; None where there was no SVD."""
+        return float(self.array("exponent", 1)[0]) if "exponent" in self.arrays else None
+
+    @property
+    def is_damped(self) -> bool:
+        """Whether the first singular value counts only as much as the last."""
+        return "damp" in self.arrays and bool(self.array("damp", 1)[0])
+
+    @property
+    def has_corpus(self) -> bool:
+        return "corpus.tokens" in self.arrays
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        if not self.has_corpus:
+            raise SemspaceError(
+                "this space holds vectors but no documents, as imported ones do; build a space from the text"
+            )
+        return Corpus.from_arrays(store.unnest("corpus", self.arrays))
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and self.find([word])[0] >= 0
+
+    def rows(self, measure: str = "cosine") -> Rows:
+        """The word vectors, ready to be compared under a measure."""
+        if measure not in self._rows:
+            self._rows[measure] = Rows(self.vectors, measure, self.lengths)
+        return self._rows[measure]
+
+    def bags(self, texts: Sequence[str]) -> Bags:
+        """The known and unknown words of each text."""
+        if isinstance(texts, str):
+            raise SemspaceError("give a list of words or texts, not one string")
+        return Bags.of(texts, self.analyser, self.words)
+
+    def find(self, words: Sequence[str]) -> np.ndarray:
+        """Each word's row; -1 for one that is unknown, has no vector, or is really several words."""
+        bags = self.bags(words)
+        rows = np.full(len(words), -1)
+        single = (bags.known == 1) & (bags.total == 1)
+        rows[single] = bags.rows[np.cumsum(bags.known)[single] - 1]
+        return np.where(self.lengths[rows] > 0, rows, -1)
+
+    def row(self, word: str) -> int:
+        """A word's row, or `UnknownWordError`."""
+        if (row := int(self.find([word])[0])) < 0:
+            raise self.unknown(word)
+        return row
+
+    def embed(self, texts: Sequence[str] | Bags) -> Any:
+        """texts x dims. A text with no known word gives zeros, which every measure reads as missing."""
+        bags = texts if isinstance(texts, Bags) else self.bags(texts)
+        if (bags.known == 1).all():
+            return self.vectors[bags.rows]
+        return bags.weighted(self.weights) @ self.vectors
+
+    def query(self, item: Any) -> Any:
+        """One word, text or vector as a matrix of one row. Unknown words are named: in a warning if the
+        text has others, else in an `UnknownWordError`."""
+        if not isinstance(item, str):
+            return self._as_row(item)
+        bags = self.bags([item])
+        vector = self.embed(bags)
+        if not abs(vector).sum():
+            raise self.unknown(item)
+        if bags.unknown:
+            warn(f"ignored words that are not in this space: {some(bags.unknown[0], 20)}")
+        return vector
+
+    def _as_row(self, vector: Any) -> Any:
+        row = (vector if hasattr(vector, "tocsr") else np.asarray(vector)).reshape(1, -1)
+        if row.shape[1] != self.dims or row.dtype.kind not in "biuf":
+            raise SemspaceError(f"give a word, a text, or a vector of {self.dims} numbers")
+        if self.is_sparse:
+            from scipy.sparse import csr_array
+
+            return csr_array(row, dtype=np.float32)
+        return row.astype(np.float32, copy=False)
+
+    def vector(self, text: str) -> Any:
+        """The vector of a word or a text."""
+        return self.query(text)[0]
+
+    def document_vector(self, id: object) -> Any:
+        """The vector of one of the corpus's documents, which is that of its text."""
+        return self.embed([self.corpus.document_text(self.corpus.document(id))])[0]
+
+    def unknown(self, text: str) -> SemspaceError:
+        """The error for a word or text that has no vector, saying why."""
+        terms = self.analyser.analyse([text], self.words.index)
+        if not terms.keys:
+            return SemspaceError(f"{text!r} holds no words; give a word or a text")
+        if len(terms.keys) > 1:
+            lacking = self.bags([text]).unknown.get(0)
+            reason = (
+                f"has words that are not in this space: {some(lacking)}"
+                if lacking
+                else "is not one known word"
+            )
+            return UnknownWordError(text[:80], reason=reason)
+        key = terms.keys[0]
+        if key in self.analyser.stop_words:
+            return UnknownWordError(text, reason="is a stop word in this space")
+        if key in self.words.index:
+            return UnknownWordError(
+                text, reason="has no vector: it is spread too evenly, or needs more --dims"
+            )
+        tagged = (
+            [word for word in self.words if word.startswith(f"{key}/")]
+            if self.analyser.tokens == "tagged"
+            else []
+        )
+        reason = "is not in this space"
+        if self.has_corpus and key in Labels.unpacked(self.array("corpus.words")).keys:
+            reason = "is too rare for this space (see --min-count)"
+        return UnknownWordError(text, tagged or self.words.close_to(terms.forms[0]), reason)

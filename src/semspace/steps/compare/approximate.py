@@ -1,0 +1,61 @@
+"""Approximate nearest rows by cosine, from a USearch HNSW graph; what it finds is scored exactly."""
+
+from typing import Any
+
+import numpy as np
+
+from ..._runtime.progress import Progress, silent, tracked
+from ..._runtime.store import Damage
+from ..._runtime.workers import spans
+from ...errors import SemspaceError, require
+from .measures import best
+from .rows import Rows
+
+CANDIDATES = 64  # at least this many are fetched for a query, and twice what is asked for
+FEWEST_FOR_THREADS = 1 << 10  # rows; threads add them in an order that varies, and so does the graph
+
+
+def _new_index(dims: int) -> Any:
+    usearch = require("usearch.index", "ann", "an approximate index")
+    return usearch.Index(ndim=dims, metric="cos", dtype="i8", expansion_search=CANDIDATES)
+
+
+def build_index(rows: Rows, progress: Progress = silent) -> np.ndarray:
+    """The graph of the rows that have a direction, as bytes."""
+    if not isinstance(rows.vectors, np.ndarray):
+        raise SemspaceError("an unreduced space needs no index: its search already skips unrelated rows")
+    index, present = _new_index(rows.vectors.shape[1]), np.flatnonzero(rows.sizes > 0)
+    parts = spans(len(present), 1 << 14)
+    threads = 1 if len(present) < FEWEST_FOR_THREADS else 0  # 0 is all cores
+    for part in tracked(parts, "indexing", len(parts), progress):
+        index.add(
+            present[part], rows.vectors[present[part]] / rows.sizes[present[part], None], threads=threads
+        )
+    return np.frombuffer(index.save(), np.uint8)
+
+
+class ApproximateRows:
+    """`Rows.nearest` through an index that `build_index` made for the same rows."""
+
+    def __init__(self, rows: Rows, saved: np.ndarray) -> None:
+        self._rows, self._saved, self._index = rows, saved, _new_index(rows.vectors.shape[1])
+        try:
+            self._index.view(saved.data)
+        except (RuntimeError, ValueError) as error:
+            raise Damage("its approximate index cannot be read") from error
+
+    def nearest(self, queries: np.ndarray, n: int, *, skip: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        found = np.full((len(queries), min(n, len(self._rows))), -1, np.int32)
+        scores = np.full(found.shape, np.nan, np.float32)
+        sizes = np.linalg.norm(queries, axis=1)
+        asked = np.flatnonzero(sizes)
+        units = queries[asked] / sizes[asked, None]
+        if not len(asked):
+            return found, scores
+        matches = self._index.search(units, min(max(CANDIDATES, 2 * n), len(self._rows)))
+        for query, unit, match in zip(asked, units, [matches] if len(asked) == 1 else matches, strict=True):
+            rows = np.sort(match.keys[match.keys != skip[query]].astype(np.int64))
+            cosines = self._rows.vectors[rows] @ unit / self._rows.sizes[rows]
+            order = best(cosines, n)
+            found[query, : len(order)], scores[query, : len(order)] = rows[order], cosines[order]
+        return found, scores

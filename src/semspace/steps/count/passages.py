@@ -1,0 +1,94 @@
+"""Term-document counts."""
+
+from functools import partial
+
+import numpy as np
+
+from ..._runtime.disk import Stored
+from ..._runtime.jit import kernel
+from ..._runtime.job import Job
+from ...corpus.corpus import Corpus, TokenBlock
+from ...errors import SemspaceError, at_least
+from ..matrix import Matrix
+from ..sparse import Sparse
+
+
+@kernel
+def _count(
+    tokens: np.ndarray,
+    offsets: np.ndarray,
+    rows: np.ndarray,
+    places: np.ndarray,
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    counts: np.ndarray,
+) -> None:
+    """`places` holds one past each word's latest cell, so that nothing is cleared between passages."""
+    used = 0
+    for passage in range(len(offsets) - 1):
+        first = used
+        for at in range(np.uint64(offsets[passage]), np.uint64(offsets[passage + 1])):
+            row = rows[np.uint32(tokens[at])]
+            if row >= 0:
+                # Without a branch on `new`, which a processor cannot predict.
+                new = places[np.uint32(row)] <= first
+                used += new
+                place = used if new else places[np.uint32(row)]
+                places[np.uint32(row)] = place
+                indices[np.uint32(place - 1)] = row
+                counts[np.uint32(place - 1)] += 1
+        indptr[passage + 1] = used
+
+
+def count_block(block: TokenBlock, rows: Stored, height: int) -> Sparse:
+    """A row of counts for each passage; `rows` gives each corpus word's place among `height`, or -1."""
+    size = len(block.tokens)
+    indptr, indices, counts = np.zeros_like(block.offsets), np.empty(size, np.int32), np.zeros(size, np.int32)
+    places = np.zeros(height, np.int32)
+    _count(np.asarray(block.tokens), block.offsets, np.asarray(rows), places, indptr, indices, counts)
+    return Sparse(indptr, indices[: indptr[-1]], counts[: indptr[-1]], height)
+
+
+def _spread_of(blocks: list[TokenBlock], rows: Stored, height: int) -> np.ndarray:
+    total = np.zeros(height, np.int64)
+    for block in blocks:
+        total += np.bincount(count_block(block, rows, height).indices, minlength=height)
+    return total
+
+
+def word_rows(words: np.ndarray, size: int) -> np.ndarray:
+    """For each of `size` corpus words, its place among `words`, or -1."""
+    rows = np.full(size, -1, np.int32)
+    rows[words] = np.arange(len(words))
+    return rows
+
+
+def frequent_words(corpus: Corpus, min_count: int) -> np.ndarray:
+    """The ids of the words that occur at least that often and are not stop words."""
+    at_least(1, min_count=min_count)
+    return np.flatnonzero((corpus.frequencies >= min_count) & ~corpus.stop_mask())
+
+
+def term_document(
+    corpus: Corpus, *, min_count: int = 2, words: np.ndarray | None = None, job: Job | None = None
+) -> Matrix:
+    """How often each word occurs in each passage: words x passages.
+
+    Rows are the words found in `min_count` passages or more, less stop words; or the corpus ids in `words`.
+    """
+    job, blocks = job or Job(), corpus.blocks()
+    if words is None:
+        words = frequent_words(corpus, min_count)
+        if min_count > 1:
+            spread = partial(
+                _spread_of, rows=job.share(word_rows(words, len(corpus.words))), height=len(words)
+            )
+            words = words[job.workers.sum(spread, blocks, job.workers.threads) >= min_count]
+        if not len(words):
+            raise SemspaceError(
+                f"no word occurs in {min_count} or more of the {corpus.passages:,} passage(s); "
+                "give more text, choose a smaller --unit such as line or sentence, or lower --min-count"
+            )
+    count = partial(count_block, rows=job.share(word_rows(words, len(corpus.words))), height=len(words))
+    cells = Sparse.stack(job.map("counting", count, blocks), len(words), np.int32, job.scratch)
+    return Matrix(cells, corpus.words.take(words), by_column=True)

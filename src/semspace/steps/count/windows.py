@@ -1,0 +1,253 @@
+"""Word-context counts.
+
+The corpus is taken a segment at a time. Within one, each word's row is added up from a list of its
+positions, in an array as wide as the matrix. The segments' matrices are then added in the same way.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from ..._runtime.disk import Stored
+from ..._runtime.jit import kernel
+from ..._runtime.job import Job
+from ..._runtime.memory import BASELINE
+from ..._runtime.workers import weighted_spans
+from ...corpus.corpus import Corpus, TokenBlock
+from ...errors import SemspaceError, at_least
+from ...text.labels import Labels
+from ..matrix import Matrix
+from ..sparse import Sparse
+from .nearness import DECAY, STEP, TOKEN, WEIGHT, Window, block_tokens
+from .passages import frequent_words, word_rows
+
+CONTEXTS = 150_000
+COUNT = 1 << 30  # stands for 1 in a sum, which leaves room for 8e9 in a cell
+_SURPLUS = WEIGHT * WEIGHT * DECAY // COUNT
+_BAND_CELLS = 1 << 20
+_SEGMENT_TOKENS = 1 << 27
+_TOKEN_BYTES = 12  # what a segment holds for each token
+_SEGMENT_SHARE = 0.3  # of the memory to spare; the rest is for the cells
+
+
+@kernel
+def _emit(sums: np.ndarray, found: int, columns: np.ndarray, values: np.ndarray) -> None:
+    """Move a row's `found` sums, whose places are listed in `columns`, to `values`."""
+    if found > len(sums) // 16:  # for a full row a scan is as quick, and sorts it
+        found = 0
+        for column in range(len(sums)):
+            columns[found] = column
+            found += sums[column] != 0
+    for cell in range(found):
+        values[cell] = sums[columns[cell]]
+        sums[columns[cell]] = 0
+
+
+@kernel
+def _count(
+    tokens: np.ndarray,
+    starts: np.ndarray,
+    positions: np.ndarray,
+    decay: np.ndarray,
+    shifts: np.ndarray,
+    sums: np.ndarray,
+    indptr: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+) -> None:
+    """`tokens` ends with one more that starts a passage, so that no window runs off either end."""
+    used = 0
+    for row in range(len(starts) - 1):
+        for position in positions[starts[row] : starts[row + 1]]:
+            own = np.int64(tokens[position].weight)
+            for right in range(2 if own else 0):
+                at, between = position, 0
+                while between < len(decay) and not tokens[np.uint32(at + right)].first:
+                    at += 2 * right - 1
+                    other, apart = tokens[np.uint32(at)], np.uint32(between)
+                    if other.column >= 0:
+                        column = np.uint32(other.column + shifts[right, apart])
+                        columns[np.uint64(used)] = column  # kept only if new: a branch would be slower
+                        used += sums[column] == 0
+                        sums[column] += (
+                            np.int64(np.uint64(own * other.weight * decay[apart] - 1) // np.uint64(_SURPLUS))
+                            + 1
+                        )
+                    between += other.step
+        _emit(sums, used - indptr[row], columns[indptr[row] :], values[indptr[row] :])
+        indptr[row + 1] = used
+
+
+@kernel
+def _add(
+    starts: np.ndarray,
+    indices: np.ndarray,
+    data: np.ndarray,
+    sums: np.ndarray,
+    indptr: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+) -> None:
+    """Add matrices whose cells lie end to end; `starts` has the row offsets of each."""
+    used = 0
+    for row in range(len(indptr) - 1):
+        for part in range(len(starts)):
+            for cell in range(starts[part, row], starts[part, row + 1]):
+                columns[used] = indices[cell]
+                used += sums[indices[cell]] == 0
+                sums[indices[cell]] += data[cell]
+        _emit(sums, used - indptr[row], columns[indptr[row] :], values[indptr[row] :])
+        indptr[row + 1] = used
+
+
+@kernel
+def _place(ids: np.ndarray, first: int, rows: np.ndarray, free: np.ndarray, positions: np.ndarray) -> None:
+    for at in range(len(ids)):
+        row = rows[ids[at]]
+        if row >= 0:
+            positions[free[row]] = first + at
+            free[row] += 1
+
+
+class _Rows:
+    """What a kernel needs to add up `height` rows of at most `cells` cells in all."""
+
+    def __init__(self, height: int, width: int, cells: int) -> None:
+        self.sums, self.indptr = np.zeros(width, np.int64), np.zeros(height + 1, np.int64)
+        self.columns, self.values = np.empty(cells + 1, np.int32), np.empty(cells + 1, np.int64)
+
+    @property
+    def arrays(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+        return self.sums, self.indptr, self.columns, self.values
+
+    def result(self, dtype: type | None) -> Sparse:
+        """As true counts of that type; with none, as exact sums in `COUNT`s."""
+        columns, values = self.columns[: self.indptr[-1]].copy(), self.values[: self.indptr[-1]]
+        if dtype is np.float32:
+            values = np.multiply(values, 1 / COUNT, dtype=np.float32)
+        else:
+            values = values // (COUNT if dtype else 1)
+        return Sparse(self.indptr, columns, values, len(self.sums))
+
+
+def count_band(
+    band: tuple[np.ndarray, Stored], tokens: Stored, window: Window, contexts: int, dtype: type | None
+) -> Sparse:
+    """A row for each run of positions in `band` (offsets, positions), with `contexts` context words."""
+    (starts, positions), (decay, slots), width = band, window.by_distance(), contexts * len(window.slots)
+    rows = _Rows(len(starts) - 1, width, np.minimum(np.diff(starts) * 2 * STEP * window.size, width).sum())
+    unpacked = np.asarray(tokens).view(TOKEN)
+    _count(unpacked, starts, np.asarray(positions), decay, slots * contexts, *rows.arrays)
+    return rows.result(dtype)
+
+
+def _add_band(parts: Sequence[Sparse], dtype: type) -> Sparse:
+    starts, indices, data = zip(*(part.load() for part in parts), strict=True)
+    firsts = np.cumsum([0, *map(len, data)])
+    rows = _Rows(*parts[0].shape, firsts[-1])
+    _add(starts + firsts[:-1, None], np.concatenate(indices), np.concatenate(data), *rows.arrays)
+    return rows.result(dtype)
+
+
+@dataclass
+class _Counter:
+    """`rows` and `words` give each corpus word's row and packed `TOKEN`."""
+
+    window: Window
+    rows: np.ndarray
+    words: np.ndarray
+    contexts: int
+    passages: np.ndarray | None
+    job: Job
+
+    def _tokens(self, block: TokenBlock) -> np.ndarray:
+        tokens = block_tokens(block, self.words, self.window.repeats, self.window.within)
+        if self.passages is not None:
+            tokens.view(TOKEN)["weight"] *= np.repeat(self.passages[block.passages], np.diff(block.offsets))
+        return tokens
+
+    def _uses(self, block: TokenBlock) -> np.ndarray:
+        return np.bincount(self.rows.take(np.asarray(block.tokens)) + 1, minlength=self.rows.max() + 2)[1:]
+
+    def _index(self, blocks: Sequence[TokenBlock]) -> tuple[Stored, np.ndarray, Stored]:
+        """A segment's tokens; and the positions there of each row's word, with their offsets."""
+        local = self.job.workers.local
+        starts = np.concatenate([[0], np.cumsum(sum(local.map(self._uses, blocks)))])
+        tokens = np.empty(sum(len(block.tokens) for block in blocks) + 1, np.int64)
+        positions, free, first = np.empty(starts[-1], np.int32), starts.copy(), 0
+        for block, part in zip(blocks, local.map(self._tokens, blocks), strict=True):
+            tokens[first : first + len(part)] = part
+            _place(np.asarray(block.tokens), first, self.rows, free, positions)
+            first += len(part)
+        tokens.view(TOKEN)[-1] = (-1, 0, 0, 1)
+        return self.job.share(tokens), starts, self.job.share(positions)
+
+    def bands(self, blocks: Sequence[TokenBlock], dtype: type | None, stage: str) -> Iterator[Sparse]:
+        """A segment's counts, some rows at a time."""
+        tokens, starts, positions = self._index(blocks)
+        uses, width = np.diff(starts), self.contexts * len(self.window.slots)
+        work = np.concatenate([[0], np.cumsum(np.minimum(uses * 2 * self.window.size, width) + uses)])
+        edges = [starts[rows.start : rows.stop + 1] for rows in weighted_spans(work, _BAND_CELLS)]
+        count = partial(count_band, tokens=tokens, window=self.window, contexts=self.contexts, dtype=dtype)
+        yield from self.job.map(
+            stage, count, [(each - each[0], positions[each[0] : each[-1]]) for each in edges]
+        )
+
+    def count(self, blocks: Sequence[TokenBlock]) -> Sparse:
+        job, width = self.job, self.contexts * len(self.window.slots)
+        dtype = np.int64 if self.window.is_whole else np.float32
+        edges = np.cumsum([0, *(len(block.tokens) for block in blocks)])
+        affordable = int(_SEGMENT_SHARE * (job.scratch.memory - BASELINE) / _TOKEN_BYTES)
+        size = min(max(affordable, 1), _SEGMENT_TOKENS, edges[-1])
+        job.scratch.require(_TOKEN_BYTES * size + 100 * width, "counting", "lower --contexts or --window")
+        segments = weighted_spans(edges, size)
+        if len(segments) == 1:
+            return Sparse.stack(self.bands(blocks, dtype, "counting"), width, dtype, job.scratch)
+        parts = []
+        for number, segment in enumerate(segments, 1):
+            bands = self.bands(blocks[segment], None, f"counting, part {number} of {len(segments)}")
+            parts.append(Sparse.stack(bands, width, np.int64, job.scratch))
+        ranges = weighted_spans(np.sum([part.indptr for part in parts], axis=0), _BAND_CELLS)
+        sums = job.map(
+            "adding", partial(_add_band, dtype=dtype), [[part[rows] for part in parts] for rows in ranges]
+        )
+        return Sparse.stack(sums, width, dtype, job.scratch)
+
+
+def word_context(
+    corpus: Corpus,
+    window: Window | int | None = None,
+    *,
+    min_count: int = 5,
+    contexts: int = CONTEXTS,
+    words: np.ndarray | None = None,
+    passages: np.ndarray | None = None,
+    job: Job | None = None,
+) -> Matrix:
+    """How often each word has each other near it, in one passage: words x contexts.
+
+    Rows are the words that occur `min_count` times or more, less stop words, and the most frequent
+    `contexts` of them give the columns. `words` (distinct corpus ids) picks other rows, and the mask
+    `passages` counts part of the corpus; neither changes the columns or what any pair of tokens adds.
+    Sums are exact. Cells are integers where `window.is_whole`, and otherwise rounded once to float32.
+    """
+    job = job or Job()
+    if not isinstance(window, Window):
+        window = Window() if window is None else Window(size=window)
+    at_least(1, contexts=contexts)
+    frequent = frequent_words(corpus, min_count)
+    words, columns = frequent if words is None else np.asarray(words), frequent[:contexts]
+    if not len(words) or not len(columns):
+        raise SemspaceError(
+            f"no word occurs {min_count} times or more in the {len(corpus.tokens):,} token(s), stop words "
+            "aside; give more text or lower --min-count"
+        )
+    packed = window.word_tokens(corpus, word_rows(columns, len(corpus.words))).view(np.int64)
+    mask = None if passages is None else np.asarray(passages, bool)
+    counter = _Counter(window, word_rows(words, len(corpus.words)), packed, len(columns), mask, job)
+    cells, names = counter.count(corpus.blocks()), corpus.words.take(columns)
+    if window.order != "none":
+        names = Labels(name + slot for slot in window.slots for name in names)
+    return Matrix(cells, corpus.words.take(words), names)

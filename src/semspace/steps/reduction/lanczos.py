@@ -1,0 +1,126 @@
+"""The largest eigenpairs of a Gram operator, by block Lanczos with full reorthogonalisation."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import DTypeLike
+from scipy.linalg import eigh
+
+from ..._runtime.disk import Stored
+from ..._runtime.job import Job
+from ..._runtime.simd import WIDTH
+from ..._runtime.workers import spans
+from ..products import slab
+from .basis import Basis
+
+Gram = Callable[[np.ndarray], np.ndarray]
+RESOLVED = {np.dtype(np.float32): 1e-4, np.dtype(np.float64): 1e-6}
+"""The smallest eigenvalue that a precision gives well, as a share of the largest."""
+
+
+@dataclass
+class Eigenpairs:
+    """Descending values, and vectors as columns. There may be fewer than were asked for: only those that
+    the precision resolves, and none past a value repeated so often that copies of it may be missing."""
+
+    values: np.ndarray
+    vectors: Stored
+
+
+def _capacity(k: int) -> int:
+    """How many vectors the basis may hold."""
+    return max(2 * k // WIDTH + 5, 12) * WIDTH
+
+
+def is_small(side: int, k: int) -> bool:
+    """Whether the Gram matrix itself takes no more products than Lanczos would."""
+    return side <= 2 * _capacity(k)
+
+
+def eigenpairs(
+    gram: Gram, side: int, k: int, dtype: DTypeLike, tolerance: float, rng: np.random.Generator, job: Job
+) -> Eigenpairs:
+    """Stops once every wanted pair has ‖G x − λ x‖ ≤ tolerance · λ.
+
+    With basis Q, G Q = Q T + (the following slab) Eᵀ. A full basis shrinks to its best Ritz vectors and
+    goes on, which bounds memory (thick restart: Wu & Simon 2000).
+    """
+    if is_small(side, k):
+        return _direct(gram, side, k, dtype)
+    capacity = _capacity(k)
+    kept = (k + (capacity - k) // 4) // WIDTH * WIDTH + WIDTH
+    basis, projected = Basis(side, capacity, dtype, job), np.zeros((capacity, capacity), dtype)
+    current = slab(side, dtype)
+    rng.random(out=current, dtype=current.dtype)
+    current -= 0.5
+    _normalise(current, basis.orthogonalise(current)[1], 0, basis, rng)
+    done, test_at, coupled = 0, capacity, 0
+    while True:
+        done += WIDTH
+        basis.append(current)
+        current, size = gram(current), basis.size
+        coefficients, rest = basis.orthogonalise(current, recent=coupled + WIDTH)
+        projected[:size, size - WIDTH : size], coupled = coefficients, WIDTH
+        job.progress("factoring", done, max(7 * capacity // 4, done + WIDTH))
+        if size >= min(test_at, capacity):
+            values, vectors = _descending(projected[:size, :size])
+            wanted = _resolved(values, k)
+            last = vectors[-WIDTH:, :wanted]
+            residual = np.sqrt(np.abs(np.einsum("ij,ij->j", last, rest @ last))) / values[:wanted]
+            if (excess := residual.max(initial=0) / tolerance) <= 1:
+                found = _up_to_repeat(values[:wanted])
+                return Eigenpairs(values[:found].astype(np.float64), basis.combine(vectors[:, :found]))
+        _normalise(current, rest, float(np.abs(coefficients).max()), basis, rng)
+        if size == capacity:
+            basis.shrink(vectors[:, :kept])
+            projected[:kept, :kept], coupled = np.diag(values[:kept]), kept
+        if size >= min(test_at, capacity):
+            # A test costs an eigendecomposition. Residuals fall tenfold over about k further vectors.
+            test_at = basis.size + int(np.log10(excess) * (k + 2 * WIDTH))
+
+
+def _descending(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """All eigenpairs, from the upper triangle."""
+    values, vectors = eigh(matrix, lower=False, driver="evd", check_finite=False)
+    return values[::-1], vectors[:, ::-1]
+
+
+def _resolved(values: np.ndarray, k: int) -> int:
+    return int((values[:k] > max(values[0], 0) * RESOLVED[values.dtype]).sum())
+
+
+def _up_to_repeat(values: np.ndarray) -> int:
+    """A slab finds only `WIDTH` copies of a repeated value, so what follows that many cannot be trusted."""
+    noise = 10 * np.finfo(values.dtype).eps * values[:1] + 1e-5 * values
+    repeats = np.flatnonzero(values[: 1 - WIDTH] - values[WIDTH - 1 :] <= noise[: 1 - WIDTH])
+    return int((values >= (values - noise)[repeats[0]]).sum()) if len(repeats) else len(values)
+
+
+def _normalise(
+    block: np.ndarray, gram: np.ndarray, scale: float, basis: Basis, rng: np.random.Generator
+) -> None:
+    """Make a block that is orthogonal to the basis orthonormal. `scale` is its size before that.
+
+    Directions lost in rounding, as at low rank, are replaced by random ones.
+    """
+    eps = np.finfo(block.dtype).eps
+    while True:
+        squares, directions = np.linalg.eigh(gram)
+        lost = squares <= max((100 * eps * scale) ** 2, 100 * eps * squares[-1], np.finfo(block.dtype).tiny)
+        basis.transform(block, directions * ~lost / np.sqrt(np.where(lost, 1, squares)))
+        if not lost.any() and squares[0] > max(1e-2 * squares[-1], 1e-6 * scale**2):
+            return
+        block[:, lost] = rng.standard_normal((len(block), lost.sum())) / np.sqrt(len(block))
+        gram, scale = basis.orthogonalise(block)[1], 1
+
+
+def _direct(gram: Gram, side: int, k: int, dtype: DTypeLike) -> Eigenpairs:
+    whole = np.empty((side, side), dtype, order="F")
+    for columns in spans(side, WIDTH):
+        unit, used = slab(side, dtype), columns.stop - columns.start
+        unit[columns, :used] = np.eye(used)
+        whole[:, columns] = gram(unit)[:, :used]
+    values, vectors = _descending(whole)
+    found = _resolved(values, k)
+    return Eigenpairs(values[:found].astype(np.float64), vectors[:, :found].copy())

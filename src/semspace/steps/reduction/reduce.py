@@ -1,0 +1,137 @@
+"""The ways to smooth a weighted matrix into a vector for each row."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from ..._runtime import store
+from ..._runtime.disk import Stored, panels
+from ..._runtime.job import Job
+from ...errors import SemspaceError, at_least, check_options, choose, require
+from ...text.labels import Labels
+from ..matrix import Matrix
+from ..products import Operator
+from ..sparse import Sparse
+from ..transpose import transpose
+from .scales import dimension_scales
+from .svd import TOLERANCE, column_signs, factor, scale_columns
+
+
+@dataclass(frozen=True, eq=False)
+class Reduction:
+    """A vector for each of `rows`. After an SVD they are U·S^`exponent`; see `dimension_scales`."""
+
+    rows: Labels
+    vectors: Stored | Sparse
+    singular_values: np.ndarray | None = None
+    exponent: float | None = None
+    damp: bool = False
+
+    def arrays(self) -> store.Arrays:
+        vectors = self.vectors
+        arrays = (
+            store.nest("vectors", vectors.arrays()) if isinstance(vectors, Sparse) else {"vectors": vectors}
+        )
+        if self.singular_values is not None:
+            arrays |= {"singular_values": self.singular_values, "exponent": np.array([self.exponent], float)}
+            arrays["damp"] = np.array([self.damp])
+        return {"words": self.rows.packed(), **arrays}
+
+    @classmethod
+    def from_arrays(cls, arrays: store.Arrays) -> Self:
+        rows = Labels.unpacked(arrays["words"])
+        vectors = (
+            arrays["vectors"] if "vectors" in arrays else Sparse.from_arrays(store.unnest("vectors", arrays))
+        )
+        if "singular_values" not in arrays:
+            return cls(rows, vectors)
+        exponent, damp = (np.asarray(arrays[name]).item() for name in ("exponent", "damp"))
+        return cls(rows, vectors, np.asarray(arrays["singular_values"]), exponent, damp)
+
+
+def by_row(matrix: Matrix, job: Job) -> Sparse:
+    return transpose(matrix.cells, job) if matrix.by_column else matrix.cells
+
+
+def truncated_svd(
+    matrix: Matrix,
+    dims: int,
+    seed: int,
+    job: Job,
+    *,
+    exponent: float = 1,
+    damp: bool = False,
+    tolerance: float = TOLERANCE,
+) -> Reduction:
+    """U·S^exponent, where the matrix ≈ U S Vᵀ."""
+    flipped = matrix.by_column
+    factors = factor(
+        matrix.cells, dims, left=not flipped, right=flipped, seed=seed, tolerance=tolerance, job=job
+    )
+    u = factors.right if flipped else factors.left
+    assert u is not None
+    if len(factors.s) < dims:
+        job.tell(
+            f"Dimensions were capped at {len(factors.s)}, the rank of the matrix; {dims} were asked for."
+        )
+    vectors = scale_columns(u, column_signs(u) * dimension_scales(factors.s, exponent, damp), job)
+    return Reduction(matrix.rows, vectors, factors.s, exponent, damp)
+
+
+def random_projection(matrix: Matrix, dims: int, seed: int, job: Job) -> Reduction:
+    """The matrix times random signs over √dims, which keeps inner products in expectation."""
+    rng, signs = np.random.default_rng(seed), job.scratch.empty((matrix.shape[1], dims), np.float32)
+    for rows in panels(signs):
+        signs[rows] = (2 * rng.integers(2, size=(rows.stop - rows.start, dims), dtype=np.int8) - 1) / np.sqrt(
+            dims
+        )
+    return Reduction(matrix.rows, Operator(by_row(matrix, job), job).times(signs))
+
+
+def nmf(matrix: Matrix, dims: int, seed: int, job: Job) -> Reduction:
+    """W, where the matrix ≈ W H with neither negative, from scikit-learn."""
+    decomposition = require("sklearn.decomposition", "sklearn", "--reduction nmf")
+    job.scratch.require(
+        20 * len(matrix.cells.data) + 16 * dims * sum(matrix.shape), "NMF", "use --reduction svd"
+    )
+    if dims > min(matrix.shape):
+        dims = min(matrix.shape)
+        job.tell(f"Dimensions were capped at {dims}, the smaller side of the matrix.")
+    weights = matrix.to_scipy().astype(np.float32)
+    if weights.min() < 0:
+        raise SemspaceError("NMF needs weights that are not negative; choose another --weighting")
+    job.progress("factoring", 0, None)
+    model = decomposition.NMF(dims, init="nndsvda", tol=1e-3, max_iter=500, random_state=seed)
+    rows = model.fit_transform(weights) * np.linalg.norm(model.components_, axis=1)
+    return Reduction(matrix.rows, np.ascontiguousarray(rows, np.float32))
+
+
+def unreduced(matrix: Matrix, dims: int, seed: int, job: Job) -> Reduction:
+    """The sparse rows themselves."""
+    return Reduction(matrix.rows, by_row(matrix, job))
+
+
+REDUCTIONS: dict[str, Callable[..., Reduction]] = {
+    "svd": truncated_svd,
+    "random": random_projection,
+    "nmf": nmf,
+    "none": unreduced,
+}
+
+
+def reduce(
+    matrix: Matrix,
+    method: str = "svd",
+    *,
+    dims: int = 300,
+    seed: int = 0,
+    job: Job | None = None,
+    **options: Any,
+) -> Reduction:
+    """Reduce by "svd" (options `exponent`, `damp`, `tolerance`), "random" projection, "nmf", or "none"."""
+    function = choose("reduction", method, REDUCTIONS)
+    check_options(function, options, f"the reduction {method}")
+    at_least(1, dims=dims)
+    return function(matrix, dims, seed, job or Job(), **options)

@@ -1,0 +1,1 @@
+"""The table that every question returns, and how it is shown and written."""

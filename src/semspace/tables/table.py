@@ -1,0 +1,145 @@
+"""The table that every question and study returns."""
+
+import os
+from collections import namedtuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import orjson
+
+from ..errors import SemspaceError, require
+from . import display
+
+Column = Sequence[Any] | np.ndarray
+PREVIEW = 40  # rows shown by repr and in a notebook
+_PLAIN = {str, int, bool, type(None)}
+
+
+class Table:
+    """Named columns of equal length, with facts about the whole (`extras`) beside them.
+
+    `table["word"]` is a column as it was given, `table[0]` a row and `table[:5]` a shorter table.
+    Iterating gives named tuples. None and NaN both mean missing, and come out of rows as None.
+    """
+
+    def __init__(self, columns: Mapping[str, Column], **extras: Any) -> None:
+        self.columns: dict[str, Any] = dict(columns)
+        self.extras = extras
+        lengths = {name: len(column) for name, column in self.columns.items()}
+        if len(set(lengths.values())) > 1:
+            raise ValueError(f"the columns of a table differ in length: {lengths}")
+
+    @classmethod
+    def from_rows(
+        cls, rows: Iterable[Mapping[str, Any]], columns: Iterable[str] | None = None, **extras: Any
+    ) -> "Table":
+        """A table from dicts. `columns` fixes the order, and names the columns when there are no rows."""
+        rows = list(rows)
+        names = dict.fromkeys(name for row in rows for name in row) if columns is None else columns
+        return cls({name: [row.get(name) for row in rows] for name in names}, **extras)
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values()), ()))
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.columns
+
+    def __getitem__(self, key: str | int | slice) -> Any:
+        if isinstance(key, str):
+            if key not in self.columns:
+                raise KeyError(f"no column {key!r}; the columns are {', '.join(self.columns)}")
+            return self.columns[key]
+        if isinstance(key, slice):
+            return Table({name: column[key] for name, column in self.columns.items()}, **self.extras)
+        row = range(len(self))[key]
+        return next(iter(self[row : row + 1]))
+
+    def __iter__(self) -> Iterator[Any]:
+        row = namedtuple("Row", list(self.columns), rename=True)  # type: ignore[misc]
+        return map(row._make, zip(*self.to_dict().values(), strict=True))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Table) and self.to_json() == other.to_json()
+
+    @property
+    def rows(self) -> list[dict[str, Any]]:
+        """A dict for each row."""
+        names = list(self.columns)
+        return [dict(zip(names, row, strict=True)) for row in zip(*self.to_dict().values(), strict=True)]
+
+    def to_dict(self) -> dict[str, list[Any]]:
+        """The columns as lists of plain Python values."""
+        return {name: plain(column) for name, column in self.columns.items()}
+
+    def to_json(self) -> bytes:
+        """One object: `rows`, and the extras beside it. Missing values are null."""
+        return json_bytes({"rows": self.rows, **self.extras})
+
+    def to_pandas(self) -> Any:
+        """A DataFrame, with the extras in its `attrs`."""
+        frame = require("pandas", "tables", "a DataFrame").DataFrame(self.columns)
+        frame.attrs.update(self.extras)
+        return frame
+
+    def to_text(self, *, rows: int | None = None, width: int | None = None) -> str:
+        """Aligned text that is safe for a terminal, cut to `rows` rows and about `width` characters."""
+        lines = display.aligned(self[:rows].to_dict(), width)
+        if rows is not None and len(self) > rows:
+            lines.append(f"... {len(self):,} rows in all")
+        for name, value in self.extras.items():
+            if isinstance(value, Table):
+                lines += ["", f"{name}:", value.to_text(rows=rows, width=width), ""]
+            else:
+                lines.append(f"{name}: {display.cell(value)}")
+        return "\n".join(lines).rstrip("\n")
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write .csv, .tsv, .xlsx, .parquet, .json or .jsonl. Only .json holds the extras."""
+        from .writing import write_table
+
+        write_table(self, path)
+
+    def __repr__(self) -> str:
+        return self.to_text(rows=PREVIEW, width=120)
+
+    def _repr_html_(self) -> str:
+        notes = [f"{len(self):,} rows in all"] if len(self) > PREVIEW else []
+        notes += [f"{name}: {display.cell(v)}" for name, v in self.extras.items() if not isinstance(v, Table)]
+        nested = [value._repr_html_() for value in self.extras.values() if isinstance(value, Table)]
+        return display.html_table(self[:PREVIEW].to_dict(), notes) + "".join(nested)
+
+
+def json_bytes(value: Any) -> bytes:
+    """JSON of anything that a result holds: arrays, tables and paths too. NaN becomes null."""
+    options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
+    try:
+        return orjson.dumps(value, default=_for_json, option=options)
+    except TypeError as error:  # such as an argument that the shell did not pass as UTF-8
+        raise SemspaceError(f"cannot write the result as JSON: {error}; give the text as UTF-8") from None
+
+
+def _for_json(value: Any) -> Any:
+    if isinstance(value, Table):
+        return value.rows
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, Sequence) and not isinstance(value, bytes):
+        return list(value)
+    return sorted(value) if isinstance(value, set | frozenset) else str(value)
+
+
+def plain(column: Column) -> list[Any]:
+    """The column as Python values, with None for missing."""
+    if isinstance(column, np.ndarray):
+        if column.dtype == np.float32 and not np.isinf(column).any():
+            return orjson.loads(json_bytes(np.array(column, order="C")))  # 0.3, not 0.30000001192092896
+        column = column.tolist()
+    kinds = set(map(type, column))
+    if kinds <= _PLAIN:
+        return list(column)
+    if not kinds <= _PLAIN | {float}:
+        column = [value.tolist() if isinstance(value, np.generic | np.ndarray) else value for value in column]
+    return [value if value == value else None for value in column]

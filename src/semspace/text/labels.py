@@ -1,0 +1,64 @@
+"""The names of a matrix's rows or columns."""
+
+import difflib
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import repeat
+
+import numpy as np
+
+from .._runtime import store
+from .._runtime.disk import Stored
+
+
+class Labels:
+    """Names in order, each found by its key: the name itself, or the stem that the name stands for."""
+
+    def __init__(self, names: Iterable[str], keys: Iterable[str] | None = None) -> None:
+        self.names = list(names)
+        self.keys = self.names if keys is None else list(keys)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __getitem__(self, index: int) -> str:
+        return self.names[index]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} labels: {', '.join(map(repr, self.names[:5]))}{', ...' * (len(self) > 5)}>"
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return dict(zip(self.keys, range(len(self)), strict=True))
+
+    def find(self, key: str) -> int | None:
+        return self.index.get(key)
+
+    def find_all(self, keys: Iterable[str]) -> np.ndarray:
+        """Each key's position, or -1."""
+        return np.fromiter(map(self.index.get, keys, repeat(-1)), np.int32)
+
+    def take(self, positions: np.ndarray) -> "Labels":
+        chosen = positions.tolist()
+        keys = None if self.keys is self.names else map(self.keys.__getitem__, chosen)
+        return Labels(map(self.names.__getitem__, chosen), keys)
+
+    def close_to(self, name: str, n: int = 3) -> list[str]:
+        """Names spelled nearly like `name`, among those that start or end as it does."""
+        first, last, size = name[:1], name[-2:], len(name)
+        near = [
+            other
+            for other in self.names
+            if (other[:1] == first or other[-2:] == last) and abs(len(other) - size) <= 2
+        ]
+        return difflib.get_close_matches(name, near, n, cutoff=0.75) if size < 100 else []
+
+    def packed(self) -> np.ndarray:
+        return store.pack({"names": self.names, "keys": None if self.keys is self.names else self.keys})
+
+    @classmethod
+    def unpacked(cls, array: Stored) -> "Labels":
+        return cls(**store.unpack(array))

@@ -1,0 +1,131 @@
+import warnings
+from collections import Counter
+from itertools import combinations, permutations, product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import semspace
+from semspace._runtime import store, tally
+from semspace._runtime.job import Job
+from semspace.models.relations.index import IndexedSpace
+from semspace.models.relations.slots import word_slot
+from semspace.steps.count import pairs as counting
+from semspace.steps.count import patterns
+from semspace.steps.count.patterns import Finder, Phrases
+from semspace.steps.count.positions import Positions
+
+
+def cells(matrix):
+    found = matrix.to_scipy().tocoo()
+    return {(matrix.rows[r], matrix.columns[c]): n for r, c, n in zip(*found.coords, found.data, strict=True)}
+
+
+def brute_force(sentences, tuples, span):
+    counts = Counter()
+    for words, members in product(sentences, tuples):
+        for places in permutations(range(len(words)), len(members)):
+            covered = range(min(places), max(places) + 1)
+            if tuple(words[at] for at in places) != members or len(covered) > 2 * span:
+                continue
+            slots, row = dict(zip(places, "XYZ", strict=False)), ":".join(members)
+            inner = [at for at in covered if at not in slots]
+            for at in inner:
+                counts[row, " … ".join(slots.get(each, words[each]) for each in sorted([*slots, at]))] += 1
+            for size in range(len(inner) + 1 if len(covered) <= span else 0):
+                for wild in combinations(inner, size):
+                    counts[
+                        row, " ".join("*" if at in wild else slots.get(at, words[at]) for at in covered)
+                    ] += 1
+    return counts
+
+
+def test_a_phrase_gives_a_pattern_for_each_subset_and_a_row_for_each_order():
+    found = cells(semspace.pair_pattern(semspace.tokenise(["Masons cut the stone."]), ["masons:stone"]))
+    forward = {"X cut the Y", "X * the Y", "X cut * Y", "X * * Y", "X … cut … Y", "X … the … Y"}
+    backward = {pattern.translate(str.maketrans("XY", "YX")) for pattern in forward}
+    assert found == {("masons:stone", p): 1 for p in forward} | {("stone:masons", p): 1 for p in backward}
+
+
+def test_punctuation_is_part_of_a_pattern_and_stops_and_passages_end_a_phrase():
+    corpus = semspace.tokenise(["cat, dog. cat. dog", "cat", "dog", "", "cat-dog"])
+    found = cells(semspace.pair_pattern(corpus, [("cat", "dog")]))
+    assert {p: n for (row, p), n in found.items() if row == "cat:dog"} == {"X, Y": 1, "X-Y": 1}
+
+
+@given(
+    st.lists(st.lists(st.sampled_from("pqrst"), max_size=12), max_size=5),
+    st.sampled_from([[("p", "q"), ("q", "p"), ("r", "p"), ("p", "r")], [("p", "q", "r"), ("r", "p", "q")]]),
+    st.integers(4, 5),
+)
+def test_counts_match_brute_force(sentences, tuples, span):
+    sentences = [*sentences, ["p", "q", "r"]]
+    corpus = semspace.tokenise([". ".join(map(" ".join, sentences))])
+    assert cells(semspace.pair_pattern(corpus, tuples, span=span)) == brute_force(sentences, tuples, span)
+
+
+def test_blocks_and_ranges_do_not_change_the_counts(sentences, monkeypatch):
+    corpus = semspace.tokenise(sentences)
+    whole = cells(semspace.pair_pattern(corpus, 40, patterns=50))
+    monkeypatch.setattr(counting, "BLOCK_TOKENS", 500)
+    monkeypatch.setattr(tally, "RANGE_KEYS", 256)
+    assert cells(semspace.pair_pattern(corpus, 40, patterns=50)) == whole
+
+
+def test_pruning_keeps_the_patterns_that_most_pairs_share():
+    corpus = semspace.tokenise(["a-b"] * 9 + ["c, d", "e, f"])
+    assert set(semspace.pair_pattern(corpus, ["a:b", "c:d", "e:f"], patterns=2).columns) == {"X, Y", "Y, X"}
+
+
+def test_mining_finds_the_planted_pairs(space, pairs):
+    mined = {":".join(space.corpus.words[id] for id in row) for row in space.tuples}
+    assert set(pairs["lives"] + pairs["causes"]) <= mined
+    assert not any("the" in pair.split(":") for pair in mined)
+
+
+def test_a_pair_that_is_looked_up_gets_its_row_of_the_matrix(space, sentences):
+    matrix = semspace.pair_pattern(semspace.tokenise(sentences), ["mason:stone", "fever:virus", "bee:hive"])
+    ids = np.array([space.corpus.words.find_all(row.split(":")) for row in matrix.rows])
+    found = {
+        (matrix.rows[r], space.patterns[c]): n for r, c, n in zip(*space.pattern_counts(ids), strict=True)
+    }
+    assert found == cells(matrix)
+    np.testing.assert_allclose(space.fold_in(space.tuples), space.array("pairs.vectors"), atol=1e-4)
+
+
+@given(st.lists(st.lists(st.sampled_from("pqrstuvw."), max_size=30), min_size=1, max_size=4))
+def test_reading_around_a_word_finds_what_a_scan_does(passages):
+    corpus = semspace.tokenise([*map(" ".join, passages), "p q r"])
+    forms, tuples = np.arange(len(corpus.words)), corpus.words.find_all("pqrq").reshape(2, 2)
+    arrays = {"forms": forms} | store.nest("positions", Positions.of(corpus, Job()).arrays())
+    space = IndexedSpace({"settings": {"span": 3}}, arrays | store.nest("corpus", corpus.arrays()))
+    found, scanned = (
+        Phrases.join([*space.phrases(tuples)]),
+        Finder(tuples, forms, 3)(*patterns.sentences(*corpus.blocks())),
+    )
+    listed = [sorted(np.column_stack([p.rows, p.starts, p.symbols]).tolist()) for p in (found, scanned)]
+    assert listed[0] == listed[1]
+
+
+def test_slots_count_neighbours_and_marks_within_the_sentence():
+    corpus = semspace.tokenise(["the cat sat. the dog, sat", "the cat sat"])
+    counts = word_slot(corpus, corpus.words.find_all(["cat", "dog"]), Job()).to_scipy().toarray()
+    assert counts.sum(axis=1).tolist() == [8, 4]
+    assert np.minimum(*counts).sum() == 2  # the stop and "the" before each
+
+
+@pytest.mark.parametrize(
+    ("pairs", "options", "message"),
+    [
+        (["a:b", "a:b:c"], {}, "same number of words"),
+        (["a:b"], {"span": 9}, "span must be from 3 to 8"),
+        (["a:c"], {}, "no pair's words occur within 10 words"),
+        (["a:zzz"], {}, "no pair's words occur"),
+        (10**7, {}, "at most 2,097,152 pairs"),
+    ],
+)
+def test_impossible_counts_are_refused(pairs, options, message):
+    with warnings.catch_warnings(action="ignore"), pytest.raises(semspace.SemspaceError, match=message):
+        semspace.pair_pattern(semspace.tokenise(["a b", "c"]), pairs, **options)
