@@ -23,8 +23,13 @@ from .learning import learn as learn
 from .models.build import build as build
 from .models.load import load as load
 from .models.methods import methods as methods
+from .models.model import Model as Model
+from .models.registry import register as register
+from .models.relations.space import RelationSpace as RelationSpace
 from .models.search.duplicates import near_duplicates as near_duplicates
 from .models.search.space import SearchSpace as SearchSpace
+from .models.smoothing import Smoothing as Smoothing
+from .options import option as option
 from .spaces.make_space import make_space as make_space
 from .spaces.space import Space as Space
 from .steps.count.nearness import Window as Window

@@ -3,8 +3,8 @@ import pytest
 
 import semspace
 from semspace import SemspaceError, UnknownWordError
-from semspace.evidence import refold, resampling
 from semspace.evidence.support import abilities
+from semspace.steps import resampling
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +64,8 @@ def test_bundles_and_samples_keep_the_width(mixed, monkeypatch, model):
     word, *others = space.words.names[:20]
     whole = widths(semspace.interval(space, word, others))
     monkeypatch.setattr(resampling, "MOST_BUNDLES", 300)
-    monkeypatch.setattr(refold, "MOST_ITEMS", 300)
+    for model in ("lsa", "words"):
+        monkeypatch.setattr(f"semspace.models.{model}.fold.MOST_ITEMS", 300)
     assert 0.75 < np.median(widths(semspace.interval(space, word, others)) / whole) < 1.4
 
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, cast
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter
 
@@ -16,7 +16,6 @@ from .options import Count, Encoding, Space
 from .output import Output, progress_bar, say
 
 if TYPE_CHECKING:
-    from ..models.search.space import SearchSpace
     from ..tables.table import Table
 
 
@@ -145,15 +144,6 @@ def _print_hits(hits: "Table") -> None:
         console.print(Padding(Text.assemble(*pieces, "\n", (cell(why), "dim")), (0, 0, 1, 4), expand=False))
 
 
-def _search_space(path: Path) -> "SearchSpace":
-    space = semspace.load(path)
-    if space.model != "search":
-        raise SemspaceError(
-            f"{path} was made as {space.model!r}, which cannot be updated; build it with --model search"
-        )
-    return cast("SearchSpace", space)
-
-
 def _report(change: "Table", out: Output) -> None:
     for note in change.extras["notes"]:
         say(note)
@@ -192,7 +182,7 @@ def add(
     json
         Print the summary as JSON.
     """
-    opened, paths = _search_space(space), [Path(name) for name in inputs]
+    opened, paths = semspace.load(space, model="search"), [Path(name) for name in inputs]
     with _uncollected(), progress_bar() as progress:
         change = opened.add(
             paths,
@@ -232,5 +222,7 @@ def remove(
 
     listed = [line.strip() for _, line in lines(file) if line.strip()] if file else []
     with progress_bar() as progress:
-        change = _search_space(space).remove([*ids, *listed], memory=memory, progress=progress)
+        change = semspace.load(space, model="search").remove(
+            [*ids, *listed], memory=memory, progress=progress
+        )
     _report(change, Output(json=json))

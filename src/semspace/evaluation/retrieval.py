@@ -10,6 +10,7 @@ import numpy as np
 
 from .._runtime.progress import Progress, silent
 from ..errors import SemspaceError, at_least, require, some, warn
+from ..models.search.space import SearchSpace
 from ..read.judgments import Judgments, read_judgments
 from ..read.queries import read_queries
 from ..tables.table import Table
@@ -116,7 +117,7 @@ def _judged(
 
 def _rankers(space: "Space") -> dict[str, tuple["Space", str | None]]:
     """The space's own ranking and then BM25, for which another model's documents are indexed afresh."""
-    if space.model == "search":
+    if isinstance(space, SearchSpace):
         modes = ["keyword"] if space.settings["keyword_only"] else ["fused", "keyword"]
         return {mode: (space, mode) for mode in modes}
     from ..models.build import build

@@ -6,8 +6,8 @@ from ..errors import at_least
 from ..spaces.retrieval.quotes import WIDTH, quote
 from ..spaces.space import Space
 from ..steps.count.positions import passages_of
+from ..steps.count.uses import documents_of, positions_of, terms_of
 from ..tables.table import Table
-from .uses import documents_of, positions_of, terms_of
 
 
 def concordance(

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from ..corpus.corpus import Corpus
 from ..spaces.space import Space
 from ..steps.compare.measures import lengths, unit
-from .uses import windows
+from ..steps.count.uses import windows
 
 REACH = 10
 DIMS = 128

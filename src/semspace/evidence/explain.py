@@ -11,8 +11,8 @@ from ..spaces.retrieval.quotes import quote
 from ..spaces.space import Space
 from ..steps.compare.measures import best, paired
 from ..steps.count.positions import evenly, passages_of
+from ..steps.count.uses import positions_of, terms_of, windows
 from ..tables.table import Table
-from .uses import positions_of, terms_of, windows
 
 PASSAGE_REACH = 40  # words each side, for a space that counts whole passages
 MOST_USES = 20_000

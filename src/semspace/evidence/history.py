@@ -12,13 +12,13 @@ from ..spaces.retrieval.quotes import quote
 from ..spaces.space import Space
 from ..steps.compare.measures import best, unit
 from ..steps.count.positions import evenly
+from ..steps.count.uses import documents_of, positions_of, sum_runs, terms_of
+from ..steps.resampling import band, resample
 from ..tables.table import Table
 from .contexts import Contexts
 from .periods import FEWEST_DOCUMENTS, Grouping
 from .permutation import drift_share, group_weights
-from .resampling import band, resample
 from .shifts import general_drift, group_counts, measure_shifts, sample_uses, testable, without_reprints
-from .uses import documents_of, positions_of, sum_runs, terms_of
 
 MOST_USES = 4000  # in a period
 RESAMPLES = 400
@@ -29,7 +29,7 @@ QUOTES = 2
 
 
 @dataclass(frozen=True)
-class Usage:
+class PeriodUses:
     """A word's uses in one period, and their sum and number in each document."""
 
     positions: np.ndarray
@@ -38,7 +38,7 @@ class Usage:
     uses: np.ndarray
 
     @classmethod
-    def of(cls, contexts: Contexts, positions: np.ndarray) -> "Usage":
+    def of(cls, contexts: Contexts, positions: np.ndarray) -> "PeriodUses":
         positions = evenly(positions, MOST_USES)
         vectors, starts = contexts.at(positions), run_starts(documents_of(contexts.corpus, positions))
         return cls(positions, vectors, sum_runs(vectors, starts), np.diff(starts).astype(np.float32))
@@ -51,9 +51,11 @@ class Usage:
     def direction(self) -> np.ndarray:
         return np.asarray(unit(self.mean[None])[0])
 
-    def less(self, shift: np.ndarray) -> "Usage":
+    def less(self, shift: np.ndarray) -> "PeriodUses":
         """With `shift` taken from every use."""
-        return Usage(self.positions, self.vectors - shift, self.sums - np.outer(self.uses, shift), self.uses)
+        return PeriodUses(
+            self.positions, self.vectors - shift, self.sums - np.outer(self.uses, shift), self.uses
+        )
 
     def resampled(self, rng: np.random.Generator) -> np.ndarray | None:
         """The mean use, as observed and then in each resample, over its length free of sampling noise.
@@ -82,7 +84,7 @@ def history(space: Space, word: str, grouping: Grouping, by: str, n: int, seed: 
     own = counts[candidates == ids[0]]
     positions = without_reprints(corpus, grouping, positions_of(corpus, ids))
     groups = grouping.labels[documents_of(corpus, positions)]
-    usages = [Usage.of(contexts, positions[groups == group]) for group in range(len(grouping))]
+    usages = [PeriodUses.of(contexts, positions[groups == group]) for group in range(len(grouping))]
     usages = _without_drift(usages, general_drift(contexts, grouping, np.random.default_rng(seed)))
     holders = grouping.labels[np.unique(documents_of(corpus, positions))]
     documents = np.bincount(holders[holders >= 0], minlength=len(grouping))
@@ -121,7 +123,7 @@ def history(space: Space, word: str, grouping: Grouping, by: str, n: int, seed: 
     )
 
 
-def _without_drift(usages: list[Usage], drift: np.ndarray) -> list[Usage]:
+def _without_drift(usages: list[PeriodUses], drift: np.ndarray) -> list[PeriodUses]:
     """Take out as much of the drift of all words as this word shares, as `Sample.effects` does."""
     weights = group_weights(np.array([len(usage.sums) for usage in usages]))
     common = drift - weights @ drift / (weights.sum() or 1)
@@ -130,7 +132,7 @@ def _without_drift(usages: list[Usage], drift: np.ndarray) -> list[Usage]:
     return [usage.less(slope * shift) for usage, shift in zip(usages, common, strict=True)]
 
 
-def _curve(usages: list[Usage], seed: int) -> tuple[np.ndarray, int | None]:
+def _curve(usages: list[PeriodUses], seed: int) -> tuple[np.ndarray, int | None]:
     """Each period's cosine with a reference period and its band, 3 x periods; and which the reference is."""
     rng, curve = np.random.default_rng(seed), np.full((3, len(usages)), np.nan)
     means = {group: mean for group, usage in enumerate(usages) if (mean := usage.resampled(rng)) is not None}
@@ -143,7 +145,7 @@ def _curve(usages: list[Usage], seed: int) -> tuple[np.ndarray, int | None]:
     return curve, reference
 
 
-def _quotations(corpus: Corpus, grouping: Grouping, usages: list[Usage]) -> Table:
+def _quotations(corpus: Corpus, grouping: Grouping, usages: list[PeriodUses]) -> Table:
     """In each period, from different documents, the uses most like it and least like the other periods."""
     directions = np.array([usage.direction for usage in usages])
     periods, chosen = [], []

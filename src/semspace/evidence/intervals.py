@@ -8,13 +8,14 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ..errors import SemspaceError, at_least
+from ..models.refold import Fold, moved
+from ..models.registry import find_model
 from ..spaces.space import Space
 from ..steps.compare.measures import paired
+from ..steps.count.uses import documents_of, positions_of_each
+from ..steps.resampling import Draws, band
 from ..tables.table import Table
-from .refold import Fold, make_fold, moved
-from .resampling import Draws, band
 from .support import check_resampling
-from .uses import documents_of, positions_of_each
 
 FEWEST_DOCUMENTS = 10  # that hold a word
 WIDEST = 0.5
@@ -85,7 +86,7 @@ def _fold(space: Space) -> Fold:
     check_resampling(space)
     with _making:
         if space not in _folds:
-            _folds[space] = make_fold(space)
+            _folds[space] = find_model(space.model).fold(space)
         return _folds[space]
 
 

@@ -18,8 +18,8 @@ import numpy as np
 from .._runtime.jit import kernel
 from .._runtime.simd import WIDTH, add_scaled, load, save, zeros
 from .._runtime.tally import run_starts
+from ..steps.count.uses import documents_of, sum_runs
 from .contexts import DIMS, Contexts
-from .uses import documents_of, sum_runs
 
 ENOUGH = 10
 HALF_WEIGHT = 10  # documents, at which a group counts half in a word's effect

@@ -12,10 +12,10 @@ from ..corpus.corpus import Corpus
 from ..steps.compare.measures import best
 from ..steps.count.passages import word_rows
 from ..steps.count.positions import passages_of
+from ..steps.count.uses import documents_of
 from .contexts import Contexts
 from .periods import FEWEST_DOCUMENTS, Grouping
 from .permutation import ENOUGH, MATCHES, PERMUTATIONS, SQUARES, SUM, TALLY, Sample, p_values
-from .uses import documents_of
 
 MOST_USES = 1200  # of a word, shared among the groups; a commoner word is sampled
 FEWEST_KEPT = 100  # in a group, however many groups there are

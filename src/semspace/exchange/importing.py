@@ -19,7 +19,7 @@ from ..text.analyser import Analyser
 from ..text.labels import Labels
 from ..version import __version__
 from .matrices import r_parts, table_parts
-from .word2vec import HEADER, Part, binary_parts, numbers_in, text_parts
+from .word2vec import HEADER, VectorBatch, binary_parts, numbers_in, text_parts
 
 _FASTTEXT_MODEL, _PICKLE = b"\xba\x16\x4f\x2f", b"\x80"
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
@@ -58,11 +58,11 @@ def import_vectors(
     return _space(words, np.frombuffer(cells, np.float32).reshape(len(words), -1), name)
 
 
-def _file_parts(file: files.File, format: str | None, encoding: str | None) -> Iterator[Part]:
+def _file_parts(file: files.File, format: str | None, encoding: str | None) -> Iterator[VectorBatch]:
     name = files.name_of(file)
     first, blocks = files.peek(files.byte_blocks(file))
 
-    def text() -> Iterator[Part]:
+    def text() -> Iterator[VectorBatch]:
         return text_parts(files.decoded(blocks, name, encoding), name)
 
     readers = {
@@ -88,7 +88,7 @@ def _format_of(first: bytes, suffix: str, name: str) -> str:
     return "table" if suffix in TABLES + RECORDS else "glove"
 
 
-def _memory_parts(source: Any) -> Iterator[Part]:
+def _memory_parts(source: Any) -> Iterator[VectorBatch]:
     if hasattr(source, "index_to_key"):
         yield [str(key) for key in source.index_to_key], source.vectors
     elif rows.is_frame(source):

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from ..errors import SemspaceError, require, some
-from ..read.rows import Rows, cell_text, is_number
+from ..read.rows import TableRows, cell_text, is_number
 from ..read.sheets import find_column
-from .word2vec import Part
+from .word2vec import VectorBatch
 
 _BATCH = 1024  # rows
 
 
-def table_parts(table: Rows) -> Iterator[Part]:
+def table_parts(table: TableRows) -> Iterator[VectorBatch]:
     """A row for each word. The words are the column `word`, or else the first; the rest are numbers."""
     batch = list(itertools.islice(table.rows, _BATCH))
     used = [
@@ -59,7 +59,7 @@ def _numbers(cells: list[Any], where: str) -> list[float]:
     return numbers
 
 
-def r_parts(data: bytes, name: str, encoding: str | None = None) -> Iterator[Part]:
+def r_parts(data: bytes, name: str, encoding: str | None = None) -> Iterator[VectorBatch]:
     """The one matrix or data frame of an .rda or .rds file. Its row names are the words."""
     rdata = require("rdata", "rda", "reading R's files")
     try:

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array, issparse
 from .._runtime.job import Job
 from ..errors import SemspaceError, require
 from ..models.build import build
-from ..models.lsa.recipe import Settings
+from ..models.lsa.recipe import LsaSettings
 from ..read.rows import cell_text
 from ..spaces.space import Space
 from ..steps.matrix import Matrix
@@ -85,7 +85,7 @@ class SpaceTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
             raise SemspaceError(f"the {self.model} model needs the words in order; give it texts, not counts")
         cells = self._counts(X, reset=True)
         counts = Matrix(Sparse.from_scipy(cells), Labels(map(str, range(cells.shape[1]))), by_column=True)
-        vectors = Settings(**settings).smooth(counts, Job()).vectors
+        vectors = LsaSettings(**settings).smooth(counts, Job()).vectors
         self.space_ = None
         self.weights_ = text_weights(matrix_margins(counts, Job())[0], isinstance(vectors, Sparse))
         self.components_ = (vectors.to_scipy() if isinstance(vectors, Sparse) else np.asarray(vectors)).T

@@ -9,7 +9,7 @@ from .._runtime.workers import Workers
 from ..errors import SemspaceError, warn
 from ..read import files
 
-Part = tuple[list[str], np.ndarray]
+VectorBatch = tuple[list[str], np.ndarray]
 """Some keys and their vectors."""
 
 HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,9})[ \t\r]*\n")
@@ -25,7 +25,7 @@ def numbers_in(line: bytes) -> int:
     return next((count for count, field in enumerate(fields) if not _NUMBER.fullmatch(field)), len(fields))
 
 
-def text_parts(blocks: Iterator[bytes], name: str) -> Iterator[Part]:
+def text_parts(blocks: Iterator[bytes], name: str) -> Iterator[VectorBatch]:
     """Lines of a key and its numbers, with or without a first line that counts words and dimensions."""
     lines = ((n, line) for n, line in enumerate(files.split_lines(blocks, name), 1) if not line.isspace())
     number, line = next(lines, (1, b""))
@@ -54,7 +54,7 @@ def text_parts(blocks: Iterator[bytes], name: str) -> Iterator[Part]:
         _check_count(name, count, int(header[1]))
 
 
-def _parse(batch: list[tuple[int, bytes]], dims: int, name: str) -> Part:
+def _parse(batch: list[tuple[int, bytes]], dims: int, name: str) -> VectorBatch:
     from .numbers import parse_rows
 
     lines = [line for _, line in batch]
@@ -87,7 +87,7 @@ def _bad_line(name: str, number: int, line: bytes, dims: int) -> SemspaceError:
     )
 
 
-def binary_parts(blocks: Iterator[bytes], name: str, encoding: str | None = None) -> Iterator[Part]:
+def binary_parts(blocks: Iterator[bytes], name: str, encoding: str | None = None) -> Iterator[VectorBatch]:
     """After the header, each entry is a key, a space, little-endian float32s and perhaps a line end."""
     data = next(blocks, b"")
     header = HEADER.match(data)

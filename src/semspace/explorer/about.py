@@ -27,14 +27,7 @@ def about(space: Space) -> dict[str, Any]:
 
 
 def space_abilities(space: Space) -> set[str]:
-    can = abilities(space)
-    if space.has_corpus:
-        can |= {"search", "document"}
-    if len(space):  # a keyword-only index has no vectors
-        can |= {"neighbors", "similarity", "score", "coherence"}
-    if space.model == "relations":
-        can |= {"relations", "paraphrases"} if getattr(space, "size", None) == 2 else {"relations"}
-    return can
+    return abilities(space) | space.abilities()
 
 
 def _examples(space: Space) -> list[str]:

@@ -1,1 +1,1 @@
-"""Each model as a few lines over the public steps."""
+"""Each model in a folder of its own, and `build` and `load`, which serve them all."""

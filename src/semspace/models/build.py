@@ -1,13 +1,10 @@
 """Raw text to a space: the frame that every model's recipe runs in."""
 
 import os
-from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import fields
-from importlib import import_module
-from inspect import signature
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
 import numpy as np
 
@@ -19,83 +16,119 @@ from .._runtime.workers import Workers, cores
 from .._runtime.workspace import job_key, workspace
 from ..corpus.corpus import Corpus
 from ..corpus.tokenising import open_reader, read_corpus
-from ..errors import check_options, choose
+from ..errors import check_options
+from ..options import take
+from ..read.sources import Source
 from ..spaces.space import Space
-from ..steps.terms import make_terms
+from .catalogue import spell_out
 from .load import load
+from .registry import choose_model
+from .settings import Reading, Resources, Terms
 
-MODELS = ("lsa", "words", "search", "relations")
-"""Each is a module here with `Settings` and `build(corpus, settings, job)`. It may set a default `UNIT`, and
-have its own `make_terms`. `LONGEST` is the bytes beyond which a whole document is cut into passages."""
+if TYPE_CHECKING:
+    from .model import Model
+    from .relations.settings import RelationOptions
+    from .relations.space import RelationSpace
+    from .search.settings import SearchOptions
+    from .search.space import SearchSpace
+    from .smoothing import SmoothingOptions
+    from .words.settings import WordOptions
 
 
+@overload
 def build(
-    source: Any,
+    source: Source, *, model: Literal["lsa"] = "lsa", **options: Unpack["SmoothingOptions"]
+) -> Space: ...
+@overload
+def build(
+    source: Source, *, model: Literal["search"], **options: Unpack["SearchOptions"]
+) -> "SearchSpace": ...
+@overload
+def build(
+    source: Source, *, model: Literal["relations"], **options: Unpack["RelationOptions"]
+) -> "RelationSpace": ...
+@overload
+def build(source: Source, *, model: str, **options: Unpack["WordOptions"]) -> Space: ...
+@overload
+def build(source: Source, *, model: "Model", **options: Any) -> Space: ...
+def build(
+    source: Source,
     *,
-    model: str = "lsa",
+    model: "str | Model" = "lsa",
     output: str | os.PathLike[str] | None = None,
-    unit: str | None = None,
-    text: str | None = None,
-    id: str | None = None,
-    encoding: str | None = None,
-    speakers: Sequence[str] | None = None,
-    memory: int | str | None = None,
-    threads: int | None = None,
-    client: Any = None,
     progress: Progress = silent,
     **options: Any,
 ) -> Space:
-    """Build a space from paths, strings, token lists or a DataFrame. docs/reference.md has the options.
+    """Build a space from your own text.
 
-    With `output` the space is saved there, the work is done beside it, and a stopped build can resume.
-    `client` is a Dask client or a scheduler's address.
+    Parameters
+    ----------
+    source
+        Files or folders, strings, lists of tokens, a dict of texts by id, or a DataFrame.
+    model
+        {models}.
+    output
+        The folder to save the space in. The work is done beside it, so a stopped build can resume.
+    progress
+        Called with the stage, the work done and the work in all.
+    {options}
+
+    Returns
+    -------
+    Space
+        A `SearchSpace` for the search model, and a `RelationSpace` for the relations model.
+
+    Examples
+    --------
+    >>> texts = ["The doctor met a nurse.", "A nurse and the doctor.", "The ship sails.", "A ship sails."]
+    >>> semspace.build(texts, dims=2).neighbors("doctor", n=1)["word"]
+    ['nurse']
     """
-    recipe = import_module(f"{__package__}.{choose('model', model, dict(zip(MODELS, MODELS, strict=True)))}")
-    steps = {name: options.pop(name) for name in signature(make_terms).parameters if name in options}
-    check_options(recipe.Settings, options, f"--model {model}")
-    settings, unit = recipe.Settings(**options), unit or getattr(recipe, "UNIT", None)
+    chosen = choose_model(model) if isinstance(model, str) else model
+    reading, resources = Reading(**take(Reading, options)), Resources(**take(Resources, options))
+    steps = take(Terms, options)
+    check_options(chosen.settings, options, f"--model {chosen.name}")
+    settings, unit = chosen.settings(**options), reading.unit or chosen.unit
     target = None if output is None else Path(output)
     if target:
         store.check_target(target)
-    reader = open_reader(source, unit, text=text, id=id, encoding=encoding, speakers=speakers)
-    scratch = Scratch(memory)
-    threads = min(cores(), scratch.memory // PER_THREAD) if threads is None else threads
+    reader = open_reader(source, **(vars(reading) | {"unit": unit}))
+    scratch, threads = Scratch(resources.memory), resources.threads
+    if threads is None:
+        threads = min(cores(), scratch.memory // PER_THREAD)
     job = Job(Workers(threads), scratch, progress)
 
     def read() -> Corpus:
-        corpus = read_corpus(reader, unit, steps.get("language"), job, getattr(recipe, "LONGEST", 0))
-        return getattr(recipe, "make_terms", make_terms)(corpus, job=job, **steps)
+        corpus = read_corpus(reader, unit, steps.get("language"), job, chosen.longest)
+        return chosen.make_terms(corpus, job, **steps)
 
     with ExitStack() as stack:
         if target:
             if reader.files:
                 named = [Path(value) for value in (options | steps).values() if _is_file(value)]
-                job.key = job_key(
-                    (model, settings, steps, unit, text, id, encoding, speakers), reader.files, named
-                )
+                job.key = job_key((chosen.name, settings, steps, reading), reader.files, named)
             beside = target.resolve()
             stack.enter_context(workspace(job, beside.with_name(f".{beside.name}.build"), reader.size))
-        if client is not None:
+        if resources.client is not None:
             from .._runtime.dask import connect
 
-            job.workers = stack.enter_context(connect(client, job))
+            job.workers = stack.enter_context(connect(resources.client, job))
         corpus = job.stage("reading", Corpus, read)
-        space: Space = recipe.build(corpus, settings, job)
-        reading = {"unit": corpus.unit, "text": text, "id": id, "speakers": speakers}
-        chosen = {field.name: getattr(settings, field.name) for field in fields(settings)}
-        recorded = {
-            name: _recorded(value) for name, value in (reading | steps | chosen).items() if value is not None
-        }
+        space = chosen.build(corpus, settings, job)
+        own = {each.name: getattr(settings, each.name) for each in fields(settings)}
+        used = vars(reading) | {"unit": corpus.unit, "encoding": None} | steps | own
+        recorded = {name: _recorded(value) for name, value in used.items() if value is not None}
         space.manifest |= {"settings": recorded | space.settings, "notes": job.notes}
-        if target:
-            progress("saving", 0, None)
-            space.save(target)
-            space = load(target)
-        else:
-            space = type(space)(
+        if not target:
+            return type(space)(
                 space.manifest, {name: np.asarray(array) for name, array in space.arrays.items()}
             )
-    return space
+        progress("saving", 0, None)
+        space.save(target)
+        return load(target)
+
+
+spell_out(build)
 
 
 def _is_file(value: object) -> bool:

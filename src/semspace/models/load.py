@@ -2,22 +2,44 @@
 
 import os
 from pathlib import Path
-from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Literal, overload
 
 from .._runtime import store
+from ..errors import SemspaceError
 from ..spaces.space import Space
+from .registry import find_model
 
-_CLASSES = {
-    "search": "semspace.models.search.space:SearchSpace",
-    "relations": "semspace.models.relations.space:RelationSpace",
-}
+if TYPE_CHECKING:
+    from .relations.space import RelationSpace
+    from .search.space import SearchSpace
 
 
-def load(path: str | os.PathLike[str]) -> Space:
-    """Open a saved space. Its arrays are memory-mapped, so this is quick at any size."""
+@overload
+def load(path: str | os.PathLike[str], *, model: Literal["search"]) -> "SearchSpace": ...
+@overload
+def load(path: str | os.PathLike[str], *, model: Literal["relations"]) -> "RelationSpace": ...
+@overload
+def load(path: str | os.PathLike[str], *, model: str | None = None) -> Space: ...
+def load(path: str | os.PathLike[str], *, model: str | None = None) -> Space:
+    """Open a saved space. Its arrays are memory-mapped, so this is quick at any size.
+
+    Parameters
+    ----------
+    path
+        The space's folder.
+    model
+        The model that it must have been built with. A type checker then knows the space's class.
+
+    Examples
+    --------
+    >>> _ = semspace.build(["a red ship", "a red nurse"], model="search", output="notes.space")
+    >>> semspace.load("notes.space", model="search").add({"3": "a blue ship"})["documents"]
+    [3]
+    """
     manifest, arrays = store.read(Path(path))
     for name, expected in {"model": str, "settings": dict, "counts": dict, "notes": list}.items():
         if not isinstance(manifest.get(name), expected):
             raise store.Damage(f"{store.MANIFEST} has no {name}", path)
-    kind: type[Space] = resolve_name(_CLASSES[manifest["model"]]) if manifest["model"] in _CLASSES else Space
-    return kind(manifest, arrays, Path(path))
+    if model not in (None, manifest["model"]):
+        raise SemspaceError(f"{path} was made as {manifest['model']!r}; build it with --model {model}")
+    return find_model(manifest["model"]).space(manifest, arrays, Path(path))

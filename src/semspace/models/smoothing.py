@@ -5,31 +5,63 @@ from typing import Any, Literal
 
 from .._runtime.job import Job
 from ..errors import SemspaceError, at_least, check_dims, check_options, choose, within
+from ..options import option
 from ..steps.matrix import Matrix
 from ..steps.reduction.dimensions import choose_dims
 from ..steps.reduction.reduce import REDUCTIONS, Reduction, reduce
 from ..steps.weighting import WEIGHTINGS, Weighting, weight
+from .settings import BuildOptions
+
+
+class SmoothingOptions(BuildOptions, total=False):
+    dims: int | Literal["auto"]
+    min_count: int
+    weighting: str | Weighting
+    normalise: bool | None
+    min_weight: float
+    smoothing: float | None
+    shift: float | None
+    discount: bool | None
+    k1: float | None
+    b: float | None
+    reduction: str
+    exponent: float | None
+    damp: bool | None
+    tolerance: float | None
+    seed: int
 
 
 @dataclass(frozen=True, kw_only=True)
 class Smoothing:
-    """A model's `Settings` extend these. An option left as None takes its step's own default."""
+    """How counts become vectors. A model's settings extend these. None takes the step's own default."""
 
-    dims: int | Literal["auto"] = 300
-    min_count: int = 2
-    weighting: str | Weighting = "log-entropy"
-    normalise: bool | None = None
-    min_weight: float = 0
-    smoothing: float | None = None
-    shift: float | None = None
-    discount: bool | None = None
-    k1: float | None = None
-    b: float | None = None
-    reduction: str = "svd"
-    exponent: float | None = None
-    damp: bool | None = None
-    tolerance: float | None = None
-    seed: int = 0
+    TITLE = "Weighting and reduction"
+
+    dims: int | Literal["auto"] = option(
+        300,
+        "The number of dimensions, or auto to choose it from the corpus. "
+        "A search index takes twice the square root of its passages, and 100 at most.",
+    )
+    min_count: int = option(
+        2,
+        "Leave out words rarer than this, counted in passages for lsa and search and in uses otherwise. "
+        "A relations space takes from 1 to 5, by the corpus's size.",
+    )
+    weighting: str | Weighting = option("log-entropy", f"One of {', '.join(WEIGHTINGS)}.", shell=str)
+    normalise: bool | None = option(None, "Scale each weighted column to unit length, as tf-idf does.")
+    min_weight: float = option(0, "Drop weights below this.")
+    smoothing: float | None = option(None, "For ppmi, the power that context counts are raised to.")
+    shift: float | None = option(None, "For ppmi, subtract the logarithm of this.")
+    discount: bool | None = option(None, "For ppmi, lower the weight of rare events.")
+    k1: float | None = option(None, "For bm25, how slowly repeats stop counting.")
+    b: float | None = option(None, "For bm25, how much length counts, from 0 to 1.")
+    reduction: str = option("svd", f"One of {', '.join(REDUCTIONS)}.")
+    exponent: float | None = option(None, "Word vectors are U times S to this power.")
+    damp: bool | None = option(
+        None, "Lower the first singular value to the last, as lsa does unless an exponent is given."
+    )
+    tolerance: float | None = option(None, "The relative residual at which the SVD stops.")
+    seed: int = option(0, "Another seed gives other random draws.")
 
     EXPONENT = 0.5  # the model's own, where there is an SVD and none is given
 

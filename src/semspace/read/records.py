@@ -11,7 +11,7 @@ from ..tables.table import json_bytes
 from . import wiki
 from .document import Document
 from .files import unix_lines
-from .rows import Rows, cell_text, fold
+from .rows import TableRows, cell_text, fold
 from .sheets import find_column, need_column
 
 ID_NAMES = ("id", "_id", "doc_id", "document_id", "docno")
@@ -36,11 +36,11 @@ class Columns:
     @property
     def notes(self) -> list[str]:
         notes = [f"{some(names, 2)}: {choice}." for choice, names in self.taken.items()]
-        return notes + [f"Rows without text, kept as empty documents: {self.textless:,}."] * bool(
+        return notes + [f"TableRows without text, kept as empty documents: {self.textless:,}."] * bool(
             self.textless
         )
 
-    def from_rows(self, table: Rows, prefix: str = "") -> Iterator[Document]:
+    def from_rows(self, table: TableRows, prefix: str = "") -> Iterator[Document]:
         """A document for each row. Its other cells are its metadata."""
         header = [name.strip() for name in table.header]
         for name in (self.text or "text", self.id or "id"):

@@ -27,7 +27,7 @@ _DIGITS = re.compile(r"[-+]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?")
 
 
 @dataclass
-class Rows:
+class TableRows:
     """A table that is being read. Each row has a cell for every name in `header`."""
 
     name: str
@@ -67,7 +67,7 @@ def is_frame(source: object) -> bool:
     return hasattr(source, "iloc") and hasattr(source, "columns")
 
 
-def frame_rows(frame: Any) -> Rows:
+def frame_rows(frame: Any) -> TableRows:
     """The rows of a DataFrame. A named index is a column too."""
     if any(name is not None and name not in frame.columns for name in frame.index.names):
         frame = frame.reset_index()
@@ -75,19 +75,19 @@ def frame_rows(frame: Any) -> Rows:
     columns = [values.astype(object).where(values.notna(), None).tolist() for values in series]
     columns = [[_listed(value) for value in column] for column in columns]
     rows = enumerate(map(list, zip(*columns, strict=True)), 1)
-    return Rows("the DataFrame", [str(name) for name in frame.columns], rows, "row")
+    return TableRows("the DataFrame", [str(name) for name in frame.columns], rows, "row")
 
 
 def _listed(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
 
 
-def record_rows(records: Iterable[tuple[int, dict[str, Any]]], name: str, unit: str = "line") -> Rows:
+def record_rows(records: Iterable[tuple[int, dict[str, Any]]], name: str, unit: str = "line") -> TableRows:
     """Objects as rows, with a column for every key that any of them has."""
     records = list(records)
     header = list(dict.fromkeys(key for _, record in records for key in record))
     rows = ((number, [record.get(key) for key in header]) for number, record in records)
-    return Rows(name, header, rows, unit)
+    return TableRows(name, header, rows, unit)
 
 
 def file_rows(
@@ -98,7 +98,7 @@ def file_rows(
     encoding: str | None = None,
     spaces: bool = False,
     blocks: Iterator[bytes] | None = None,
-) -> Rows:
+) -> TableRows:
     """The rows of a file, whose first bytes tell its format. See `read_sheet` for the options."""
     name, wanted = files.name_of(file), {fold(column) for column in columns}
     first, blocks = files.peek(blocks or files.byte_blocks(file))
@@ -110,10 +110,10 @@ def file_rows(
     if files.suffix_of(file) in (".jsonl", ".ndjson", ".json") or re.match(rb'\s*\[?\s*\{\s*"', first):
         return record_rows(files.parse_records(files.limited(text, name), name), name)
     separator, rows = delimited_rows(text, name, spaces=spaces, is_name=lambda line: fold(line) in wanted)
-    return _headed(Rows(name, [], rows, separator=separator), header, wanted)
+    return _headed(TableRows(name, [], rows, separator=separator), header, wanted)
 
 
-def _parquet_rows(file: File, blocks: Iterator[bytes]) -> Rows:
+def _parquet_rows(file: File, blocks: Iterator[bytes]) -> TableRows:
     arrow, name = require("pyarrow", "tables", "reading Parquet"), files.name_of(file)
     from pyarrow.parquet import ParquetFile
 
@@ -133,7 +133,7 @@ def _parquet_rows(file: File, blocks: Iterator[bytes]) -> Rows:
         parquet = ParquetFile(source, buffer_size=files.BLOCK, pre_buffer=False)
     except (arrow.ArrowException, OSError) as error:
         raise damaged(error) from None
-    return Rows(name, parquet.schema_arrow.names, enumerate(rows(), 1), "row")
+    return TableRows(name, parquet.schema_arrow.names, enumerate(rows(), 1), "row")
 
 
 def unzipped_size(data: bytes) -> int:
@@ -144,7 +144,7 @@ def unzipped_size(data: bytes) -> int:
         return 0
 
 
-def _workbook_rows(data: bytes, name: str, wanted: set[str]) -> Rows:
+def _workbook_rows(data: bytes, name: str, wanted: set[str]) -> TableRows:
     """The first visible sheet that names the most wanted columns, and is wider than one column if any is."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -167,7 +167,7 @@ def _workbook_rows(data: bytes, name: str, wanted: set[str]) -> Rows:
         ) from None
     sheets = [sheet for sheet in sheets if sheet.height]
     if not sheets:
-        return Rows(name, [], iter(()), "row")
+        return TableRows(name, [], iter(()), "row")
     chosen = max(sheets, key=merit)
     notes = (
         [f"{basename(name)}: read the sheet {chosen.name!r}, one of {len(sheets)}."]
@@ -182,7 +182,7 @@ def _workbook_rows(data: bytes, name: str, wanted: set[str]) -> Rows:
         if 0 <= row - top < len(grid) and 0 <= column - left < len(grid[0]):
             grid[row - top][column - left] = formula
     rows = ([_workbook_cell(value) for value in row] for row in grid)
-    return Rows(name, [], enumerate(rows, top + 1), "row", notes=notes, margin=left)
+    return TableRows(name, [], enumerate(rows, top + 1), "row", notes=notes, margin=left)
 
 
 def _workbook_cell(value: Any) -> Any:
@@ -208,7 +208,7 @@ def _is_empty(cells: list[Any]) -> bool:
     return not _filled(cells)
 
 
-def _headed(table: Rows, header: bool | None, wanted: set[str]) -> Rows:
+def _headed(table: TableRows, header: bool | None, wanted: set[str]) -> TableRows:
     """Drop empty rows and any title, and take the names of the columns."""
     rows = (row for row in table.rows if not _is_empty(row[1]))
     head = list(itertools.islice(rows, _HEAD))
@@ -290,7 +290,7 @@ def _is_header(head: list[list[Any]], wanted: set[str]) -> bool:
     return any(place in names and 2 * sum(column) > len(column) for place, column in enumerate(below))
 
 
-def _even(rows: Iterable[Row], width: int, table: Rows) -> Iterator[Row]:
+def _even(rows: Iterable[Row], width: int, table: TableRows) -> Iterator[Row]:
     for number, cells in rows:
         if len(cells) != width:
             if _filled(cells[width:]):

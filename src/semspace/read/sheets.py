@@ -13,7 +13,17 @@ from ..errors import SemspaceError, some, warn
 from ..tables.table import Column, Table
 from . import files
 from .files import Upload
-from .rows import MISSING, Rows, bare_number, cell_text, file_rows, fold, frame_rows, is_frame, record_rows
+from .rows import (
+    MISSING,
+    TableRows,
+    bare_number,
+    cell_text,
+    file_rows,
+    fold,
+    frame_rows,
+    is_frame,
+    record_rows,
+)
 
 __all__ = ["Sheet", "Upload", "read_sheet"]
 
@@ -147,7 +157,7 @@ def read_sheet(
     return Sheet(table.name, names, [cells[at] for at in kept], lines, *layout)
 
 
-def _by_column(table: Rows, most_cells: int | None) -> tuple[list[int], list[list[Any]]]:
+def _by_column(table: TableRows, most_cells: int | None) -> tuple[list[int], list[list[Any]]]:
     """A few rows at a time, since the garbage collector is slowed by many live lists."""
     lines: list[int] = []
     columns: list[list[Any]] = [[] for _ in table.header]
@@ -161,14 +171,14 @@ def _by_column(table: Rows, most_cells: int | None) -> tuple[list[int], list[lis
     return lines, columns
 
 
-def _listed_rows(source: Any) -> Rows:
+def _listed_rows(source: Any) -> TableRows:
     items = list(source)
     if all(isinstance(item, Mapping) for item in items):
         return record_rows(enumerate(items, 1), "the table", "row")
     rows = [[item] if isinstance(item, str) else list(item) for item in items]
     width = max(map(len, rows))
     padded = (row + [None] * (width - len(row)) for row in rows)
-    return Rows("the table", [""] * width, enumerate(padded, 1), "row", has_header=False)
+    return TableRows("the table", [""] * width, enumerate(padded, 1), "row", has_header=False)
 
 
 def find_column(header: Sequence[str], names: Iterable[str], source: str) -> int | None:

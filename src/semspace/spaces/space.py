@@ -198,11 +198,21 @@ class Space(WordVectors):
         manifest = {**self.manifest, "settings": {**self.settings, "dims": dims, "exponent": exponent}}
         return Space(manifest, {**kept, **changed, "vectors": vectors, "lengths": lengths(vectors)})
 
+    def _word_convention(self) -> str:
+        """How the word vectors come from the SVD."""
+        damped = ", the first singular value lowered to the last" if self.is_damped else ""
+        return f"words are U·S^{self.exponent:g}{damped}"
+
+    def abilities(self) -> set[str]:
+        """The questions that this space can answer, by the names that the explorer knows them by."""
+        able = {"search", "document"} if self.has_corpus else set()
+        if len(self):  # a keyword-only index has no vectors
+            able |= {"neighbors", "similarity", "score", "coherence"}
+        return able
+
     def info(self) -> dict[str, Any]:
         """What the space is, what it was made from and how."""
-        damped = ", the first singular value lowered to the last" * self.is_damped
-        refined = ", centred and turned towards words spelled alike" * bool(self.settings.get("refine"))
-        convention = "" if self.exponent is None else f"words are U·S^{self.exponent:g}{damped}{refined}; "
+        convention = "" if self.exponent is None else f"{self._word_convention()}; "
         return {
             "model": self.model,
             "words": len(self),

@@ -14,7 +14,7 @@ from semspace.models.relations.index import IndexedSpace
 from semspace.models.relations.slots import word_slot
 from semspace.steps.count import pairs as counting
 from semspace.steps.count import patterns
-from semspace.steps.count.patterns import Finder, Phrases
+from semspace.steps.count.patterns import PhraseFinder, Phrases
 from semspace.steps.count.positions import Positions
 
 
@@ -103,7 +103,7 @@ def test_reading_around_a_word_finds_what_a_scan_does(passages):
     space = IndexedSpace({"settings": {"span": 3}}, arrays | store.nest("corpus", corpus.arrays()))
     found, scanned = (
         Phrases.join([*space.phrases(tuples)]),
-        Finder(tuples, forms, 3)(*patterns.sentences(*corpus.blocks())),
+        PhraseFinder(tuples, forms, 3)(*patterns.sentences(*corpus.blocks())),
     )
     listed = [sorted(np.column_stack([p.rows, p.starts, p.symbols]).tolist()) for p in (found, scanned)]
     assert listed[0] == listed[1]

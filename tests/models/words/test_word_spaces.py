@@ -6,7 +6,7 @@ import pytest
 import semspace
 from semspace._runtime.job import Job
 from semspace.errors import SemspaceError
-from semspace.models.words import recipe as words
+from semspace.models.words import settings as words
 from semspace.models.words.spelling import relatives, shared_grams
 from semspace.steps.compare.measures import unit
 from semspace.steps.reduction.reduce import reduce
@@ -65,7 +65,7 @@ def test_rare_rows_are_folded_onto_the_common_ones(corpus_file):
 def test_refining_keeps_lengths(corpus_file, monkeypatch):
     monkeypatch.setattr(words, "FIT_ROWS", 30)
     space = semspace.build(corpus_file, model="words", dims=4)
-    settings = words.Settings(dims=4)
+    settings = words.WordSettings(dims=4)
     plain = settings.smooth(settings.count(space.corpus, Job()), Job())
     np.testing.assert_allclose(space.lengths, np.linalg.norm(plain.vectors, axis=1), rtol=1e-4)
     assert space.exponent == space.settings["exponent"] == pytest.approx(0.4)

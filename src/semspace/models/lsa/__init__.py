@@ -1,1 +1,1 @@
-"""x"""
+"""Latent Semantic Analysis: words by passages."""

@@ -13,7 +13,7 @@ from ..smoothing import Smoothing
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(Smoothing):
+class LsaSettings(Smoothing):
     """A named exponent gives the literature's plain U·S^p; the default also damps the first dimension."""
 
     EXPONENT = 0.75
@@ -24,7 +24,7 @@ class Settings(Smoothing):
         super().__post_init__()
 
 
-def build(corpus: Corpus, settings: Settings, job: Job) -> Space:
+def build(corpus: Corpus, settings: LsaSettings, job: Job) -> Space:
     counts = job.stage(
         "counting", Matrix, lambda: term_document(corpus, min_count=settings.min_count, job=job)
     )

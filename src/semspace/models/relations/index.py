@@ -9,18 +9,18 @@ import numpy as np
 from ..._runtime import store
 from ..._runtime.tally import runs
 from ..._runtime.workers import spans
-from ...spaces.space import Space
 from ...steps.compare.measures import unit
-from ...steps.count.patterns import Finder, Phrases, look_up, ranges, split_cells
+from ...steps.count.patterns import PhraseFinder, Phrases, look_up, ranges, split_cells
 from ...steps.count.positions import Positions, passages_of
 from ...text.labels import Labels
 from ...text.tokens import Mark
+from ..words.space import WordSpace
 
 PAIRS_AT_ONCE = 1 << 16
 _STRETCH = 1 << 20  # tokens of the corpus that are searched at once
 
 
-class IndexedSpace(Space):
+class IndexedSpace(WordSpace):
     """Word vectors, role vectors, pattern vectors and a positional index. An `id` is a corpus word's."""
 
     def _indices(self, name: str, limit: int, length: int | None = None) -> np.ndarray:
@@ -100,7 +100,7 @@ class IndexedSpace(Space):
 
     def phrases(self, tuples: np.ndarray) -> Iterator[Phrases]:
         """Every phrase that joins the words of a row of ids, by reading only around its rarest word."""
-        finder = Finder(tuples, self.forms, self.settings["span"])
+        finder = PhraseFinder(tuples, self.forms, self.settings["span"])
         anchors = self._anchors(finder.tuples[finder.rows], finder.reach)
         firsts, ends = self.passage_bounds(anchors)
         many = len(anchors) * finder.reach > _STRETCH

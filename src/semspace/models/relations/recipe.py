@@ -1,8 +1,6 @@
 """Relation spaces: word vectors, with pair-pattern counts weighted by log-entropy and reduced by SVD."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,7 +9,7 @@ from ..._runtime.disk import Stored, panels
 from ..._runtime.job import Job
 from ..._runtime.workers import spans
 from ...corpus.corpus import Corpus
-from ...errors import SemspaceError, at_least, collected_warnings
+from ...errors import collected_warnings
 from ...spaces.space import Space
 from ...steps.compare.measures import unit
 from ...steps.count import pairs as counting
@@ -22,10 +20,10 @@ from ...steps.products import Operator
 from ...steps.reduction.reduce import Reduction, reduce
 from ...steps.transpose import transpose
 from ...steps.weighting import entropy_weights, matrix_margins, weight
-from ...text.analyser import Analyser
 from ..words import recipe as words
+from ..words.settings import WordSettings
 from .index import IndexedSpace
-from .reading import Members, read_pairs
+from .settings import RelationSettings
 from .slots import word_slot
 from .space import RelationSpace
 from .variants import find_forms, read_thesaurus, variants
@@ -35,51 +33,6 @@ CENTRE_WORDS = 30_000  # role vectors are centred on the mean of this many, from
 PATTERN_EXPONENT = 0.5  # pairs are U·S to this power
 TOKENS_A_USE = 50_000  # the default --min-count grows by one for each so many tokens, up to a word space's
 TOLERANCE = 0.05  # of the two extra SVDs, whose last dimensions matter little
-
-
-@dataclass(frozen=True, kw_only=True)
-class Settings(words.Settings):
-    """A word space's options apply to the word vectors. `mine` is 0 by default when `pairs` are given.
-
-    A small corpus has no words to spare, so by default `min_count` depends on its size.
-    """
-
-    min_count: int | None = None  # type: ignore[assignment]
-    pairs: Any = None
-    mine: int | None = None
-    patterns: int = counting.PATTERNS
-    pattern_dims: int = 128
-    span: int | None = None
-    thesaurus: Any = None
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.reduction == "none":
-            raise SemspaceError("a relations space needs dense word vectors; choose another --reduction")
-        size = len(self.listed[0]) if self.listed else 2
-        if self.mine is None:
-            object.__setattr__(self, "mine", 0 if self.listed else counting.PAIRS)
-        if self.span is None:
-            object.__setattr__(self, "span", counting.SPAN + size - 2)
-        assert self.mine is not None
-        assert self.span is not None
-        at_least(0 if self.listed else 1, mine=self.mine)
-        at_least(1, patterns=self.patterns, pattern_dims=self.pattern_dims)
-        counting.check_shape(size, self.span, self.mine + 4 * len(self.listed))
-        if self.mine and size > 2:
-            raise SemspaceError("only pairs can be mined; leave out --mine when --pairs lists longer tuples")
-        if self.thesaurus is not None:
-            read_thesaurus(self.thesaurus, Analyser())
-
-    @cached_property
-    def listed(self) -> list[Members]:
-        """The columns a, b, c and d hold two pairs, as they do for `relate`."""
-        if self.pairs is None:
-            return []
-        sheet, rows = read_pairs(self.pairs)
-        if sheet.has_header and len(rows[0]) == 4 and sheet.find("d") is not None:
-            return [pair for row in rows for pair in (row[:2], row[2:])]
-        return rows
 
 
 def _factor(weights: Matrix, dims: int, exponent: float, seed: int, job: Job) -> Reduction:
@@ -101,7 +54,7 @@ def role_vectors(corpus: Corpus, ids: np.ndarray, seed: int, job: Job) -> Reduct
     return roles
 
 
-def count_pairs(space: IndexedSpace, corpus: Corpus, settings: Settings, job: Job) -> PairCounts:
+def count_pairs(space: IndexedSpace, corpus: Corpus, settings: RelationSettings, job: Job) -> PairCounts:
     """For the user's pairs, the mined ones, and the variants that LRA adds for the user's."""
     span, forms, rows = space.settings["span"], space.forms, []
     if settings.listed:
@@ -115,7 +68,7 @@ def count_pairs(space: IndexedSpace, corpus: Corpus, settings: Settings, job: Jo
     return counting.count_tuples(corpus, tuples, patterns=settings.patterns, span=span, forms=forms, job=job)
 
 
-def pattern_arrays(counts: PairCounts, settings: Settings, job: Job) -> store.Arrays:
+def pattern_arrays(counts: PairCounts, settings: RelationSettings, job: Job) -> store.Arrays:
     """Patterns stand to pairs as words do to documents in LSA, and are weighted and folded in likewise."""
     assert counts.matrix.columns is not None
     by_pattern = Matrix(counts.matrix.cells, counts.matrix.columns)
@@ -130,7 +83,7 @@ def pattern_arrays(counts: PairCounts, settings: Settings, job: Job) -> store.Ar
     return store.nest("patterns", patterns) | store.nest("pairs", {"ids": counts.tuples, "vectors": pairs})
 
 
-def add_relations(space: Space, corpus: Corpus, settings: Settings, job: Job) -> RelationSpace:
+def add_relations(space: Space, corpus: Corpus, settings: RelationSettings, job: Job) -> RelationSpace:
     """A word space of the corpus, with all that questions about relations need."""
     ids = corpus.words.find_all(space.words.keys)
     arrays = space.arrays | {"word_ids": ids, "forms": find_forms(space, corpus, ids)}
@@ -153,8 +106,8 @@ def add_relations(space: Space, corpus: Corpus, settings: Settings, job: Job) ->
     return RelationSpace(manifest, arrays)
 
 
-def build(corpus: Corpus, settings: Settings, job: Job) -> RelationSpace:
+def build(corpus: Corpus, settings: RelationSettings, job: Job) -> RelationSpace:
     if settings.min_count is None:
-        least = min(1 + len(corpus.tokens) // TOKENS_A_USE, words.Settings.min_count)
+        least = min(1 + len(corpus.tokens) // TOKENS_A_USE, WordSettings.min_count)
         settings = replace(settings, min_count=least)
     return add_relations(words.build(corpus, settings, job), corpus, settings, job)

@@ -32,6 +32,9 @@ class RelationSpace(IndexedSpace):
         """The words in a pair: 2, unless the space was built from longer tuples."""
         return int(self.tuples.shape[1])
 
+    def abilities(self) -> set[str]:
+        return super().abilities() | ({"relations", "paraphrases"} if self.size == 2 else {"relations"})
+
     def _pair(self, pair: Pair) -> Members:
         return parse_pair(pair, self.size)
 

@@ -18,6 +18,7 @@ from ...steps.sparse import Sparse
 from ...text.analyser import Analyser
 from ...text.labels import Labels
 
+LONGEST = 4000  # bytes in a passage of a whole document: some 650 words of English
 RECENT = "recent"
 LATENT_PER_SHARE, MOST_LATENT = 4, 1.5
 BURST_PRIOR = 2  # passages of average burstiness that every term is taken to have as well
@@ -118,7 +119,7 @@ class Shard(_Arrays):
 
 
 @dataclass(frozen=True)
-class Basis:
+class LatentBasis:
     """The latent part: U and s of the passages' unit BM25 vectors, over the `terms` that have a row."""
 
     terms: np.ndarray
@@ -136,7 +137,7 @@ class Basis:
         return rows
 
 
-NO_BASIS = Basis(np.empty(0, np.int32), np.empty((0, 0), np.float32), np.empty(0))
+NO_BASIS = LatentBasis(np.empty(0, np.int32), np.empty((0, 0), np.float32), np.empty(0))
 
 
 class Index(_Arrays):
@@ -174,10 +175,10 @@ class Index(_Arrays):
         return float(self._array("mean_length", 1)[0])
 
     @cached_property
-    def basis(self) -> Basis:
+    def basis(self) -> LatentBasis:
         terms, values = self._array("word_terms", None), self._array("singular_values", None)
         store.check_indices("latent words", terms, len(self.statistics.spread))
-        return Basis(terms, self._array("vectors", len(terms), len(values)), values)
+        return LatentBasis(terms, self._array("vectors", len(terms), len(values)), values)
 
     def require_basis(self) -> None:
         """Refuse a question that needs the latent part, if there is none."""

@@ -21,10 +21,8 @@ from ...steps.sparse import Sparse
 from ...steps.transpose import transpose
 from ...steps.weighting import bm25_damping, matrix_margins, reweigh
 from ...text.labels import Labels
-from .index import NO_BASIS, Basis, Statistics
+from .index import NO_BASIS, LatentBasis, Statistics
 from .latent import NOISE, default_dims, factor_basis, latent_cells, passage_vectors
-
-LONGEST = 4000  # bytes in a passage of a whole document: some 650 words of English
 
 
 @dataclass
@@ -74,7 +72,7 @@ def count_terms(
     )
 
 
-def shard_arrays(counted: Counted, cells: Sparse, basis: Basis, job: Job) -> store.Arrays:
+def shard_arrays(counted: Counted, cells: Sparse, basis: LatentBasis, job: Job) -> store.Arrays:
     """`cells` are the shard's `latent_cells`."""
     job.progress("indexing", 0, None)
     return {
@@ -88,7 +86,7 @@ def shard_arrays(counted: Counted, cells: Sparse, basis: Basis, job: Job) -> sto
     }
 
 
-def term_arrays(terms: Labels, statistics: Statistics, basis: Basis, job: Job) -> store.Arrays:
+def term_arrays(terms: Labels, statistics: Statistics, basis: LatentBasis, job: Job) -> store.Arrays:
     """What the shards share. The latent words make it a space like any other, with vectors U."""
     sizes = row_lengths(basis.vectors, job) if basis.dims else np.empty(0, np.float32)
     return {
@@ -108,7 +106,7 @@ def wanted_dims(settings: Mapping[str, Any], passages: int) -> int:
 
 def fresh_basis(
     cells: Sparse, words: Labels, terms: np.ndarray, settings: Mapping[str, Any], job: Job
-) -> Basis:
+) -> LatentBasis:
     def compute() -> Reduction:
         auto = settings.get("dims") == "auto"
         dims = choose_dims(cells, settings["seed"], job, 0) if auto else wanted_dims(settings, len(cells))
@@ -119,10 +117,10 @@ def fresh_basis(
 
     reduction = job.stage("factoring", Reduction, compute)
     assert reduction.singular_values is not None and not isinstance(reduction.vectors, Sparse)
-    return Basis(terms, reduction.vectors, reduction.singular_values)
+    return LatentBasis(terms, reduction.vectors, reduction.singular_values)
 
 
-FindBasis = Callable[[Sparse, Labels, np.ndarray, Mapping[str, Any], Job], Basis]
+FindBasis = Callable[[Sparse, Labels, np.ndarray, Mapping[str, Any], Job], LatentBasis]
 
 
 def index_corpus(

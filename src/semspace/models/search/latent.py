@@ -15,7 +15,7 @@ from ...steps.products import Operator, slab, slab_of
 from ...steps.reduction.lanczos import eigenpairs
 from ...steps.reduction.svd import TOLERANCE, column_signs, factor, scale_columns
 from ...steps.sparse import Sparse
-from .index import NO_BASIS, Basis
+from .index import NO_BASIS, LatentBasis
 
 MOST_DIMS = 100
 NOISE = 1e-3  # a projection of a unit vector this short has no direction of its own
@@ -42,13 +42,13 @@ def latent_cells(saturations: Sparse, terms: np.ndarray, idf: np.ndarray, job: J
     return Sparse.stack(blocks, len(terms), np.float32, job.scratch)
 
 
-def factor_basis(cells: Sparse, terms: np.ndarray, dims: int, seed: int, job: Job) -> Basis:
+def factor_basis(cells: Sparse, terms: np.ndarray, dims: int, seed: int, job: Job) -> LatentBasis:
     factors = factor(cells, dims, left=False, seed=seed, job=job)
     assert factors.right is not None
-    return Basis(terms, scale_columns(factors.right, column_signs(factors.right), job), factors.s)
+    return LatentBasis(terms, scale_columns(factors.right, column_signs(factors.right), job), factors.s)
 
 
-def passage_vectors(cells: Sparse, basis: Basis, job: Job) -> Stored:
+def passage_vectors(cells: Sparse, basis: LatentBasis, job: Job) -> Stored:
     """Each passage folded in and scaled to length 1, or zeros if the basis says nothing of it."""
     if not basis.dims:
         return np.empty((len(cells), 0), np.float32)
@@ -64,8 +64,8 @@ def passage_vectors(cells: Sparse, basis: Basis, job: Job) -> Stored:
 
 
 def extend_basis(
-    old: Basis, cells: Sparse, terms: np.ndarray, dims: int, seed: int, job: Job
-) -> tuple[Basis, np.ndarray]:
+    old: LatentBasis, cells: Sparse, terms: np.ndarray, dims: int, seed: int, job: Job
+) -> tuple[LatentBasis, np.ndarray]:
     """The basis after new passages D, and the rotation from old coordinates to new (Zha & Simon 1999).
 
     The old passages are stood in for by S Uᵀ, so the new U and s are those of B = [S Uᵀ; D]. They come from
@@ -93,7 +93,7 @@ def extend_basis(
     vectors = np.zeros((len(terms), len(values)), np.float32)
     job.workers.local.each(lambda rows: np.matmul(u[rows], turn, out=vectors[rows]), panels(u))
     vectors[touched] += by_term @ scaled[k:]
-    return Basis(terms, vectors, values), turn + folded.T @ scaled[k:]
+    return LatentBasis(terms, vectors, values), turn + folded.T @ scaled[k:]
 
 
 def _gram_times(operator: Operator, vectors: np.ndarray) -> np.ndarray:
@@ -112,7 +112,7 @@ def _eigen(symmetric: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return values[kept], vectors[:, kept]
 
 
-def refit_basis(start: np.ndarray, cells: Sparse, terms: np.ndarray, job: Job) -> Basis:
+def refit_basis(start: np.ndarray, cells: Sparse, terms: np.ndarray, job: Job) -> LatentBasis:
     """These passages' basis from one near it: a step of subspace iteration, then Rayleigh-Ritz."""
     operator = Operator(cells, job)
     span = _gram_times(operator, start)
@@ -120,10 +120,14 @@ def refit_basis(start: np.ndarray, cells: Sparse, terms: np.ndarray, job: Job) -
     squares, directions = _eigen(span.T @ span)
     span = span @ (directions / np.sqrt(squares)).astype(np.float32)
     squares, directions = _eigen(span.T @ _gram_times(operator, span))
-    return Basis(terms, span @ directions.astype(np.float32), np.sqrt(squares)) if len(squares) else NO_BASIS
+    return (
+        LatentBasis(terms, span @ directions.astype(np.float32), np.sqrt(squares))
+        if len(squares)
+        else NO_BASIS
+    )
 
 
-def residual(postings: list[Any], idf: np.ndarray, basis: Basis, probes: int = 4) -> float:
+def residual(postings: list[Any], idf: np.ndarray, basis: LatentBasis, probes: int = 4) -> float:
     """The share of Aᵀ A x that lies outside the basis, for a few random x within it; A is today's matrix.
 
     It is 0 after a fresh SVD. `postings` are SciPy arrays; `idf` is 0 for terms that A leaves out.

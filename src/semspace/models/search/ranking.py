@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from ...errors import choose
-from ...spaces.retrieval.finder import NO_HITS, Finder, Part, Ranker, Ranking
+from ...spaces.retrieval.finder import NO_HITS, Finder, Ranker, Ranking, ScorePart
 from ...spaces.retrieval.query import Query
 from ...steps.compare.measures import best
 from .index import Index, latent_weight
@@ -55,7 +55,7 @@ class IndexFinder(Finder):
         assert allowed is not None  # a phrase of stop words: all that have it score alike
         totals = allowed.astype(np.float32)
         passages = self._best(totals, None, n)
-        return Ranking(passages, totals[passages], {"phrase": Part(totals[passages])})
+        return Ranking(passages, totals[passages], {"phrase": ScorePart(totals[passages])})
 
     def _best(self, totals: np.ndarray, allowed: np.ndarray | None, n: int) -> np.ndarray:
         return best_passages(totals, self.collection.documents, allowed, n)
@@ -80,7 +80,7 @@ class IndexFinder(Finder):
         totals = self._bm25(weights)
         passages = self._best(totals, allowed, n)
         scores = totals[passages]
-        return Ranking(passages, scores, {"keyword": Part(scores, weights)})
+        return Ranking(passages, scores, {"keyword": ScorePart(scores, weights)})
 
     def _latent(self, query: Query, sequence: list[int], n: int, allowed: np.ndarray | None) -> Ranking:
         weights = self._weights(query, sequence, self.index.statistics.idf)
@@ -88,7 +88,7 @@ class IndexFinder(Finder):
             query.ignored |= {form: "no latent vector" for form in query.forms if form not in query.ignored}
         cosines = self.scorer.cosines(vector)
         passages = self._best(cosines, allowed, n)
-        return Ranking(passages, cosines[passages], {"latent": Part(cosines[passages], weights)})
+        return Ranking(passages, cosines[passages], {"latent": ScorePart(cosines[passages], weights)})
 
     def _fused(
         self, query: Query, sequence: list[int], n: int, allowed: np.ndarray | None, exact: bool
@@ -125,9 +125,9 @@ class IndexFinder(Finder):
         order = self._once_each(passages, scores)[:n]
         added = {term: weight for term, weight in related.items() if term not in weights}
         parts = {
-            "keyword": Part(direct[order], weights),
-            "feedback": Part(feedback[order], added),
-            "latent": Part(latent[order]),
+            "keyword": ScorePart(direct[order], weights),
+            "feedback": ScorePart(feedback[order], added),
+            "latent": ScorePart(latent[order]),
         }
         return Ranking(passages[order], scores[order], parts)
 

@@ -16,8 +16,8 @@ from ...read.documents import Reader
 from ...spaces.retrieval.collection import Collection
 from ...steps.sparse import Sparse
 from ...text.labels import Labels
-from .index import RECENT, Basis, Index
-from .indexing import LONGEST, count_terms, fresh_basis, index_corpus, shard_arrays, term_arrays, wanted_dims
+from .index import LONGEST, RECENT, Index, LatentBasis
+from .indexing import count_terms, fresh_basis, index_corpus, shard_arrays, term_arrays, wanted_dims
 from .latent import extend_basis, latent_cells, refit_basis
 from .splicing import splice
 
@@ -131,7 +131,7 @@ def _reindex(corpus: Corpus, old: Index, job: Job) -> store.Arrays:
 
 def _basis_from(
     old: Index, cells: Sparse, words: Labels, terms: np.ndarray, settings: Mapping[str, Any], job: Job
-) -> Basis:
+) -> LatentBasis:
     """The old basis fitted to the passages as they now are, or a fresh one if nothing of it is left."""
     if old.basis.dims:
         rows = old.terms.take(old.basis.terms).find_all(words.keys)

@@ -1,1 +1,1 @@
-"""x"""
+"""Word spaces: words by the words near them."""

@@ -13,7 +13,7 @@ from ...steps.compare.measures import best, unit
 from ...steps.compare.rows import FEW_QUERIES
 from ...steps.sparse import Sparse
 from .collection import Collection
-from .finder import NO_HITS, Finder, Part, Ranker, Ranking
+from .finder import NO_HITS, Finder, Ranker, Ranking, ScorePart
 from .query import Query
 
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ class CosineFinder(Finder):
             [firsts[d] + np.nanargmax(scores[firsts[d] : firsts[d + 1]]) for d in documents], int
         )
         weights = dict(zip(bags.rows.tolist(), space.weights[bags.rows].tolist(), strict=True))
-        return Ranking(passages, scores[passages], {"cosine": Part(scores[passages], weights)})
+        return Ranking(passages, scores[passages], {"cosine": ScorePart(scores[passages], weights)})
 
     def holding(self, phrase: list[str]) -> np.ndarray:
         from .phrases import holding_phrase

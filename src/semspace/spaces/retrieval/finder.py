@@ -28,7 +28,7 @@ UNKNOWN = "not in this space"
 
 
 @dataclass
-class Part:
+class ScorePart:
     """One addend of the hits' scores, and the weight of each term that it rests on."""
 
     scores: np.ndarray
@@ -41,7 +41,7 @@ class Ranking:
 
     passages: np.ndarray
     scores: np.ndarray
-    parts: dict[str, Part] = field(default_factory=dict)
+    parts: dict[str, ScorePart] = field(default_factory=dict)
 
 
 Ranker = Callable[[Query, int, np.ndarray | None], Ranking]

@@ -16,7 +16,17 @@ from ...errors import SemspaceError, at_least, some, warn
 from ...text.labels import Labels
 from ..matrix import Matrix
 from ..sparse import Sparse
-from .patterns import LONGEST, ROW_BITS, SLOTS, Finder, groups, look_up, pattern_text, sentences, split_cells
+from .patterns import (
+    LONGEST,
+    ROW_BITS,
+    SLOTS,
+    PhraseFinder,
+    groups,
+    look_up,
+    pattern_text,
+    sentences,
+    split_cells,
+)
 
 SPAN, PAIRS, PATTERNS = 5, 50_000, 30_000
 MOST_TUPLES = 1 << (ROW_BITS - 1)  # a pair takes two rows
@@ -92,11 +102,11 @@ def mine_pairs(corpus: Corpus, n: int, *, span: int, forms: np.ndarray, job: Job
     return np.column_stack([keys >> 32, keys & 0xFFFFFFFF]).astype(np.int32)
 
 
-def _cells(block: TokenBlock, finder: Finder) -> np.ndarray:
+def _cells(block: TokenBlock, finder: PhraseFinder) -> np.ndarray:
     return finder(*sentences(block)).cells()
 
 
-def _examples(block: TokenBlock, finder: Finder, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _examples(block: TokenBlock, finder: PhraseFinder, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The columns that the block's phrases match, and their symbols."""
     patterns = finder(*sentences(block)).patterns()
     met, first = np.unique(patterns.keys, return_index=True)
@@ -125,7 +135,7 @@ def count_tuples(
 ) -> PairCounts:
     """Count for rows of word ids, and keep the patterns that most of them share."""
     tuples, blocks = _rows(tuples, forms), corpus.blocks(BLOCK_TOKENS)
-    count = partial(_cells, finder=Finder(tuples, forms, span))
+    count = partial(_cells, finder=PhraseFinder(tuples, forms, span))
     tally = Tally(job.map("counting patterns", count, blocks), job, low_bits=ROW_BITS)
     keys = np.sort(highest((runs(cells >> ROW_BITS) for cells, _ in tally), patterns))
     if not len(keys):
@@ -137,7 +147,7 @@ def count_tuples(
 
     # Keys are hashes, so each pattern is spelled out from the phrases of its last and rarest tuple.
     last = np.concatenate([np.asarray(block.indices)[block.indptr[1:] - 1] for block in cells.blocks()])
-    examples = partial(_examples, finder=Finder(tuples[np.unique(last)], forms, span), keys=keys)
+    examples = partial(_examples, finder=PhraseFinder(tuples[np.unique(last)], forms, span), keys=keys)
     symbols = np.zeros((len(keys), span), np.int32)
     for columns, found in job.map("naming patterns", examples, blocks):
         symbols[columns] = found

@@ -154,7 +154,7 @@ def look_up(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     return np.where(keys.take(places, mode="clip") == wanted, places, -1)
 
 
-class Finder:
+class PhraseFinder:
     """Finds the phrases of some tuples: rows of word ids, where -1 or a repeated word matches nothing.
 
     A token fills the slot of the word `forms[token]`, so that its other forms count for a word.

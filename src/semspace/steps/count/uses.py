@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ..corpus.corpus import Corpus
-from ..errors import SemspaceError, UnknownWordError
-from ..steps.count.positions import passages_of
+from ...corpus.corpus import Corpus
+from ...errors import SemspaceError, UnknownWordError
+from .positions import passages_of
 
 
 def terms_of(corpus: Corpus, text: str) -> np.ndarray:

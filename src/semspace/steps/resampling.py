@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .._runtime.tally import run_starts
-from .uses import sum_runs
+from .count.uses import sum_runs
 
 MOST_BUNDLES = 4096
 FEWEST_KEPT = 50  # bundles, in a sample of a common word's
@@ -20,7 +20,7 @@ def resample(documents: int, resamples: int, rng: np.random.Generator) -> np.nda
 
 
 @dataclass(frozen=True)
-class Part:
+class Resampled:
     """Some of a word's items (passages or uses), by bundle. `weights` is resamples x those bundles.
 
     `kept` are the items, `starts` their runs, and `share` their part of all the word's items.
@@ -57,14 +57,14 @@ class Draws:
         """Whether each resample holds any of those documents."""
         return np.asarray(self.weights[:, np.unique(self.bundles[documents])].any(axis=1))
 
-    def part(self, documents: np.ndarray, most: int) -> Part:
+    def part(self, documents: np.ndarray, most: int) -> Resampled:
         """The items in those documents; whole bundles with about `most` of them, if there are more."""
         bundles = self.bundles[documents]
         order = np.argsort(bundles, kind="stable")
         starts = run_starts(bundles[order])
         starts = starts[: max(int(np.searchsorted(starts, most)), FEWEST_KEPT) + 1]
         weights = self.weights[:, bundles[order[starts[:-1]]]]
-        return Part(order[: starts[-1]], starts, weights, float((starts[-1] + 1) / (len(order) + 1)))
+        return Resampled(order[: starts[-1]], starts, weights, float((starts[-1] + 1) / (len(order) + 1)))
 
 
 def band(estimates: np.ndarray, draws: np.ndarray, level: float) -> tuple[np.ndarray, np.ndarray]:

@@ -56,7 +56,7 @@ def test_phrases_count_as_one_token():
 
 
 def test_folding_in_and_updates_are_told(corpus_file):
-    with patch("semspace.models.methods.FIT_ROWS", 20):
+    with patch("semspace.models.words.settings.FIT_ROWS", 20):
         assert "20 most frequent" in semspace.methods(semspace.build(corpus_file, model="words", dims=5))
     index = semspace.build(corpus_file, model="search", dims=5)
     index.add({"new": "a doctor on a ship"})

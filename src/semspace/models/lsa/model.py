@@ -1,0 +1,42 @@
+"""The record of the `lsa` model."""
+
+from typing import TYPE_CHECKING, Any
+
+from ...spaces.space import Space
+from .. import sentences
+from ..model import Model
+
+if TYPE_CHECKING:
+    from ..._runtime.job import Job
+    from ...corpus.corpus import Corpus
+    from ..refold import Fold
+
+
+class Lsa(Model):
+    name = "lsa"
+    purpose = "passages and topics"
+    description = "Latent Semantic Analysis of a word-by-passage matrix (Landauer & Dumais, 1997)"
+
+    @property
+    def settings(self) -> type:
+        from .recipe import LsaSettings
+
+        return LsaSettings
+
+    def build(self, corpus: "Corpus", settings: Any, job: "Job") -> Space:
+        from .recipe import build
+
+        return build(corpus, settings, job)
+
+    def text_weight(self, space: Space) -> str:
+        return sentences.ENTROPY if space.is_sparse else f"the square of {sentences.ENTROPY}"
+
+    def check_resampling(self, space: Space) -> None:
+        from ..refold import check_replayable
+
+        check_replayable(space)
+
+    def fold(self, space: Space) -> "Fold":
+        from .fold import PassageFold
+
+        return PassageFold.of(space)

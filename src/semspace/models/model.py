@@ -1,0 +1,98 @@
+"""What a model is: the one record that the rest of the package knows it by."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from ..errors import SemspaceError
+from ..spaces.space import Space
+from . import sentences
+
+if TYPE_CHECKING:
+    from .._runtime.job import Job
+    from ..corpus.corpus import Corpus
+    from .refold import Fold
+
+
+class Model:
+    """A way to make a space. Subclass it, give it a `name` and a `build`, and pass it to `register`.
+
+    Loading a space imports its model, so the built-in ones import their kernels only inside their methods.
+
+    Attributes
+    ----------
+    name
+        What `build(model=...)` and `--model` call it.
+    purpose
+        What it is best for, in a few words.
+    description
+        Completes "The model was ..." in the methods paragraph.
+    space
+        The class of its spaces.
+    unit
+        Its default passage, if that is not the paragraph.
+    longest
+        The bytes beyond which a whole document is cut into passages, or 0 for never.
+
+    Examples
+    --------
+    >>> class Binary(semspace.Model):
+    ...     name = "binary"
+    ...
+    ...     def build(self, corpus, settings, job):
+    ...         present = semspace.weight(semspace.term_document(corpus), "binary")
+    ...         return semspace.make_space(semspace.reduce(present, dims=2), corpus, model=self.name)
+    >>> Binary().name
+    'binary'
+    """
+
+    name = "custom"
+    purpose = ""
+    description = "a vector space model"
+    space: type[Space] = Space
+    unit: str | None = None
+    longest = 0
+    can_build = True
+
+    @property
+    def settings(self) -> type:
+        """The dataclass of its own options. By default those of weighting and reduction."""
+        from .smoothing import Smoothing
+
+        return Smoothing
+
+    def make_terms(self, corpus: "Corpus", job: "Job", **given: Any) -> "Corpus":
+        """Apply the text steps that the user gave."""
+        from ..steps.terms import make_terms
+
+        return make_terms(corpus, job=job, **given)
+
+    def build(self, corpus: "Corpus", settings: Any, job: "Job") -> Space:
+        """Make the space, given an instance of `settings`."""
+        raise NotImplementedError
+
+    def methods(self, space: Space) -> Iterator[str]:
+        """The sentences of the methods paragraph that say how the space was made."""
+        yield sentences.opening(space, self.description)
+        if "tokens" in space.manifest["counts"]:
+            yield sentences.corpus(space)
+            yield sentences.vocabulary(space)
+        yield sentences.terms(space)
+        yield from self.matrix_methods(space)
+
+    def matrix_methods(self, space: Space) -> Iterator[str]:
+        """Those of the sentences that say how counts became vectors."""
+        if "weighting" in space.settings:
+            yield sentences.weighting(space, space.settings["weighting"])
+        yield from sentences.reduction(space)
+
+    def text_weight(self, space: Space) -> str | None:
+        """What a word's vector is multiplied by in a text, in words. None if all words weigh the same."""
+        return "the word's weight"
+
+    def check_resampling(self, space: Space) -> None:
+        """Refuse a space whose build `fold` cannot replay on resampled documents."""
+        raise SemspaceError(f"a {space.model} space has no intervals; build with --model lsa or words")
+
+    def fold(self, space: Space) -> "Fold":
+        """How its words' vectors move when the documents are resampled."""
+        raise NotImplementedError

@@ -1,0 +1,52 @@
+"""Words' vectors as a rebuild on resampled documents would give them, without the rebuild.
+
+With the weighted matrix A ≈ U S Vᵀ, a word is its row of A folded onto V. A resample changes the row, and
+moves the basis too. To first order that amplifies the row's change along a dimension by λ / (λ − μ), where
+λ = S² and μ is the eigenvalue of whatever discarded dimension the change comes from. `DISCARDED` stands for
+those: it is fitted once, against full rebuilds of both models.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
+from typing import Any, Protocol
+
+import numpy as np
+
+from ..errors import SemspaceError
+from ..spaces.space import Space
+from ..steps.resampling import Draws
+from ..steps.weighting import WEIGHTINGS
+
+DISCARDED = 0.4  # of the last eigenvalue that is kept
+MOST_ITEMS = 5000  # a word's passages or uses; a commoner word is sampled
+
+
+class Fold(Protocol):
+    def changes(
+        self, rows: np.ndarray, positions: Sequence[np.ndarray], draws: Draws
+    ) -> Iterator[np.ndarray]:
+        """For the word of each row, whose uses are at `positions`: its change, resamples x dims."""
+
+
+def recorded_settings(space: Space, kind: Any) -> Any:
+    """The settings that a space was built with."""
+    settings = space.settings
+    return kind(**{field.name: settings[field.name] for field in fields(kind) if field.name in settings})
+
+
+def eigenvalues(space: Space) -> np.ndarray:
+    return np.square(space.array("singular_values"), dtype=np.float32)
+
+
+def moved(space: Space, row: int, change: np.ndarray) -> np.ndarray:
+    """A word's vector in each resample. Only its turning is amplified, since its length does not move it."""
+    vector, values = space.vectors[row], eigenvalues(space)
+    turning = change - np.outer(change @ vector, vector) / (vector @ vector)
+    return np.asarray(vector + change + turning * (values / (values - DISCARDED * values[-1]) - 1))
+
+
+def check_replayable(space: Space) -> None:
+    """Refuse a space whose weighting or reduction cannot be done again."""
+    settings = space.settings
+    if settings.get("reduction") != "svd" or settings.get("weighting") not in WEIGHTINGS:
+        raise SemspaceError("intervals need a space built with --reduction svd and a named --weighting")

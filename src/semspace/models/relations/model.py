@@ -1,0 +1,29 @@
+"""The record of the `relations` model."""
+
+from typing import TYPE_CHECKING, Any
+
+from ...spaces.space import Space
+from ..words.model import Words
+from .space import RelationSpace
+
+if TYPE_CHECKING:
+    from ..._runtime.job import Job
+    from ...corpus.corpus import Corpus
+
+
+class Relations(Words):
+    name = "relations"
+    purpose = "word pairs"
+    description = "a word-by-context space with a pair-by-pattern matrix (Turney & Pantel, 2010)"
+    space = RelationSpace
+
+    @property
+    def settings(self) -> type:
+        from .settings import RelationSettings
+
+        return RelationSettings
+
+    def build(self, corpus: "Corpus", settings: Any, job: "Job") -> Space:
+        from .recipe import build
+
+        return build(corpus, settings, job)

@@ -1,0 +1,86 @@
+"""The record of the `words` model."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from ...errors import SemspaceError
+from ...spaces.space import Space
+from .. import sentences
+from ..model import Model
+from .space import WordSpace
+
+if TYPE_CHECKING:
+    from ..._runtime.job import Job
+    from ...corpus.corpus import Corpus
+    from ..refold import Fold
+
+
+class Words(Model):
+    name = "words"
+    purpose = "word meaning"
+    description = "a word-by-context space (Turney & Pantel, 2010)"
+    space: type[Space] = WordSpace
+
+    @property
+    def settings(self) -> type:
+        from .settings import WordSettings
+
+        return WordSettings
+
+    def build(self, corpus: "Corpus", settings: Any, job: "Job") -> Space:
+        from .recipe import build
+
+        return build(corpus, settings, job)
+
+    def matrix_methods(self, space: Space) -> Iterator[str]:
+        from .settings import FIT_ROWS, compression
+
+        settings = space.settings
+        yield _window(settings)
+        yield sentences.weighting(space, settings["weighting"])
+        if settings.get("refine") and len(space) > FIT_ROWS:
+            yield from sentences.reduction(space, f"The rows of the {FIT_ROWS:,} most frequent words were")
+            yield "The other words were folded in."
+        else:
+            yield from sentences.reduction(space)
+        if settings.get("refine"):
+            is_turned = settings.get("spelling") and compression(space.dims, len(space))
+            turned = " and turned towards words of like spelling" if is_turned else ""
+            yield f"Directions were then centred on the average text{turned}, and lengths were kept."
+
+    def text_weight(self, space: Space) -> str:
+        if space.is_sparse:
+            return sentences.ENTROPY
+        repeats = "√((tokens − passages + 1) / tokens)"
+        return f"the cube of {sentences.ENTROPY} times {repeats}, from its corpus counts"
+
+    def check_resampling(self, space: Space) -> None:
+        from ..refold import check_replayable
+
+        check_replayable(space)
+        settings = space.settings
+        if settings.get("normalise", settings["weighting"] == "tf-idf") or settings.get("min_weight"):
+            raise SemspaceError(
+                "intervals need a words space built without --normalise, tf-idf or --min-weight"
+            )
+
+    def fold(self, space: Space) -> "Fold":
+        from .fold import WindowFold
+
+        return WindowFold.of(space)
+
+
+def _window(settings: dict[str, Any]) -> str:
+    reach = sentences.counted(settings["window"], "token")
+    if settings["subsample"]:
+        reach += ", on average,"
+    steps = [f"Contexts were the words within {reach} on either side in the same {settings['within']}"]
+    if settings["decay"] != "none":
+        steps.append(f"with {settings['decay']} decay by distance")
+    if settings["order"] != "none":
+        steps.append(f"kept apart by {settings['order']}")
+    if settings["subsample"]:
+        steps.append("with frequent words subsampled in expectation")
+    if settings["repeats"]:
+        steps.append("with a word's repeats in a stretch of text damped")
+    return f"{', '.join(steps)}."
