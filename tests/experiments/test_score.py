@@ -24,6 +24,13 @@ def test_agrees_with_similarity_on_any_space(any_space):
     assert (table[0].frequency_a is None) == (any_space.frequencies is None)
 
 
+def test_rounding_error_does_not_decide_a_percentile():
+    noise = 1e-8 * np.random.default_rng(0).standard_normal((20, 20))
+    space = semspace.import_vectors({f"w{number}": row for number, row in enumerate(np.eye(20) + noise)})
+    table = semspace.score(space, [("w0", f"w{number}") for number in range(1, 20)])
+    assert set(table["percentile"]) == {50}
+
+
 @given(st.lists(st.tuples(*[st.lists(st.sampled_from(WORDS), max_size=4).map(" ".join)] * 2), min_size=1))
 def test_a_row_does_not_depend_on_the_others(lsa, pairs):
     def scored(rows):

@@ -105,7 +105,10 @@ def test_intervals_are_not_cut_off(page, explorer):
         page.set_viewport_size({"width": width, "height": 700})
         visit(page, f"{explorer.url}#{address}")
         settled(page, "95% interval")
-        assert page.locator(".scroll").evaluate("box => box.scrollWidth <= box.clientWidth"), address
+        for font in ("sans-serif", "monospace"):  # the second is wider than any that the page would get
+            box = page.locator(".scroll")
+            box.evaluate("(box, font) => box.style.fontFamily = font", font)
+            assert box.evaluate("box => box.scrollWidth <= box.clientWidth"), (address, font)
 
 
 def test_every_view_says_how_to_start(page, explorer):
