@@ -66,7 +66,8 @@ def test_percentile_is_the_share_of_all_word_pairs_below(lsa):
     units = lsa.vectors / lsa.lengths[:, None]
     cosines = (units @ units.T)[np.triu_indices(len(lsa), 1)]
     for row in semspace.score(lsa, [("doctor", "nurse"), ("doctor", "ship"), ("the", "wheat")]):
-        assert row.percentile == pytest.approx(100 * np.mean(cosines < row.similarity), abs=0.2)
+        below, tied = cosines < row.similarity - 2e-6, abs(cosines - row.similarity) <= 2e-6
+        assert 100 * below.mean() - 0.2 < row.percentile < 100 * (below | tied).mean() + 0.2
 
 
 def test_a_distance_ranks_near_pairs_high(lsa):

@@ -10,7 +10,7 @@ from ..spaces.space import Space
 from ..steps.compare.rows import Rows
 
 LONGEST = 4096  # words; a longer text is set against random texts of this length
-TIE = 1e-5  # Scores closer than this share of the largest differ by rounding alone, so they count as equal.
+TIE = 1e-6  # Scores closer than this share of their range differ by rounding alone, and count as equal.
 
 
 class Chance:
@@ -44,7 +44,7 @@ class Chance:
             chance = np.sort(chance[~np.isnan(chance)])
             scores = -values[pairs] if rows.measure.is_distance else values[pairs]
             if len(chance):
-                tie = TIE * np.abs(chance).max()
+                tie = TIE if self._measure == "cosine" else TIE * np.abs(chance).max()
                 below = np.searchsorted(chance, scores - tie, "left")
                 below += np.searchsorted(chance, scores + tie, "right")
                 percentiles[pairs] = np.round(50 * below / len(chance), 2)
