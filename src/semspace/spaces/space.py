@@ -15,6 +15,7 @@ from ..steps.compare.rows import Rows
 from ..steps.reduction.scales import dimension_scales
 from ..steps.sparse import Sparse
 from ..tables.table import Table
+from .forms import Inflections
 from .vectors import WordVectors
 
 
@@ -49,6 +50,36 @@ class Space(WordVectors):
         skip = self.find([word]) if isinstance(word, str) else np.array([-1])
         found, scores = self._nearest(self.query(word), n, skip, measure, approximate)
         return Table({"word": self._names(found[found >= 0]), **self._scores(scores[found >= 0], measure)})
+
+    @cached_property
+    def inflections(self) -> Inflections:
+        """The endings that alternate in this space's words. They are learned when first needed."""
+        return Inflections.of(self)
+
+    def word_forms(self, word: str) -> list[str]:
+        """A word's inflected forms in this space's vocabulary.
+
+        Forms differ by endings that many of the space's words alternate between, and are used alike.
+        Irregular forms, such as "went", are not found.
+
+        Parameters
+        ----------
+        word
+            A word of the space, in any of its forms.
+
+        Returns
+        -------
+        list of str
+            The word itself, then its other forms from the most frequent.
+
+        Examples
+        --------
+        >>> import semspace
+        >>> space = semspace.build(["the cat sleeps", "the dog sleeps"] * 5, model="words")
+        >>> space.word_forms("cat")
+        ['cat']
+        """
+        return self._names(np.array(self.inflections.rows(self.row(word))))
 
     def _nearest(
         self, queries: Any, n: int, skip: np.ndarray, measure: str, approximate: bool
