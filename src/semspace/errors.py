@@ -1,19 +1,114 @@
-"""The errors and warnings that users can act on. Each message names the place and the remedy."""
+"""The errors and warnings that users can act on. Each message names the place and the remedy.
+
+A message is written once, in the shell's terms: --min-count, or 'semspace index SPACE'. `restate` puts it
+in its reader's terms, which are Python's unless a `speaking` block says otherwise.
+"""
 
 import importlib
+import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import wraps
+from inspect import Parameter, signature
 from types import ModuleType
-from typing import TypeVar
+from typing import ParamSpec, TypeVar
 
 T = TypeVar("T")
+P = ParamSpec("P")
+
+# Quoted text is matched whole, so that no option is looked for in it. Nor is part of a path an option.
+_TERMS = r"""(?x)
+    (?<!\w) (?: 'semspace\ (?P<command>[a-z]+(?:\ [a-z]+)?) [^']*' | '(?:\\.|[^'])*' | "[^"]*" | “[^”]*” )
+  | (?<![^\s(]) (?P<flag> --[a-z][a-z0-9-]* | -[nko] ) (?= [.,;:)]* (?:\s|$) )
+    (?: \ (?P<value> "" | \d+(?:\.\d+)? | (?<=--model\ )(?!or\b|and\b)[\w-]+ | auto | none | svd | nmf | lra
+                   | line | sentence | paragraph | document | keyword | latent | fused ) (?![\w/\\-]) )?
+"""
+_METHODS = ("add", "remove", "search", "info", "neighbors", "similarity", "analogy", "clusters", "relate")
+_CALLS = {
+    **{name: f"space.{name}" for name in _METHODS},
+    "index": "space.add_index",
+    "import": "semspace.import_vectors",
+    "relate choose": "space.answer",
+}
+
+
+class Language:
+    """How a reader names an option and a command. This one, the shell's, leaves them as they are written."""
+
+    def option(self, flag: str, value: str | None) -> str:
+        return flag if value is None else f"{flag} {value}"
+
+    def command(self, name: str, written: str) -> str:
+        return written
+
+
+class _Python(Language):
+    def option(self, flag: str, value: str | None) -> str:
+        if flag.startswith("--no-"):
+            return f"{keyword_of(flag).removeprefix('no_')}=False"
+        if value and value[0].isalpha():
+            value = f'"{value}"'
+        return f"{keyword_of(flag)}={value or ''}"
+
+    def command(self, name: str, written: str) -> str:
+        return _CALLS.get(name, f"semspace.{name.split()[0]}") + "()"
+
+
+SHELL, PYTHON = Language(), _Python()
+_language: ContextVar[Language] = ContextVar("language", default=PYTHON)
 _collected: ContextVar[list[str] | None] = ContextVar("warnings", default=None)
 
 
+def flag_of(keyword: str) -> str:
+    """The shell's name for a keyword."""
+    return f"-{keyword}" if keyword in ("n", "k") else f"--{keyword.replace('_', '-')}"
+
+
+def keyword_of(flag: str) -> str:
+    """Python's name for a flag."""
+    return "output" if flag == "-o" else flag.lstrip("-").replace("-", "_")
+
+
+@contextmanager
+def speaking(language: Language) -> Iterator[None]:
+    """Word this thread's errors and warnings for that reader."""
+    token = _language.set(language)
+    try:
+        yield
+    finally:
+        _language.reset(token)
+
+
+def restate(message: str) -> str:
+    """The message with its options and commands named as the present reader names them."""
+    language = _language.get()
+
+    def term(found: re.Match[str]) -> str:
+        if found["flag"]:
+            return language.option(found["flag"], found["value"])
+        return language.command(found["command"], found[0]) if found["command"] else found[0]
+
+    return re.sub(_TERMS, term, message)
+
+
 class SemspaceError(ValueError):
-    """Bad input or an impossible request. The command line prints it as one line."""
+    """Bad input or an impossible request. Its message names the cause and the remedy.
+
+    Examples
+    --------
+    >>> semspace.build(["a red ship"], min_count=0)
+    Traceback (most recent call last):
+    semspace.errors.SemspaceError: min_count= must be at least 1, not 0
+    """
+
+    def __str__(self) -> str:
+        return restate(super().__str__())
+
+
+class UnknownOptionError(SemspaceError, TypeError):
+    """A call was given a keyword that it does not take."""
 
 
 class UnknownWordError(SemspaceError, KeyError):
@@ -25,7 +120,7 @@ class UnknownWordError(SemspaceError, KeyError):
 
     def __str__(self) -> str:
         hint = f"; close spellings: {', '.join(self.suggestions)}" if self.suggestions else ""
-        return f"{self.word!r} {self.reason}{hint}"
+        return f"{self.word!r} {restate(self.reason)}{hint}"
 
 
 class Outage(SemspaceError):
@@ -44,12 +139,12 @@ def warn(message: str, kind: type[SemspaceWarning] = SemspaceWarning) -> None:
     if (messages := _collected.get()) is not None:
         messages.append(message)
     else:
-        warnings.warn(message, kind, stacklevel=3)
+        warnings.warn(restate(message), kind, stacklevel=3)
 
 
 @contextmanager
 def collected_warnings() -> Iterator[list[str]]:
-    """Gather this thread's warnings in a list. `warnings.catch_warnings` would take every thread's."""
+    """Gather this thread's warnings in a list, as written. `warnings.catch_warnings` takes every thread's."""
     messages: list[str] = []
     token = _collected.set(messages)
     try:
@@ -85,29 +180,63 @@ def choose(what: str, name: str, options: Mapping[str, T]) -> T:
     return options[name]
 
 
-def check_options(function: Callable[..., object], options: Iterable[str], owner: str) -> None:
-    """Refuse options that `function` does not take, rather than ignore them."""
-    from inspect import Parameter, signature
-
+def check_options(
+    function: Callable[..., object], options: Iterable[str], owner: str, others: Iterable[str] = ()
+) -> None:
+    """Refuse options that `function` does not take. A mistyped one may be close to those, or to `others`."""
     taken = signature(function).parameters
-    if not any(parameter.kind is Parameter.VAR_KEYWORD for parameter in taken.values()):
-        for name in options:
-            if name not in taken:
-                raise SemspaceError(f"the option --{name.replace('_', '-')} does not apply to {owner}")
+    if any(parameter.kind is Parameter.VAR_KEYWORD for parameter in taken.values()):
+        return
+    for name in options:
+        if name not in taken:
+            known = {*taken, *others}
+            hint = "" if name in known else _close_option(name, known)
+            raise UnknownOptionError(f"the option {flag_of(name)} does not apply to {owner}{hint}")
+
+
+def _close_option(name: str, known: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
+    close = get_close_matches(name, known, 1, 0.7)
+    return f"; the closest spelling is {flag_of(close[0])}" if close else ""
+
+
+def checks_keywords(function: Callable[P, T]) -> Callable[P, T]:
+    """Make a public function answer a mistyped keyword with the closest spelling."""
+    known = frozenset(signature(function).parameters)
+
+    @wraps(function)
+    def checked(*arguments: P.args, **options: P.kwargs) -> T:
+        if not known.issuperset(options):
+            check_options(function, options, f"{function.__name__}()")
+        return function(*arguments, **options)
+
+    return checked
+
+
+def refuse_unused(function: Callable[..., object], case: str, **options: object) -> None:
+    """Refuse those of `function`'s options that have no effect in this case, unless they are at its defaults.
+
+    `case` ends the sentence "--seed has no effect ...", as "without --by" does.
+    """
+    for name, value in options.items():
+        default = signature(function).parameters[name].default
+        if value is not default and (default is None or value != default):
+            raise SemspaceError(f"{flag_of(name)} has no effect {case}; leave it out")
 
 
 def at_least(minimum: float, **settings: float) -> None:
     """Refuse any of the named settings that is below `minimum`."""
     for name, value in settings.items():
         if not value >= minimum:
-            raise SemspaceError(f"{name.replace('_', '-')} must be at least {minimum}, not {value}")
+            raise SemspaceError(f"{flag_of(name)} must be at least {minimum}, not {value}")
 
 
 def within(low: float, high: float, **settings: float | None) -> None:
     """Refuse any of the named settings that is given and is not from `low` to `high`."""
     for name, value in settings.items():
         if value is not None and not low <= value <= high:
-            raise SemspaceError(f"{name.replace('_', '-')} must be from {low} to {high}, not {value}")
+            raise SemspaceError(f"{flag_of(name)} must be from {low} to {high}, not {value}")
 
 
 def check_dims(dims: int | str | None) -> None:
@@ -115,7 +244,7 @@ def check_dims(dims: int | str | None) -> None:
     if dims is None or dims == "auto":
         return
     if isinstance(dims, float | str):
-        raise SemspaceError(f"dims must be a whole number or 'auto', not {dims!r}")
+        raise SemspaceError(f"--dims must be a whole number or 'auto', not {dims!r}")
     at_least(1, dims=dims)
 
 

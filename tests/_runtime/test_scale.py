@@ -187,7 +187,7 @@ def test_an_unreachable_scheduler(cli, text, tmp_path, monkeypatch):
 
 def test_too_many_passages_are_refused_while_reading(text, monkeypatch):
     monkeypatch.setattr("semspace.corpus.tokenising.PASSAGE_BYTES", 10**7)
-    with pytest.raises(SemspaceError, match=r"passages needs about .* larger --unit"):
+    with pytest.raises(SemspaceError, match=r"passages needs about .* larger unit="):
         semspace.build(text, memory="1GB")
 
 

@@ -75,7 +75,7 @@ def test_ratings_as_they_are_published(space, test):
 
 def test_unclear_columns_must_be_named(space):
     test = lines("{},{},7,{}", "x,y,age,liking\n")
-    with pytest.raises(SemspaceError, match="name it with --rating"):
+    with pytest.raises(SemspaceError, match="name it with rating="):
         semspace.evaluate(space, test)
     assert semspace.evaluate(space, test, rating="liking")[0].score == pytest.approx(0.8)
 

@@ -149,7 +149,7 @@ def test_a_period_without_the_word_is_a_gap(dated):
 def test_refusals(dated, imported):
     with pytest.raises(SemspaceError, match="no metadata column 'date'; it has year"):
         semspace.change(dated, "date")
-    with pytest.raises(SemspaceError, match="lower --min-count"):
+    with pytest.raises(SemspaceError, match="lower min_count="):
         semspace.change(dated, "era", min_count=10**6)
     with pytest.raises(UnknownWordError, match="mouse"):
         semspace.change(dated, "era", "mousse")

@@ -97,7 +97,7 @@ def test_refusals(lsa, imported, records):
             semspace.interval(lsa, "doctor", **options)
     with pytest.raises(SemspaceError, match="documents"):
         semspace.interval(imported, "hot")
-    with pytest.raises(SemspaceError, match="--reduction svd"):
+    with pytest.raises(SemspaceError, match='reduction="svd"'):
         semspace.interval(semspace.build(records, reduction="random"), "doctor")
 
 

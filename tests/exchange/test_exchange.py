@@ -169,7 +169,7 @@ def test_r_matrices_and_data_frames(tmp_path):
     space = semspace.import_vectors(path)
     assert (space.words.names, space.vectors.tolist()) == (["null", "cat"], [[1, 3], [2, 4]])
     write_r_matrix(path, [b"k\xe4se", b"brot"])
-    with pytest.raises(SemspaceError, match="--encoding"):
+    with pytest.raises(SemspaceError, match="encoding="):
         semspace.import_vectors(path)
     assert semspace.import_vectors(path, encoding="latin-1").words.names == ["käse", "brot"]
     rdata.write_rda(

@@ -106,5 +106,5 @@ def test_methods_holds_every_setting(any_space):
 def test_a_sweep_of_an_unreduced_space_needs_no_new_build(corpus_file):
     space = semspace.build(corpus_file, reduction="none")
     pairs = [("doctor", "nurse", 9), ("doctor", "ship", 1), ("ship", "storm", 8), ("violin", "wheat", 2)]
-    with pytest.warns(SemspaceWarning, match="name more with --dims"):
+    with pytest.warns(SemspaceWarning, match="name more with dims="):
         assert semspace.sweep(space, pairs, dims=np.array([1, 4]))["dims"] == [1, 4]

@@ -145,7 +145,7 @@ def test_matrix(compass):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({}, "--a and --b; the columns of .* are 'x', 'y'"),
+        ({}, "a= and b=; the columns of .* are 'x', 'y'"),
         ({"a": "x", "b": "z"}, "no column 'z'"),
         ({"a": "x", "b": "0"}, "nothing in column 0"),
         ({"a": "x", "b": "y", "against": "east"}, "only one"),

@@ -143,13 +143,13 @@ def test_an_unknown_word_comes_with_spellings(client):
 @pytest.mark.parametrize(
     ("path", "fields", "message"),
     [
-        ("neighbors.json", {}, "fill in 'word'"),
+        ("neighbors.json", {}, "fill in “Word or phrase”"),
         *[
             ("neighbors.json", {"word": "ship", "n": n}, "from 1 to 100")
             for n in (0, 101, -1, "x", "9" * 5000)
         ],
         ("neighbors.json", {"word": "ship " * 3000}, "shorten it"),
-        ("neighbors.svg", {"word": "ship", "width": 10**6}, "'width' must be"),
+        ("neighbors.svg", {"word": "ship", "width": 10**6}, "“width” must be"),
         ("neighbors.csv", {"word": "ship", "part": "other"}, "unknown part"),
         ("concordance.json", {"word": "ship", "n": 1001}, "from 1 to 1,000"),
         ("search.svg", {"query": "ship"}, "unknown plot"),

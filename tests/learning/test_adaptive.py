@@ -204,5 +204,5 @@ def test_single_dyads(shared_data):
 
 
 def test_the_other_models_options_point_to_it(planted):
-    with pytest.raises(semspace.SemspaceError, match=r"--alpha.*add --model intentional"):
+    with pytest.raises(semspace.SemspaceError, match=r'alpha=.*add model="intentional"'):
         semspace.learn(planted[0], alpha=7)

@@ -223,7 +223,7 @@ def test_observed_intentions_break_a_tie():
 
 def test_links_that_are_too_cheap_are_reported():
     scenes = [(["the"] * 40 + [f"w{i}"], ["A"]) for i in range(5)] + [(["the"], ["B"])]
-    with pytest.warns(semspace.SemspaceWarning, match="raise --alpha"):
+    with pytest.warns(semspace.SemspaceWarning, match="raise alpha="):
         semspace.learn(scenes, "intentional", alpha=1, sweeps=0)
 
 

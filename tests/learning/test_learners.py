@@ -143,5 +143,5 @@ def test_your_own_learner():
     )
     with pytest.raises(semspace.SemspaceError, match=r"shape \(3, 2\)"):
         semspace.learn(SCENES, lambda situations: np.ones((2, 2)))
-    with pytest.raises(semspace.SemspaceError, match="--alpha does not apply to the last_object model"):
+    with pytest.raises(semspace.SemspaceError, match="alpha= does not apply to the last_object model"):
         semspace.learn(SCENES, last_object, alpha=1)

@@ -110,7 +110,7 @@ def test_chat(tmp_path):
     assert [s.words for s in read_situations(path, speakers="CHI")] == [["dog"]]
     other = saved(tmp_path, "t.cha", CHAT.replace("%obj", "%sit"))
     assert read_situations(other, objects="sit").objects == ["dog", "ball"]
-    with pytest.raises(semspace.SemspaceError, match=r"t.cha has no %obj tier among %ref, %sit.*--objects"):
+    with pytest.raises(semspace.SemspaceError, match=r"t.cha has no %obj tier among %ref, %sit.*objects="):
         read_situations(other)
 
 
@@ -122,7 +122,7 @@ def test_each_file_of_a_folder_is_its_own_session(tmp_path):
 
 def test_a_column_that_may_hold_the_answers_is_not_taken_as_a_cue(tmp_path):
     path = saved(tmp_path, "s.csv", CSV.replace("intended", "target"))
-    with pytest.warns(semspace.SemspaceWarning, match="target.*--cues"):
+    with pytest.warns(semspace.SemspaceWarning, match="target.*cues="):
         assert read_situations(path).cue_names == ["gaze"]
     assert read_situations(path, cues=["target"]).cue_names == ["target"]
 

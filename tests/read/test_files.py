@@ -31,7 +31,7 @@ def test_cp1252_is_found_after_a_long_run_of_ascii():
 def test_another_encoding_is_refused_until_it_is_named():
     text = "Врач и медсестра работают в больнице каждый день.\n"
     upload = Upload("ru.txt", text.encode("cp1251"))
-    with pytest.raises(SemspaceError, match=r"ru\.txt .*--encoding"):
+    with pytest.raises(SemspaceError, match=r"ru\.txt .*encoding="):
         files.read_text(upload)
     assert files.read_text(upload, "cp1251") == text
     with pytest.raises(SemspaceError, match="unknown encoding 'rot13'"):

@@ -180,7 +180,7 @@ def test_overlapping_phrases_join_alike_in_corpus_and_query(passages, first, sec
         ({"lemmas": True, "language": "xx"}, "lemmas"),
         ({"stop_words": "missing.txt"}, "neither a file nor a language"),
         ({"stop_words": "auto", "language": "xx"}, "no stop list"),
-        ({"phrase_threshold": 0.3}, "needs --phrases"),
+        ({"phrase_threshold": 0.3}, "needs phrases="),
         ({"phrases": True, "phrase_threshold": 7}, "at most 1"),
     ],
 )

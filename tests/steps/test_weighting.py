@@ -58,7 +58,7 @@ def test_own_weighting_and_dropping_low_weights():
 
 
 def test_an_option_of_another_weighting_is_refused():
-    with pytest.raises(SemspaceError, match="--shift does not apply"):
+    with pytest.raises(SemspaceError, match="shift= does not apply"):
         semspace.weight(matrix(), "bm25", shift=5)
 
 

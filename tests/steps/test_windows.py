@@ -154,7 +154,7 @@ def test_some_words_and_some_passages_are_parts_of_the_whole(corpus):
         ({"size": 0}, "window must be"),
         ({"size": 2.5}, "window must be"),
         ({"size": 10**6}, "window must be"),
-        ({"subsample": float("nan")}, "subsample must be"),
+        ({"subsample": float("nan")}, "subsample= must be"),
         ({"repeats": 2}, "repeats must be"),
         ({"decay": "cubic"}, "unknown decay"),
         ({"order": "both"}, "unknown order"),

@@ -113,7 +113,7 @@ def _check_workers(client: Any, folder: Path) -> None:
 @contextmanager
 def connect(client: Any, job: Job) -> Iterator[ClusterWorkers]:
     """Workers on a Dask client, or on the scheduler at an address, once they are known to be fit."""
-    distributed = require("distributed", "cluster", "--cluster")
+    distributed = require("distributed", "cluster", "a build on a cluster")
     with ExitStack() as stack:
         if isinstance(client, str):
             # Dask would log a lost scheduler as pages of traceback; `ClusterWorkers` says it in a line.
@@ -124,7 +124,7 @@ def connect(client: Any, job: Job) -> Iterator[ClusterWorkers]:
                 )
             except (OSError, ValueError) as error:
                 raise SemspaceError(
-                    f"no Dask scheduler answers at {client}; start 'dask scheduler', or check --cluster"
+                    f"no Dask scheduler answers at {client}; start 'dask scheduler', or check the address"
                 ) from error
         try:
             client.wait_for_workers(1, timeout=PATIENCE)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from cyclopts import App, CycloptsError, Group, Parameter, UnusedCliTokensError
 
-from ..errors import SemspaceError, SemspaceWarning, some
+from ..errors import SHELL, SemspaceError, SemspaceWarning, some, speaking
 from ..version import __version__
 from .output import say
 
@@ -78,7 +78,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command. Whatever a user can mend is one line on stderr and a status other than 0."""
     atexit.register(gc.freeze)  # a last collection of every module's objects would take 0.15 s
     gc.set_threshold(100_000)  # by default, importing Numba alone sets off hundreds of collections
-    with warnings.catch_warnings():
+    with speaking(SHELL), warnings.catch_warnings():
         warnings.simplefilter("always", SemspaceWarning)
         warnings.showwarning = lambda message, *_, **__: say(f"note: {message}")
         try:

@@ -14,11 +14,11 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from .._runtime.workers import cores
-from ..errors import SemspaceError, UnknownWordError, collected_warnings
+from ..errors import SemspaceError, UnknownWordError, collected_warnings, restate, speaking
 from ..spaces.space import Space
 from ..tables.table import json_bytes
 from .about import about
-from .fields import Fields
+from .fields import Fields, Form
 from .formats import MEDIA_TYPES, Answer
 from .guards import LocalOnly, read_body
 from .questions import QUESTIONS
@@ -53,8 +53,9 @@ class Api:
         return Response(content, headers=saved, media_type=MEDIA_TYPES[kind])
 
     def _ask(self, name: str, fields: Fields) -> Answer:
-        with collected_warnings() as warnings:
-            return Answer(QUESTIONS[name].ask(self.space, fields), warnings)
+        with speaking(Form(name)), collected_warnings() as warnings:
+            table = QUESTIONS[name].ask(self.space, fields)
+            return Answer(table, list(map(restate, warnings)))
 
     def _render(self, name: str, kind: str, fields: Fields, look: Fields) -> bytes:
         answer = (self._kept if QUESTIONS[name].slow else self._ask)(name, fields)
@@ -70,10 +71,11 @@ class Api:
 def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return JSONResponse({"error": error.detail}, error.status_code)
-    if isinstance(error, UnknownWordError):
-        message = f"“{error.word}” {error.reason}"
-        return JSONResponse({"error": message, "word": error.word, "suggestions": error.suggestions}, 400)
-    return JSONResponse({"error": str(error)}, 400)
+    with speaking(Form(request.path_params.get("name", ""))):
+        if isinstance(error, UnknownWordError):
+            message = f"“{error.word}” {restate(error.reason)}"
+            return JSONResponse({"error": message, "word": error.word, "suggestions": error.suggestions}, 400)
+        return JSONResponse({"error": str(error)}, 400)
 
 
 def _fail(request: Request, error: Exception) -> Response:

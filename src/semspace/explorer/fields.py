@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ..errors import SemspaceError
+from ..errors import Language, SemspaceError, flag_of, keyword_of
 from ..read.files import Upload, byte_blocks
 from ..read.rows import unzipped_size
 from .guards import MOST_BYTES, TOO_LARGE
@@ -12,6 +12,49 @@ from .guards import MOST_BYTES, TOO_LARGE
 MOST_CHARACTERS = 10_000  # in a field
 MOST_WORDS = 100  # in a list
 MOST_XML = 10 * MOST_BYTES  # in a workbook, whose cells take about ten times the bytes of CSV
+
+# What the page's forms call each field. A form's own names come before those that all share.
+LABELS = {
+    "n": "How many",
+    "where": "Only where",
+    "near": "In passages that also hold",
+    "by": "Divide by",
+    "periods": "Periods",
+    "groups": "Only these groups",
+    "low": "From",
+    "high": "To",
+    "words": "Only these words",
+    "unit": "Step by",
+    "prompt": "Also compare with a topic",
+    "method": "Judge by",
+    "pair": "A pair",
+    "other": "Another pair, or its first word",
+    "word": "Word or phrase",
+    "query": "Look for",
+    "a": "This word",
+    "b": "with this one",
+    "pattern": "A wording, with X and Y for the two words",
+}
+OWN_LABELS = {
+    "search": {"mode": "Match by"},
+    "concordance": {"n": "On a page", "by": "Also show"},
+    "change": {"n": "Words to rank", "word": "Word"},
+    "axis": {"n": "At each end", "by": "Place", "documents": "Place"},
+    "score": {"a": "Compare the cells of", "b": "Column", "against": "Word or text"},
+}
+
+
+class Form(Language):
+    """Names an option by its field's label. One that the form lacks is set outside the page."""
+
+    def __init__(self, question: str) -> None:
+        self._labels = LABELS | OWN_LABELS.get(question, {})
+
+    def option(self, flag: str, value: str | None) -> str:
+        if label := self._labels.get(keyword_of(flag)):
+            return f"“{label}”" if value is None else f"“{label}: {value}”"
+        name = flag.lstrip("-").replace("-", " ")
+        return f"the setting “{name}”" if value is None else f"the {name} “{value}”"
 
 
 @dataclass(frozen=True)
@@ -33,14 +76,14 @@ class Fields:
 
     def text(self, name: str) -> str:
         if (text := self.optional(name)) is None:
-            raise SemspaceError(f"fill in {name!r}")
+            raise SemspaceError(f"fill in {flag_of(name)}")
         return text
 
     def number(self, name: str, default: int, *, least: int = 1, most: int = 10**9) -> int:
         text = self.optional(name) or str(default)
         if not (text.isdecimal() and len(text) < 12 and least <= int(text) <= most):
             raise SemspaceError(
-                f"{name!r} must be a whole number from {least} to {most:,}, not {text[:40]!r}"
+                f"{flag_of(name)} must be a whole number from {least} to {most:,}, not {text[:40]!r}"
             )
         return int(text)
 
@@ -71,5 +114,5 @@ class Fields:
     def _few(name: str, parts: list[str]) -> list[str]:
         parts = [part.strip() for part in parts if part.strip()]
         if len(parts) > MOST_WORDS:
-            raise SemspaceError(f"{name!r} has {len(parts):,} items; give at most {MOST_WORDS}")
+            raise SemspaceError(f"{flag_of(name)} has {len(parts):,} items; give at most {MOST_WORDS}")
         return parts

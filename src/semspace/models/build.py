@@ -3,6 +3,7 @@
 import os
 from contextlib import ExitStack
 from dataclasses import fields
+from inspect import signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
@@ -87,7 +88,7 @@ def build(
     chosen = choose_model(model) if isinstance(model, str) else model
     reading, resources = Reading(**take(Reading, options)), Resources(**take(Resources, options))
     steps = take(Terms, options)
-    check_options(chosen.settings, options, f"--model {chosen.name}")
+    check_options(chosen.settings, options, f"--model {chosen.name}", signature(build).parameters)
     settings, unit = chosen.settings(**options), reading.unit or chosen.unit
     target = None if output is None else Path(output)
     if target:

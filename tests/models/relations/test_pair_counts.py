@@ -120,7 +120,7 @@ def test_slots_count_neighbours_and_marks_within_the_sentence():
     ("pairs", "options", "message"),
     [
         (["a:b", "a:b:c"], {}, "same number of words"),
-        (["a:b"], {"span": 9}, "span must be from 3 to 8"),
+        (["a:b"], {"span": 9}, "span.? must be from 3 to 8"),
         (["a:c"], {}, "no pair's words occur within 10 words"),
         (["a:zzz"], {}, "no pair's words occur"),
         (10**7, {}, "at most 2,097,152 pairs"),

@@ -147,7 +147,7 @@ def test_evaluation_stands_beside_keyword_search(index, lsa, records):
         assert table["ranking"] == [name, "keyword"] and table["MAP"][0] > 0.95 > table["MAP"][1]
     with pytest.warns(SemspaceWarning, match="left out: 2"):
         assert semspace.evaluate(index, ["piano", "ship"], qrels=qrels)["queries"] == [1, 1]
-    with pytest.raises(SemspaceError, match="right --id"):
+    with pytest.raises(SemspaceError, match="right id="):
         semspace.evaluate(index, ["piano"], qrels={"1": {"17": 1}})
 
 

@@ -209,7 +209,7 @@ def test_a_keyword_only_space_says_what_it_lacks():
     space = search_space(CARS, keyword_only=True)
     assert space.search("soup")["id"] == ["soup"] and space.info()["drift"] is None
     for ask in (lambda: space.neighbors("car"), lambda: space.search("car", mode="latent")):
-        with pytest.raises(SemspaceError, match="keyword-only"):
+        with pytest.raises(SemspaceError, match=r"keyword.only"):
             ask()
 
 

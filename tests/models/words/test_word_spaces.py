@@ -123,11 +123,11 @@ def test_degenerate_corpora_give_finite_vectors(texts, dims):
     ("options", "message"),
     [
         ({"window": 0}, "window must be"),
-        ({"contexts": 0}, "contexts must be"),
-        ({"spelling": -1}, "spelling must be"),
-        ({"spelling": 1, "reduction": "none"}, "need --reduction svd"),
-        ({"spelling": 1, "refine": False}, "not --no-refine"),
-        ({"min_count": 6}, "lower --min-count"),
+        ({"contexts": 0}, "contexts= must be"),
+        ({"spelling": -1}, "spelling= must be"),
+        ({"spelling": 1, "reduction": "none"}, 'need reduction="svd"'),
+        ({"spelling": 1, "refine": False}, "not refine=False"),
+        ({"min_count": 6}, "lower min_count="),
         ({}, "near each other"),
     ],
 )
