@@ -50,3 +50,11 @@ def test_counts_and_texts_give_the_same_similarities(texts):
     )
     from_texts = SpaceTransformer(4).fit_transform(texts)
     np.testing.assert_allclose(from_counts @ from_counts.T, from_texts @ from_texts.T, atol=1e-3)
+
+
+def test_a_pickled_transformer_holds_no_training_text(records):
+    texts = [record["text"] for record in records]
+    fitted = SpaceTransformer(dims=4).fit(texts)
+    pickled = pickle.dumps(fitted)
+    assert not any(text[:30].encode() in pickled for text in texts)
+    np.testing.assert_array_equal(pickle.loads(pickled).transform(texts), fitted.transform(texts))

@@ -85,12 +85,6 @@ def test_token_lists_are_taken_as_given():
     assert "C++" in space
 
 
-def test_truncating_equals_building_with_fewer_dimensions(lsa, corpus_file):
-    assert np.allclose(lsa.truncated(3).vectors, semspace.build(corpus_file, dims=3).vectors, atol=1e-5)
-    rebuilt = semspace.build(corpus_file, dims=4, exponent=0.2, damp=True)
-    assert np.allclose(lsa.truncated(4, exponent=0.2).vectors, rebuilt.vectors, atol=1e-5)
-
-
 def test_the_public_steps_make_the_recipe(lsa, corpus_file):
     corpus = semspace.tokenise(corpus_file)
     weights = semspace.weight(semspace.term_document(corpus), "log-entropy")

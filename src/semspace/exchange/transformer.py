@@ -11,6 +11,7 @@ from ..models.build import build
 from ..models.lsa.recipe import LsaSettings
 from ..read.rows import cell_text
 from ..spaces.space import Space
+from ..spaces.truncation import words_alone
 from ..steps.matrix import Matrix
 from ..steps.sparse import Sparse
 from ..steps.weighting import matrix_margins, text_weights
@@ -43,7 +44,7 @@ class SpaceTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
     Attributes
     ----------
     space_
-        The `Space`, after fitting on texts.
+        The `Space`, after fitting on texts. It holds their words and none of the texts.
     components_
         dims x words: the word vectors.
     """
@@ -78,7 +79,7 @@ class SpaceTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         settings |= self.options or {}
         if (texts := _texts(X)) is not None:
             settings.setdefault("unit", "document")
-            space = build(dict(enumerate(texts)), model=self.model, **settings)
+            space = words_alone(build(dict(enumerate(texts)), model=self.model, **settings))
             self.space_, self.components_, self.weights_ = space, space.vectors.T, space.weights
             return self
         if self.model != "lsa":

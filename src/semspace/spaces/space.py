@@ -12,9 +12,9 @@ from ..errors import SemspaceError, at_least, require, some, warn, within
 from ..steps.compare.analogies import analogy_scores
 from ..steps.compare.measures import best, lengths, paired
 from ..steps.compare.rows import Rows
-from ..steps.reduction.scales import dimension_scales
 from ..steps.sparse import Sparse
 from ..tables.table import Table
+from . import truncation
 from .forms import Inflections
 from .vectors import WordVectors
 
@@ -207,27 +207,37 @@ class Space(WordVectors):
         return hits
 
     def truncated(self, dims: int | None = None, *, exponent: float | None = None) -> "Space":
-        """The words alone, with fewer dimensions or another exponent, from the same SVD."""
-        s, now = self.singular_values, self.exponent
-        if s is None or now is None:
-            raise SemspaceError(
-                "only a space reduced by SVD can be cut to fewer dimensions; build it with --dims"
-            )
-        dims, exponent = self.dims if dims is None else dims, now if exponent is None else exponent
-        if not 1 <= dims <= self.dims:
-            raise SemspaceError(
-                f"this space has {self.dims} dimensions, so choose from 1 to that, not {dims}"
-            )
-        old, new = (
-            dimension_scales(s, now, self.is_damped),
-            dimension_scales(s[:dims], exponent, self.is_damped),
-        )
-        vectors = self.vectors[:, :dims] * (new / old[:dims]).astype(np.float32)
-        names = self.arrays.keys() & {"words", "analyser", "weights", "frequencies", "damp"}
-        kept = {name: self.arrays[name] for name in names}
-        changed = {"singular_values": s[:dims], "exponent": np.array([exponent], float)}
-        manifest = {**self.manifest, "settings": {**self.settings, "dims": dims, "exponent": exponent}}
-        return Space(manifest, {**kept, **changed, "vectors": vectors, "lengths": lengths(vectors)})
+        """The words alone, as `build` would give them with fewer dimensions or another exponent.
+
+        It needs no new SVD, except that a refined `words` space is built again from its corpus if an
+        exponent is named or it has 25,000 words or fewer. A larger one keeps its first dimensions.
+
+        Parameters
+        ----------
+        dims
+            How many dimensions to keep. Default: all.
+        exponent
+            Word vectors become the plain U times S to this power.
+
+        Returns
+        -------
+        Space
+            It holds no text, ids or file names.
+
+        Examples
+        --------
+        >>> semspace.build(["a red ship", "a red nurse", "the ship", "the nurse"], dims=3).truncated(2)
+        <Space: lsa, 5 words, 2 dimensions>
+        """
+        return truncation.truncated(self, dims, exponent)
+
+    def _truncated(self, dims: int, exponent: float | None) -> "Space":
+        """A model whose vectors are not U·S^p overrides this."""
+        return truncation.rescaled(self, dims, exponent)
+
+    def _of_words(self, manifest: dict[str, Any], arrays: store.Arrays) -> "Space":
+        """A space of these words alone. A class that needs more arrays than theirs overrides this."""
+        return type(self)(manifest, arrays)
 
     def _word_convention(self) -> str:
         """How the word vectors come from the SVD."""

@@ -11,6 +11,7 @@ from ..._runtime import store
 from ...errors import SemspaceError, at_least, some, warn
 from ...spaces.space import Space
 from ...tables.table import Table
+from ..words.space import WordSpace
 from . import ranking
 from .index import IndexedSpace
 from .profiles import Profiles
@@ -34,6 +35,9 @@ class RelationSpace(IndexedSpace):
 
     def abilities(self) -> set[str]:
         return super().abilities() | ({"relations", "paraphrases"} if self.size == 2 else {"relations"})
+
+    def _of_words(self, manifest: dict[str, Any], arrays: store.Arrays) -> WordSpace:
+        return WordSpace(manifest | {"model": "words"}, arrays)
 
     def _pair(self, pair: Pair) -> Members:
         return parse_pair(pair, self.size)

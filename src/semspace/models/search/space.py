@@ -176,6 +176,10 @@ class SearchSpace(Space):
         idf = index.statistics.idf * (index.statistics.spread >= self.settings["min_count"])
         return round(residual([shard.postings.to_scipy() for shard in index.shards], idf, index.basis), 4)
 
+    def _of_words(self, manifest: dict[str, Any], arrays: store.Arrays) -> Space:
+        """Without its index it cannot search, so it takes a model's name of its own."""
+        return Space(manifest | {"model": "search-words"}, arrays)
+
     def info(self) -> dict[str, Any]:
         """Also the language, the latent part's weight in the default ranking, and its `drift`."""
         facts = super().info()
