@@ -105,10 +105,8 @@ def _document_positions(space: Space, direction: Any) -> np.ndarray:
     for block in weighted_spans(offsets, BLOCK_TOKENS):
         ends = offsets[block.start : block.stop + 1]
         tokens = rows[np.asarray(corpus.tokens[ends[0] : ends[-1]])]
-        known = np.diff(np.searchsorted(np.flatnonzero(tokens >= 0), ends - ends[0]))
-        positions.append(
-            _positions(space, Bags(tokens[tokens >= 0], known, known, {}, len(space)), direction)
-        )
+        bags = Bags.of_rows(tokens, ends - ends[0], len(space), space.text_rule)
+        positions.append(_positions(space, bags, direction))
     return np.concatenate(positions)
 
 

@@ -14,6 +14,7 @@ from ..errors import SemspaceError, at_least, choose, some, warn
 from ..read import files, rows
 from ..read.folders import RECORDS, TABLES
 from ..spaces.space import Space
+from ..spaces.text_rules import SUM
 from ..steps.compare.measures import lengths
 from ..text.analyser import Analyser
 from ..text.labels import Labels
@@ -130,6 +131,7 @@ def _space(words: list[str], vectors: np.ndarray, name: str) -> Space:
             "dims": vectors.shape[1],
         },
         "counts": {},
+        "text_rule": SUM.name,
         "fingerprint": digest.hexdigest()[:16],
         "version": __version__,
         "notes": [],

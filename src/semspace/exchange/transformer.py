@@ -101,10 +101,10 @@ class SpaceTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
                 f"this transformer was fitted on {'texts' if self.space_ else 'counts'}; give it the same"
             )
         if self.space_ is not None and texts is not None:
-            vectors = self.space_.embed(texts)
+            vectors = self.space_.embed(texts, as_texts=True)
         else:
             cells = self._counts(X, reset=False)
-            cells.data = np.log1p(cells.data) * self.weights_[cells.indices]
+            cells.data = cells.data * self.weights_[cells.indices]
             vectors = cells @ self.components_.T
         return normalize(vectors) if self.normalize else vectors
 

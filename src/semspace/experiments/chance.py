@@ -76,8 +76,7 @@ class Chance:
         drawn = tokens[rng.integers(len(tokens) - span + 1, size=(self._count(size), 1)) + np.arange(span)]
         words, places = np.unique(drawn, return_inverse=True)
         rows = space.words.find_all(corpus.words.take(words).keys)[places.reshape(drawn.shape)]
-        known = (rows >= 0).sum(axis=1)
-        return Bags(rows[rows >= 0], known, known, {}, len(space))
+        return Bags.of_rows(rows.ravel(), np.arange(len(rows) + 1) * span, len(space), space.text_rule)
 
 
 def _rounded(sizes: np.ndarray) -> np.ndarray:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..spaces.space import Space
+from ..spaces.text_rules import TextRule
 from ..steps import weighting
 from .registry import find_model
 
@@ -12,7 +13,7 @@ def methods(space: Space) -> str:
     model = find_model(space.model)
     sentences = list(model.methods(space))
     if space.dims:
-        sentences.append(_comparison(model.text_weight(space)))
+        sentences.append(_comparison(space.text_rule, model.text_weight(space)))
     listed = "; ".join(
         f"{name.replace('_', '-')} = {_value(value)}" for name, value in _settings(space).items()
     )
@@ -38,12 +39,17 @@ def _settings(space: Space) -> dict[str, Any]:
     return settings
 
 
-def _comparison(weight: str | None) -> str:
-    weighted = f", and by {weight}" if weight else ""
+def _comparison(rule: TextRule, weight: str | None) -> str:
+    summed = "rows of U for" if rule.is_pseudo_document else "vectors of"
+    factors = [] if rule.is_linear else ["log(1 + f), for its count f in the text"]
+    if weight:
+        factors.append(weight)
+    terms = "word tokens" if rule.is_linear else "distinct words"
+    if factors:
+        terms += f", each multiplied by {', and by '.join(factors)}"
     return (
-        "Similarity was the cosine between vectors. A text's vector was the sum of the vectors of its "
-        f"distinct words, each multiplied by log(1 + f), for its count f in the text{weighted}; "
-        "words outside the vocabulary were left out."
+        f"Similarity was the cosine between vectors. A text's vector was the sum of the {summed} its "
+        f"{terms}; words outside the vocabulary were left out."
     )
 
 

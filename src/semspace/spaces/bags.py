@@ -8,6 +8,7 @@ import numpy as np
 
 from ..text.analyser import Analysed, Analyser
 from ..text.labels import Labels
+from .text_rules import TextRule
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -24,25 +25,39 @@ class Bags:
     total: np.ndarray  # those and the unknown ones
     unknown: dict[int, list[str]]  # by text, for the texts that have any; each word once
     width: int
+    rule: TextRule
 
     @classmethod
-    def of(cls, texts: Sequence[str], analyser: Analyser, words: Labels) -> "Bags":
-        terms, ids = _terms(texts, analyser, words)
+    def of(cls, texts: Sequence[str], analyser: Analyser, words: Labels, rule: TextRule) -> "Bags":
+        return cls.of_terms(*read_terms(texts, analyser, words), analyser, words, rule)
+
+    @classmethod
+    def of_terms(
+        cls, terms: Analysed, ids: np.ndarray, analyser: Analyser, words: Labels, rule: TextRule
+    ) -> "Bags":
+        """From what `read_terms` gives."""
+        count = len(terms.lengths)
         rows = words.find_all(terms.keys)
         lacking = rows < 0
         lacking[lacking] = [
             terms.keys[at] not in analyser.stop_words for at in np.flatnonzero(lacking).tolist()
         ]
         rows, missed = rows[ids], np.flatnonzero(lacking[ids])
-        owners = np.repeat(np.arange(len(texts)), terms.lengths)
-        known = np.bincount(owners[rows >= 0], minlength=len(texts))
+        owners = np.repeat(np.arange(count), terms.lengths)
+        known = np.bincount(owners[rows >= 0], minlength=count)
         unknown: dict[int, list[str]] = {}
         for text, form in dict.fromkeys(
             zip(owners[missed].tolist(), map(terms.forms.__getitem__, ids[missed].tolist()), strict=True)
         ):
             unknown.setdefault(text, []).append(form)
-        total = known + np.bincount(owners[missed], minlength=len(texts))
-        return cls(rows[rows >= 0], known, total, unknown, len(words))
+        total = known + np.bincount(owners[missed], minlength=count)
+        return cls(rows[rows >= 0], known, total, unknown, len(words), rule)
+
+    @classmethod
+    def of_rows(cls, rows: np.ndarray, offsets: np.ndarray, width: int, rule: TextRule) -> "Bags":
+        """From each token's row, or -1, and where each text starts and the last one ends."""
+        known = np.diff(np.searchsorted(np.flatnonzero(rows >= 0), offsets))
+        return cls(rows[rows >= 0], known, known, {}, width, rule)
 
     @property
     def coverage(self) -> np.ndarray:
@@ -63,14 +78,14 @@ class Bags:
         return counts
 
     def weighted(self, weights: np.ndarray) -> "csr_array":
-        """log(1 + f) times each word's weight. A text of one word is that word, so its weight is 1."""
+        """Counts under the rule, times each word's weight. A text of one word is that word, at weight 1."""
         cells = self.counts()
-        cells.data = np.log1p(cells.data) * weights[cells.indices]
+        cells.data = self.rule.repeats(cells.data) * weights[cells.indices]
         cells.data[cells.indptr[:-1][self.known == 1]] = 1
         return cells
 
 
-def _terms(texts: Sequence[str], analyser: Analyser, words: Labels) -> tuple[Analysed, np.ndarray]:
+def read_terms(texts: Sequence[str], analyser: Analyser, words: Labels) -> tuple[Analysed, np.ndarray]:
     """The texts' terms, and each token's place among them. Much text is read as a corpus is."""
     if analyser.tokens != "words" or analyser.phrases or sum(map(len, texts)) < MUCH_TEXT:
         terms = analyser.analyse(texts, words.index)

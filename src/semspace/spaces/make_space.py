@@ -19,6 +19,7 @@ from ..steps.sparse import Sparse
 from ..steps.weighting import matrix_margins, reweigh, text_weights
 from ..version import __version__
 from .space import Space
+from .text_rules import SUM, TextRule
 
 NOISE = 1e-6  # a vector this much shorter than the longest is rounding error, with no direction of its own
 
@@ -48,7 +49,7 @@ def word_arrays(reduction: Reduction, corpus: Corpus, weights: np.ndarray, job: 
     }
 
 
-def describe(model: str, corpus: Corpus, words: int) -> dict[str, Any]:
+def describe(model: str, corpus: Corpus, words: int, rule: TextRule = SUM) -> dict[str, Any]:
     """The manifest of a space with that many words. `build` adds its settings and notes."""
     counts = {
         "documents": len(corpus.ids),
@@ -58,7 +59,17 @@ def describe(model: str, corpus: Corpus, words: int) -> dict[str, Any]:
         "dropped_words": len(corpus.words) - words,
     }
     about = {"fingerprint": corpus.fingerprint, "version": __version__, "notes": []}
-    return {"model": model, "settings": {}, "counts": counts, **about}
+    return {"model": model, "settings": {}, "counts": counts, "text_rule": rule.name, **about}
+
+
+def _singular_vectors(reduction: Reduction, job: Job) -> Stored:
+    """U, from word vectors that are U·S^p."""
+    vectors, values = reduction.vectors, reduction.singular_values
+    assert not isinstance(vectors, Sparse) and values is not None
+    basis = job.scratch.empty(vectors.shape, np.float32)
+    for rows in panels(vectors):
+        basis[rows] = (np.asarray(vectors[rows]) / values**reduction.exponent).astype(np.float32)
+    return basis
 
 
 def make_space(
@@ -68,11 +79,13 @@ def make_space(
     model: str = "custom",
     counts: Matrix | None = None,
     weights: Callable[[Margins], np.ndarray] | None = None,
+    rule: TextRule = SUM,
     job: Job | None = None,
 ) -> Space:
     """A space from vectors for some of the corpus's words. Pass their term-document `counts` if at hand.
 
     `weights` gives each word's weight in a text from its margins there. The default is `text_weights`.
+    `rule` says how the weighted words add up.
     """
     job = job or Job()
     if counts is None:
@@ -80,11 +93,12 @@ def make_space(
     margins, sparse = matrix_margins(counts, job)[0], isinstance(reduction.vectors, Sparse)
     in_text = weights(margins).astype(np.float32) if weights else text_weights(margins, sparse)
     arrays = word_arrays(reduction, corpus, in_text, job)
-    passages = reweigh(counts, lambda f, row, column: np.log1p(f) * in_text.take(row), job).cells
+    passages = reweigh(counts, lambda f, row, column: rule.repeats(f) * in_text.take(row), job).cells
     if isinstance(reduction.vectors, Sparse):
         arrays["passage_lengths"] = row_lengths(passages, job)
     else:
-        arrays["passage_lengths"] = Operator(passages, job).lengths(reduction.vectors)
+        basis = _singular_vectors(reduction, job) if rule.is_pseudo_document else reduction.vectors
+        arrays["passage_lengths"] = Operator(passages, job).lengths(basis)
     return Space(
-        describe(model, corpus, len(reduction.rows)), arrays | store.nest("passages", passages.arrays())
+        describe(model, corpus, len(reduction.rows), rule), arrays | store.nest("passages", passages.arrays())
     )

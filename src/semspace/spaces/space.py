@@ -186,7 +186,7 @@ class Space(WordVectors):
 
     @cached_property
     def passages(self) -> Any:
-        """passages x words, sparse: log(1 + f) · weight. Times `vectors`, these are the passages' vectors."""
+        """passages x words, sparse: each word's part in the passage's vector, under `text_rule`."""
         self.array("passages.indptr", self.corpus.passages + 1)
         return Sparse.from_arrays(store.unnest("passages", self.arrays)).to_scipy()
 

@@ -17,6 +17,7 @@ from ..steps.sparse import Sparse
 from ..text.analyser import Analyser
 from ..text.labels import Labels
 from .bags import Bags
+from .text_rules import LOG, TEXT_RULES, TextRule
 
 
 class WordVectors:
@@ -80,8 +81,16 @@ class WordVectors:
 
     @cached_property
     def weights(self) -> np.ndarray:
-        """Each word's weight in a text, whose vector is Σ log(1 + f) · weight · vector."""
+        """Each word's weight in a text."""
         return self.array("weights", len(self))
+
+    @property
+    def text_rule(self) -> TextRule:
+        """How a text's words add up to its vector. Spaces of format 1 name no rule, and use log(1 + f)."""
+        name = self.manifest.get("text_rule", LOG.name)
+        if not isinstance(name, str) or name not in TEXT_RULES:
+            raise store.Damage(f"{name!r} is not a rule for texts", self.path or "the space")
+        return TEXT_RULES[name]
 
     @property
     def frequencies(self) -> np.ndarray | None:
@@ -130,7 +139,7 @@ class WordVectors:
         """The known and unknown words of each text."""
         if isinstance(texts, str):
             raise SemspaceError("give a list of words or texts, not one string")
-        return Bags.of(texts, self.analyser, self.words)
+        return Bags.of(texts, self.analyser, self.words, self.text_rule)
 
     def find(self, words: Sequence[str]) -> np.ndarray:
         """Each word's row; -1 for one that is unknown, has no vector, or is really several words."""
@@ -146,20 +155,33 @@ class WordVectors:
             raise self.unknown(word)
         return row
 
-    def embed(self, texts: Sequence[str] | Bags) -> Any:
-        """texts x dims. A text with no known word gives zeros, which every measure reads as missing."""
+    def embed(self, texts: Sequence[str] | Bags, *, as_texts: bool | np.ndarray = False) -> Any:
+        """texts x dims. A text with no known word gives zeros, which every measure reads as missing.
+
+        A single word gets its own vector. `as_texts`, for all or for each, makes it a text of one word,
+        which differs only where texts are pseudo-documents.
+        """
         bags = texts if isinstance(texts, Bags) else self.bags(texts)
         if (bags.known == 1).all():
-            return self.vectors[bags.rows]
-        return bags.weighted(self.weights) @ self.vectors
+            sums = self.vectors[bags.rows]
+        else:
+            sums = bags.weighted(self.weights) @ self.vectors
+        return self.as_texts(sums, (bags.total > 1) | as_texts)
 
-    def query(self, item: Any) -> Any:
+    def as_texts(self, sums: Any, chosen: bool | np.ndarray = True) -> Any:
+        """Sums of word vectors, with the chosen rows moved to the coordinates that texts are compared in."""
+        if not self.text_rule.is_pseudo_document or self.singular_values is None:
+            return sums
+        scales = (self.singular_values**self.exponent).astype(np.float32)
+        return np.where(np.reshape(chosen, (-1, 1)), sums / scales, sums)
+
+    def query(self, item: Any, *, as_text: bool = False) -> Any:
         """One word, text or vector as a matrix of one row. Unknown words are named: in a warning if the
         text has others, else in an `UnknownWordError`."""
         if not isinstance(item, str):
             return self._as_row(item)
         bags = self.bags([item])
-        vector = self.embed(bags)
+        vector = self.embed(bags, as_texts=as_text)
         if not abs(vector).sum():
             raise self.unknown(item)
         if bags.unknown:

@@ -12,6 +12,7 @@ from ...errors import choose
 from ...experiments.segments import segments
 from ...spaces.make_space import describe, word_arrays
 from ...spaces.space import Space
+from ...spaces.text_rules import LOG
 from ...steps.count.passages import term_document
 from ...steps.matrix import Matrix
 from ...steps.reduction.dimensions import keep_rows
@@ -83,7 +84,7 @@ class Model:
         words = np.arange(len(reduction.rows))
         weights = self._rule(np.full(len(words), np.expm1(1), np.float32), words, words)
         arrays = word_arrays(reduction, self.corpus, weights, self.job)
-        return Space(describe("lsa", self.corpus, len(words)), arrays)
+        return Space(describe("lsa", self.corpus, len(words), LOG), arrays)
 
 
 def count_passages(corpus: Corpus, set_aside: bool, seed: int, job: Job) -> tuple[Matrix, list[list[str]]]:

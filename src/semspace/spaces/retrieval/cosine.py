@@ -37,9 +37,11 @@ class CosineFinder(Finder):
         An unreduced space compares weighted words directly, as the plain vector space model does.
         """
         space, bags = self._space, self._space.bags(texts)
-        vectors = bags.weighted(space.weights).toarray() if space.is_sparse else space.embed(bags)
-        through_words = unit(vectors, np.nan).T
-        through_words = through_words if space.is_sparse else space.vectors @ through_words
+        if space.is_sparse:
+            through_words = unit(bags.weighted(space.weights).toarray(), np.nan).T
+        else:
+            queries = unit(space.embed(bags, as_texts=True), np.nan)
+            through_words = space.vectors @ space.as_texts(queries).T
         if len(texts) > FEW_QUERIES:
             from ...steps.products import Operator
 
