@@ -81,3 +81,53 @@ def test_refusals(cells, options, message):
 def test_usable_columns(dated, imported):
     assert usable_columns(dated) == ["year", "era", "coin"]
     assert usable_columns(imported) == []
+
+
+AGES = [str(age) for age in range(18, 91)] * 3
+
+
+@pytest.mark.filterwarnings("ignore:left out")
+@pytest.mark.parametrize(
+    ("cells", "periods", "names"),
+    [
+        (AGES, "from 70", ["18–69", "70–90"]),
+        (AGES, "18-30, 31-69, 70+", ["18–30", "31–69", "70–90"]),
+        (["20", "40", "60", "80"] * 3, "50", ["20–40", "60–80"]),
+        (YEARS, "1914-18, 1939–45", ["1914–1918", "1939–1945"]),
+        (YEARS, "1900-10;1920 to 1930", ["1900–1910", "1920–1930"]),
+        (YEARS, "1920s,1960s", ["1920–1929", "1960–1969"]),
+        (YEARS, "1848;1918", ["1790–1847", "1848–1917", "1918–2029"]),
+        ([f"{year}-06-30" for year in YEARS], "1914-18,1939-45", ["1914–1918", "1939–1945"]),
+        (["1,5", "2,25", "3,75"] * 3, "2;3,5", ["1,5", "2,25", "3,75"]),
+        (
+            [f"3/{day}/2020" for day in range(1, 31)],
+            "11 March 2020",
+            ["2020-03-01–2020-03-10", "2020-03-11–2020-03-30"],
+        ),
+    ],
+)
+def test_periods_as_people_type_them(cells, periods, names):
+    assert list(grouped(cells, periods)) == names
+
+
+def test_a_count_of_bins_can_be_spelled_out():
+    assert len(grouped(AGES, "20 bins")) == 20
+
+
+@pytest.mark.parametrize(
+    ("cells", "periods", "message"),
+    [
+        (AGES, "70", "70 bins, or a second period"),
+        ([str(age) for age in range(2, 10)] * 3, 5, "5 bins, or a second period"),
+        (YEARS, "1900-10", "one range"),
+        ([f"{year}-06-30" for year in YEARS], "1900-10", "a month or a range"),
+        (YEARS, "1900-1950,1950-2000", "hold 1950"),
+        (YEARS, "1850,1900-1950", "mixes"),
+        (YEARS, "1850/1900", "number or a date"),
+        (["1,5", "2,25", "3,75"] * 3, "2,5", "one start or two"),
+        ([f"3/4/{year}" for year in YEARS], "1945-03-20", "1945-04-03 or 1945-03-04"),
+    ],
+)
+def test_periods_with_two_readings_are_refused(cells, periods, message):
+    with pytest.raises(SemspaceError, match=message):
+        grouped(cells, periods)

@@ -138,8 +138,8 @@ def test_limit_repeats_and_tables():
     assert_same(semspace.import_vectors(pd.DataFrame(VECTORS, WORDS)))
     with pytest.raises(SemspaceError, match="has no words"):
         imported(b"x,y\n0.5,1\n1.5,2\n", "a.csv")
-    with pytest.raises(SemspaceError, match="line 2: '' is not a number"):
-        imported(b"word,x,y\na,,1\n", "a.csv")
+    with pytest.raises(SemspaceError, match="line 2: 'b' is not a number"):
+        imported(b"word,x,y\na,b,1\n", "a.csv")
 
 
 def write_r_matrix(path, words=(b"null", b"cat")):

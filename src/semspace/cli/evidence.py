@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 Bins = Annotated[
     str | None,
     Parameter(
-        help="For numbers or dates: how many periods, or where later ones start, such as 1865,1945. "
-        "Default: up to 6, with equally many documents."
+        help="For numbers or dates: how many periods, where later ones start (1865,1945), or their "
+        "ranges (1861-65,1939-45). Default: up to 6, with equally many documents."
     ),
 ]
 Words = Annotated[list[str], Parameter(consume_multiple=True)]

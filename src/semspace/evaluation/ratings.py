@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..errors import SemspaceError, some
-from ..read.rows import fold, is_number
+from ..read.cells import is_number
+from ..read.rows import fold
 from ..read.sheets import Sheet
 from ..tables.table import Table
 from .scoring import complete_rows, result_row, similarities, unknown_words

@@ -6,22 +6,21 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ..corpus.corpus import Corpus
-from ..errors import SemspaceError, at_least, some, split_commas, warn
+from ..errors import SemspaceError, some, split_commas, warn
+from ..read.cells import Date, is_missing, is_number, read_dates, read_numbers
 from ..spaces.space import Space
+from .boundaries import Periods, Span, in_years, read_periods
 
 FEWEST_DOCUMENTS = 3  # in a period, to tell its documents' differences from the period's own
 MOST_VALUES = 10  # more numbers or dates than this are put in bins
 BINS = 6
 MOST_GROUPS = 200
-_MISSING = {"", "NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NaT", "null", "NULL", "None"}
-_ISO_DATE = re.compile(r"(\d{4})[-/](\d\d?)(?:[-/](\d\d?))?(?:[T ].*)?")
 _YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)")
-
-Periods = int | str | Sequence[float | str] | None
 
 
 @dataclass(frozen=True)
@@ -55,8 +54,8 @@ def group_documents(
 ) -> Grouping:
     """Categories in order of appearance, or numbers and dates in rising order and, if many, in bins.
 
-    `periods` is the number of bins, which hold about equally many documents, or the values at which the
-    second and later bins start; a number over 200 is such a value. It may be text, such as "1865,1945".
+    `periods` is the number of bins, which hold about equally many documents, the values at which the
+    second and later bins start, or ranges. It may be text, such as "1865,1945" or "1861-65, 1939-45".
     `groups` chooses some of the resulting names, and their order. Commas part the names in an item that
     is not itself one.
     """
@@ -79,33 +78,28 @@ def usable_columns(space: Space) -> list[str]:
 def _grouping(
     corpus: Corpus, by: str, periods: Periods, groups: Sequence[str] | None
 ) -> tuple[Grouping, list[str]]:
-    if isinstance(periods, str):
-        periods = int(periods) if periods.strip().isdecimal() else periods.replace(",", " ").split()
-    if isinstance(periods, int) and periods > MOST_GROUPS:
-        periods = [periods]
     cells = [(cell or "").strip() for cell in corpus.column(by)]
-    counts = Counter(cell for cell in cells if cell not in _MISSING)
+    counts = Counter(cell for cell in cells if not is_missing(cell))
     if groups is not None:
         groups = [
             part for name in map(str, groups) for part in ([name] if name in counts else split_commas(name))
         ]
     named = groups is not None and periods is None and all(name in counts for name in groups)
-    scale = _scale(counts)
+    scale = _scale(counts, by)
     if periods is not None and not scale:
         raise SemspaceError(f"--periods needs numbers or dates, but {by!r} holds {some(counts, 3)}")
-    if scale and periods is None and not named and _needs_bins(counts):
-        periods = int(np.clip(counts.total() // 15, 2, BINS))
-    if periods is not None:
-        grouping = _bins(cells, scale, periods)
+    notes: list[str] = []
+    if periods is not None or (scale and not named and _needs_bins(counts)):
+        grouping = _bins(cells, scale, periods, notes)
     else:
-        names = sorted(counts, key=lambda cell: scale.get(cell, (math.inf, cell))[0])
+        names = sorted(counts, key=lambda cell: scale[cell].value if cell in scale else math.inf)
         merged = {cell: cell.removesuffix(".0") if scale else cell for cell in names}
         numbers = {name: number for number, name in enumerate(dict.fromkeys(merged.values()))}
         labels = [numbers[merged[cell]] if cell in merged else -1 for cell in cells]
         grouping = Grouping(list(numbers), np.array(labels), bool(scale))
-    notes = []
-    if lost := np.count_nonzero(grouping.labels < 0):
-        notes.append(f"left out {lost:,} documents with no usable {by!r}")
+    if lost := [cell for cell, label in zip(cells, grouping.labels.tolist(), strict=True) if label < 0]:
+        held = some(map(repr, dict.fromkeys(lost)), 3)
+        notes.append(f"left out {len(lost):,} documents whose {by!r} is in no group: {held}")
     if groups is not None:
         typed = {name.replace("–", "-"): name for name in grouping.names}
         names = list(dict.fromkeys(typed.get(name, name) for name in groups))
@@ -127,49 +121,73 @@ def _grouping(
     return grouping.only(np.flatnonzero(large).tolist()), notes
 
 
-def _point(cell: str) -> tuple[float, str] | None:
-    """A number, an ISO date in years, or the first year that a cell names; and how to show it."""
-    if date := _ISO_DATE.fullmatch(cell):
-        whole, month, day = (int(part or 1) for part in date.groups())
-        if month <= 12:
-            return whole + (month - 1) / 12 + (day - 1) / 372, re.split("[T ]", cell)[0]
-    with suppress(ValueError):
-        number = float(cell)
-        return (number, cell.removesuffix(".0")) if math.isfinite(number) else None
-    year = _YEAR.search(cell)
-    return (float(year[0]), year[0]) if year else None
+class _Point(NamedTuple):
+    """A cell's place on a scale, how a period's name shows it, and the date that it is, if any."""
+
+    value: float
+    shown: str
+    date: Date | None = None
 
 
-def _scale(counts: Counter[str]) -> dict[str, tuple[float, str]]:
-    """Each value's `_point`, if most values have one. A few such as "undated" are then missing."""
-    points = {cell: point for cell in counts if (point := _point(cell))}
-    distinct = len({value for value, _ in points.values()})
-    return points if distinct > 1 and len(points) >= 0.8 * len(counts) else {}
+def _scale(counts: Counter[str], by: str) -> dict[str, _Point]:
+    """Each cell as a date, a number or the first year that it names, if most cells are one of those.
+
+    A few others, such as "undated", are then missing.
+    """
+    dates = read_dates(counts)
+    years = {cell: year[0] for cell in counts if (year := _YEAR.search(cell))}
+    numeric = [cell for cell in counts if cell not in dates and is_number(cell)]
+    if len({*dates, *years, *numeric}) < 0.8 * len(counts):
+        return {}
+    points = {cell: _Point(float(year), year) for cell, year in years.items()}
+    numbers = read_numbers(numeric, lambda _: f"the column {by!r}").tolist()
+    for cell, number in zip(numeric, numbers, strict=True):
+        points[cell] = _Point(number, cell.removesuffix(".0"))
+    yearly = len({date.parts[0] for date in dates.values()}) == len(dates)
+    for cell, date in dates.items():
+        points[cell] = _Point(in_years(date), str(date.parts[0] if yearly else date), date)
+    return points if len({point.value for point in points.values()}) > 1 else {}
 
 
 def _needs_bins(counts: Counter[str]) -> bool:
     return len(counts) > MOST_VALUES or bool(np.median(list(counts.values())) < FEWEST_DOCUMENTS)
 
 
-def _bins(
-    cells: list[str], scale: dict[str, tuple[float, str]], periods: int | Sequence[float | str]
-) -> Grouping:
-    values = np.array([scale[cell][0] if cell in scale else np.nan for cell in cells])
+def _bins(cells: list[str], scale: dict[str, _Point], periods: Periods, notes: list[str]) -> Grouping:
+    values = np.array([scale[cell].value if cell in scale else np.nan for cell in cells])
     known = ~np.isnan(values)
-    distinct, places, sizes = np.unique(values[known], return_inverse=True, return_counts=True)
-    if isinstance(periods, int | np.integer):
-        at_least(2, periods=int(periods))
-        bins = (np.cumsum(sizes) - sizes / 2) * min(periods, sizes.sum()) // sizes.sum()
+    dates = [point.date for point in scale.values() if point.date]
+    if periods is None:
+        wanted: int | list[Span] = int(np.clip(known.sum() // 15, 2, BINS))
     else:
-        starts = [_point(str(start).strip()) for start in periods]
-        if None in starts:
-            raise SemspaceError(
-                f"a period starts at a number or a date such as 1945-09-02, not {some(periods)}"
-            )
-        bins = np.searchsorted(sorted(start[0] for start in starts if start), distinct, "right")
+        wanted = read_periods(periods, values[known], bool(dates))
+    if not isinstance(wanted, int):
+        _check_spans(wanted, values, dates, notes)
+        known = np.any([(low <= values) & (values < high) for low, high in wanted], axis=0)
+    distinct, places, sizes = np.unique(values[known], return_inverse=True, return_counts=True)
+    if isinstance(wanted, int):
+        bins = (np.cumsum(sizes) - sizes / 2) * min(wanted, sizes.sum()) // sizes.sum()
+    else:
+        bins = np.searchsorted([span.low for span in wanted], distinct, "right")
     _, firsts, numbers = np.unique(bins, return_index=True, return_inverse=True)
-    shown = dict(scale.values())
-    ends = zip(distinct[firsts], distinct[np.append(firsts[1:], len(distinct)) - 1], strict=True)
+    shown = {point.value: point.shown for point in scale.values()}
+    names = [
+        "–".join(dict.fromkeys([shown[held[0]], shown[held[-1]]]))
+        for held in np.split(distinct, firsts[1:])
+        if len(held)
+    ]
     labels = np.full(len(cells), -1)
     labels[known] = numbers[places]
-    return Grouping(["–".join(dict.fromkeys([shown[low], shown[high]])) for low, high in ends], labels, True)
+    return Grouping(names, labels, True)
+
+
+def _check_spans(spans: list[Span], values: np.ndarray, dates: list[Date], notes: list[str]) -> None:
+    """Refuse a start that needs the month of a date that has two readings, and note empty periods."""
+    cut_years = {math.floor(low) for low, _ in spans if math.isfinite(low) and low % 1}
+    if doubts := [date.doubt for date in dates if date.doubt and date.parts[0] in cut_years]:
+        raise SemspaceError(
+            f"{doubts[0]}; write the dates as 1945-09-02, or start the periods at whole years"
+        )
+    for low, high in spans:
+        if math.isfinite(low) and not np.any((low <= values) & (values < high)):
+            notes.append(f"no document is in the period that starts at {low:g}")

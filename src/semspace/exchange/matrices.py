@@ -4,12 +4,14 @@ import io
 import itertools
 import warnings
 from collections.abc import Iterator
-from typing import Any
+from contextlib import suppress
 
 import numpy as np
 
 from ..errors import SemspaceError, require, some
-from ..read.rows import TableRows, cell_text, is_number
+from ..read.cells import cell_text, is_missing, is_number, read_numbers
+from ..read.delimited import Row
+from ..read.rows import TableRows
 from ..read.sheets import find_column
 from .word2vec import VectorBatch
 
@@ -34,28 +36,32 @@ def table_parts(table: TableRows) -> Iterator[VectorBatch]:
         batch.insert(0, (1, table.header))
     if batch and all(is_number(cells[key]) and not cell_text(cells[key]).isdigit() for _, cells in batch[:3]):
         raise SemspaceError(f"{table.name} has no words; put them in the first column, or name theirs 'word'")
+    first = batch[:1]  # goes with each batch, since its cells may show the decimal mark
     while batch:
         words = [cell_text(cells[key]).strip() for _, cells in batch]
-        vectors = np.empty((len(batch), len(places)), np.float32)
-        for word, vector, (number, cells) in zip(words, vectors, batch, strict=True):
-            where = f"{table.name}, {table.unit} {number:,}"
-            if not word:
-                raise SemspaceError(f"{where} has no word; fill it in or remove the row")
-            vector[:] = _numbers([cells[place] for place in places], where)
-        yield words, vectors
+        if "" in words:
+            where = f"{table.name}, {table.unit} {batch[words.index('')][0]:,}"
+            raise SemspaceError(f"{where} has no word; fill it in or remove the row")
+        yield words, _numbers(table, first + batch, places).reshape(-1, len(places))[1:]
         batch = list(itertools.islice(table.rows, _BATCH))
 
 
-def _numbers(cells: list[Any], where: str) -> list[float]:
-    numbers = []
-    for cell in cells:
-        try:
-            numbers.append(float(cell.replace(",", ".") if type(cell) is str else cell))
-        except (TypeError, ValueError):
+def _numbers(table: TableRows, rows: list[Row], places: list[int]) -> np.ndarray:
+    """The rows' cells end to end, read as one column is. A missing number is NaN."""
+    cells = [row[place] for _, row in rows for place in places]
+    with suppress(TypeError, ValueError):  # numbers as programs write them
+        return np.fromiter(map(float, cells), np.float64, len(cells))
+
+    def where(cell: int) -> str:
+        return f"{table.name}, {table.unit} {rows[cell // len(places)][0]:,}"
+
+    numbers = read_numbers(cells, where)
+    for cell in np.flatnonzero(np.isnan(numbers)).tolist():
+        if not is_missing(cells[cell], among_numbers=True):
             raise SemspaceError(
-                f"{where}: {cell_text(cell)[:40]!r} is not a number as in -1234.5; "
+                f"{where(cell)}: {cell_text(cells[cell])[:40]!r} is not a number as in -1234.5; "
                 "give each word one in every other column"
-            ) from None
+            )
     return numbers
 
 

@@ -9,7 +9,7 @@ from .._runtime.job import Job
 from ..errors import SemspaceError, require
 from ..models.build import build
 from ..models.lsa.recipe import LsaSettings
-from ..read.rows import cell_text
+from ..read.cells import cell_text
 from ..spaces.space import Space
 from ..spaces.truncation import words_alone
 from ..steps.matrix import Matrix

@@ -6,7 +6,7 @@ import numpy as np
 
 from .._runtime.workers import spans
 from ..errors import SemspaceError, at_least, some, warn
-from ..read.rows import cell_text
+from ..read.cells import cell_text
 from ..spaces.space import Space
 from ..steps.compare.measures import best
 from ..tables.table import Table

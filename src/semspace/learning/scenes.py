@@ -8,9 +8,10 @@ from typing import Any
 
 from ..errors import SemspaceError, some, warn
 from ..read import files
+from ..read.cells import cell_text, is_missing
 from ..read.chat import check_speakers, read_chat, speaker_codes
 from ..read.folders import RECORDS, list_files
-from ..read.rows import cell_text, is_frame
+from ..read.rows import is_frame
 from ..read.sheets import Sheet, find_column, need_column, read_sheet
 from ..tables.table import Table
 from ..text.tokens import fold, split_tokens
@@ -23,7 +24,6 @@ INTENDED = ("intended", "objects.referred", "objects referred", "intention")
 SESSION = ("session", "file", "video", "dyad")
 _CUE = re.compile(r"cue|eye|gaze|look|hand|hold|touch|point|mouth", re.IGNORECASE)
 _SEPARATOR = re.compile(r"[,;|，；、\n]")
-_NOTHING = {"", "NA", "N/A", "#N/A", "-", "none", "None"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -259,7 +259,7 @@ class _Labels:
     @staticmethod
     def _parts(cell: str) -> list[str]:
         parts = (part.strip().strip("'\"") for part in _SEPARATOR.split(cell.strip().strip("[]").rstrip(".")))
-        return [part for part in parts if part not in _NOTHING]
+        return [part for part in parts if not is_missing(part) and part.lower() != "none"]
 
 
 def label_key(label: str) -> str:

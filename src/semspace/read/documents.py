@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from ..errors import SemspaceError, at_least, some
 from ..tables.table import Table
 from . import chat, conllu, files, folders, rows, wiki
+from .cells import is_null
 from .document import Document, pieces
 from .records import Columns, utf8
 
@@ -178,7 +179,7 @@ class Reader:
         for number, item in enumerate(items, 1):
             if number == 1 and isinstance(item, Mapping):
                 yield from self._columns.from_records(itertools.chain([item], items), "the table")
-            elif _is_missing(item):
+            elif is_null(item):
                 yield Document(str(number), b"", {})
             elif self.tokens == "words" and isinstance(item, str):
                 yield Document(str(number), utf8(item), {})
@@ -264,11 +265,6 @@ def _is_short_prose(first: bytes) -> bool:
 
 def _is_conllu(path: str) -> bool:
     return files.suffix_of(path) == ".conllu"
-
-
-def _is_missing(item: Any) -> bool:
-    """None, NaN or pandas's NA."""
-    return item is None or (isinstance(item, float) and item != item) or type(item).__name__ == "NAType"
 
 
 def _is_tokens(item: Any) -> bool:

@@ -9,9 +9,10 @@ from typing import Any
 from ..errors import SemspaceError, some
 from ..tables.table import json_bytes
 from . import wiki
+from .cells import cell_text
 from .document import Document
 from .files import unix_lines
-from .rows import TableRows, cell_text, fold
+from .rows import TableRows, fold
 from .sheets import find_column, need_column
 
 ID_NAMES = ("id", "_id", "doc_id", "document_id", "docno")

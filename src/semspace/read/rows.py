@@ -13,6 +13,7 @@ from typing import Any
 
 from ..errors import SemspaceError, require, warn
 from . import files
+from .cells import cell_text, is_missing, is_number, plain
 from .delimited import Row, delimited_rows
 from .files import File
 from .formulas import uncalculated
@@ -22,8 +23,6 @@ WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 PARQUET_MARK = b"PAR1\x15"
 _MAX_WORKBOOK = 2 << 30  # bytes of XML in a workbook
 _HEAD = 30  # rows among which the header is looked for
-MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "."}  # in a column of numbers
-_DIGITS = re.compile(r"[-+]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?")
 
 
 @dataclass
@@ -46,22 +45,6 @@ def fold(name: str) -> str:
     return re.sub(r"[\s_\-\u200b\ufeff]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
-def cell_text(value: Any) -> str:
-    """A cell as a spreadsheet shows it: 7 and not 7.0, TRUE, a list as its items, missing as empty."""
-    if isinstance(value, str):
-        return value
-    value = _listed(value)
-    if value is None or type(value).__name__ == "NAType" or value != value:
-        return ""
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, list | tuple):
-        return " ".join(map(cell_text, value))
-    if isinstance(value, bytes):
-        return value.decode(errors="replace")
-    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
-
-
 def is_frame(source: object) -> bool:
     """Whether this is a pandas DataFrame, without importing pandas."""
     return hasattr(source, "iloc") and hasattr(source, "columns")
@@ -73,13 +56,9 @@ def frame_rows(frame: Any) -> TableRows:
         frame = frame.reset_index()
     series = [frame.iloc[:, column] for column in range(frame.shape[1])]
     columns = [values.astype(object).where(values.notna(), None).tolist() for values in series]
-    columns = [[_listed(value) for value in column] for column in columns]
+    columns = [[plain(value) for value in column] for column in columns]
     rows = enumerate(map(list, zip(*columns, strict=True)), 1)
     return TableRows("the DataFrame", [str(name) for name in frame.columns], rows, "row")
-
-
-def _listed(value: Any) -> Any:
-    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def record_rows(records: Iterable[tuple[int, dict[str, Any]]], name: str, unit: str = "line") -> TableRows:
@@ -263,18 +242,6 @@ def _outranks(head: list[Row], row: int, start: int, matches: int) -> bool:
     return matches > 1 or ((set_apart or fuller) and not any(map(is_number, cells)))
 
 
-def bare_number(text: str) -> str:
-    """A number with plain digits and minus, and without the spaces that group thousands."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).replace("−", "-")
-    return re.sub(r"(?<=\d) (?=\d{3}\b)", "", text) if " " in text else text
-
-
-def is_number(value: Any) -> bool:
-    """Whether a cell is a number in any usual spelling."""
-    return bool(_DIGITS.fullmatch(bare_number(cell_text(value).strip())))
-
-
 def _is_header(head: list[list[Any]], wanted: set[str]) -> bool:
     """Whether the first row holds wanted names, or holds no number and stands over a column of them."""
     numeric = [list(map(is_number, cells)) for cells in head]
@@ -285,7 +252,9 @@ def _is_header(head: list[list[Any]], wanted: set[str]) -> bool:
     below = itertools.zip_longest(*numeric[1:], fillvalue=False)
     texts = [cell_text(value).strip().lower() for value in head[0]]
     names = {
-        place for place, text in enumerate(texts) if text not in MISSING and not re.search(r"\d[.,]\d", text)
+        place
+        for place, text in enumerate(texts)
+        if not is_missing(text, among_numbers=True) and not re.search(r"\d[.,]\d", text)
     }
     return any(place in names and 2 * sum(column) > len(column) for place, column in enumerate(below))
 

@@ -1,8 +1,6 @@
 """A table as people save it, held in memory: the one way in for sheets, test sets and the like."""
 
 import itertools
-import math
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -12,24 +10,11 @@ import numpy as np
 from ..errors import SemspaceError, some, warn
 from ..tables.table import Column, Table
 from . import files
+from .cells import cell_text, is_missing, read_numbers
 from .files import Upload
-from .rows import (
-    MISSING,
-    TableRows,
-    bare_number,
-    cell_text,
-    file_rows,
-    fold,
-    frame_rows,
-    is_frame,
-    record_rows,
-)
+from .rows import TableRows, file_rows, fold, frame_rows, is_frame, record_rows
 
 __all__ = ["Sheet", "Upload", "read_sheet"]
-
-_EITHER = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")  # a thousand and more, or one and a bit
-_POINT = re.compile(r"[-+]?(?:\d{1,3}(?:,\d{3})+|\d*)(?:\.\d*)?(?:[eE][-+]?\d+)?")
-_COMMA = re.compile(r"[-+]?(?:\d{1,3}(?:\.\d{3})+|\d*)(?:,\d*)?(?:[eE][-+]?\d+)?")
 
 
 @dataclass
@@ -81,24 +66,14 @@ class Sheet:
 
     def numbers(self, column: str | int) -> np.ndarray:
         """The cells as float64, with a decimal point or a decimal comma. Empty and `NA` are NaN."""
-        texts = [bare_number(text) for text in self.column(column)]
-        commas = [row for row, text in enumerate(texts) if "," in text]
-        telling = [texts[row] for row in commas if not _EITHER.fullmatch(texts[row])]
-        if commas and not telling and not any("." in text for text in texts):
-            raise SemspaceError(
-                f"{self.where(commas[0])}: the comma in {texts[commas[0]]!r} may mark decimals or thousands; "
-                "write the column with a decimal point and no other marks"
-            )
-        decimal_comma = any(not _POINT.fullmatch(text) for text in telling)
-        numbers = np.full(len(texts), np.nan)
-        for row, text in enumerate(texts):
-            if text.lower() not in MISSING:
-                numbers[row] = _number(text, decimal_comma)
-                if not math.isfinite(numbers[row]):
-                    raise SemspaceError(
-                        f"{self.where(row)}: {self.column(column)[row]!r} in the column "
-                        f"{self.header[self.index(column)]!r} is not a number; mend it or empty the cell"
-                    )
+        cells = self.cells[self.index(column)]
+        numbers = read_numbers(cells, self.where)
+        for row in np.flatnonzero(~np.isfinite(numbers)).tolist():
+            if not is_missing(cells[row], among_numbers=True):
+                raise SemspaceError(
+                    f"{self.where(row)}: {cell_text(cells[row]).strip()!r} in the column "
+                    f"{self.header[self.index(column)]!r} is not a number; mend it or empty the cell"
+                )
         return numbers
 
     def where(self, row: int) -> str:
@@ -200,16 +175,6 @@ def need_column(header: Sequence[str], name: str, source: str) -> int:
         listed = some((repr(known[:40]) for known in header), limit=40)
         raise SemspaceError(f"{source} has no column {name!r}; its columns are {listed}")
     return place
-
-
-def _number(text: str, decimal_comma: bool) -> float:
-    """NaN for what is not a number."""
-    if not (_COMMA if decimal_comma else _POINT).fullmatch(text):
-        return math.nan
-    try:
-        return float(text.replace(".", "").replace(",", ".") if decimal_comma else text.replace(",", ""))
-    except ValueError:
-        return math.nan
 
 
 def _free(name: str, taken: Iterable[str], *, exact: bool) -> str:

@@ -76,7 +76,7 @@ def test_bad_filters(space):
         ("year=>2000", "cannot read"),
         ("year<>2000", "cannot read"),
         (5, "cannot read"),
-        ("day>31/12/1999", "write dates as 2000-12-31"),
+        ("day>3/12/1999", "write dates as 2000-12-31"),
     ],
 )
 def test_a_filter_that_would_be_misread_is_refused(space, where, message):
@@ -85,10 +85,10 @@ def test_a_filter_that_would_be_misread_is_refused(space, where, message):
 
 
 def test_cells_that_cannot_be_compared_are_named_every_time():
-    rows = [{"text": "A heart.", "day": day} for day in ("2001-03-04", "3/4/1999")]
+    rows = [{"text": "A heart.", "day": day} for day in ("2001-03-04", "spring")]
     space = semspace.build(rows, model="search")
     for _ in range(2):
-        with pytest.warns(SemspaceWarning, match="cannot compare: '3/4/1999'"):
+        with pytest.warns(SemspaceWarning, match="cannot compare: 'spring'"):
             assert space.search("heart", where="day>2000-06")["id"] == ["1"]
 
 

@@ -10,7 +10,8 @@ import numpy as np
 
 from ...errors import SemspaceError, some, warn
 from ...read import files
-from ...read.rows import cell_text, fold
+from ...read.cells import cell_text
+from ...read.rows import fold
 from ...read.sheets import Sheet, read_sheet
 from ...tables.table import Table
 from .index import IndexedSpace

@@ -9,17 +9,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...errors import SemspaceError, some, warn
+from ...read.cells import Date, is_missing, is_number, number_readings, read_dates, read_numbers
 from ...text.tokens import fold
 from .collection import Collection
 
 Where = str | Iterable[str] | Mapping[str, Any] | None
 
 _CONDITION = re.compile(r"\s*(.+?)\s*(<=|>=|!=|==?|<|>|~)\s*(.*?)\s*", re.DOTALL)
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
-_PLAIN_NUMBER = re.compile(r"[-+]?(0|[1-9]\d{0,14})(\.\d+)?")  # unlike a code, such as 007 or an ISBN
+_CODE = re.compile(r"[-+]?(?:0\d|\d{16}|[\d.,]*e).*")  # equal only as text: 007, a long id, 1e5
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-_DATE = re.compile(r"\d{4}-\d\d(-\d\d([t ].*)?)?")
-_LOCAL_DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}")
+_DATE_LIKE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}")
 _SEVERAL = re.compile(r"(\s(and|or)\s|[,;&|])\s*\w+\s*(!=|[<>=~])", re.IGNORECASE)
 
 
@@ -37,8 +36,9 @@ def parse_where(where: Where) -> tuple[Condition, ...]:
             for field, values in where.items()
             for value in ([values] if np.isscalar(values) or values is None else list(values) or [None])
         )
-    texts = where if isinstance(where, Iterable) and not isinstance(where, str) else [where] * bool(where)
-    return tuple(_parse(str(text)) for text in texts)
+    if isinstance(where, Iterable) and not isinstance(where, str):
+        return tuple(_parse(str(text)) for text in where)
+    return (_parse(str(where)),) if where else ()
 
 
 def _parse(text: str) -> Condition:
@@ -54,8 +54,11 @@ def _parse(text: str) -> Condition:
         raise SemspaceError(
             f"the filter {text!r} holds several; give each its own --where, or quote the value"
         )
-    if sign in _ORDERS and _LOCAL_DATE.fullmatch(value) and not _DATE.fullmatch(value):
-        raise SemspaceError(f"cannot order by the date {value!r}; write dates as 2000-12-31")
+    if sign in _ORDERS and _DATE_LIKE.fullmatch(value):
+        date = read_dates([value]).get(value)
+        if date is None or date.doubt:
+            problem = date.doubt if date else f"cannot order by the date {value!r}"
+            raise SemspaceError(f"{problem}; write dates as 2000-12-31")
     return Condition(field, sign, value)
 
 
@@ -79,9 +82,9 @@ class Filters:
         groups: dict[object, np.ndarray] = {}
         doubts = []
         for condition in conditions:
-            field, value = self._field(condition.field), fold(condition.value)
+            field = self._field(condition.field)
             cells = self._columns[field]
-            verdicts = {cell: _meets(cell, condition.sign, value) for cell in dict.fromkeys(cells)}
+            verdicts = _verdicts(cells, condition)
             if unlike := [repr(cell) for cell, verdict in verdicts.items() if verdict is None]:
                 doubts.append(f"{''.join(condition)} leaves out what it cannot compare: {some(unlike, 3)}")
             group = field if condition.sign == "=" else condition
@@ -103,21 +106,64 @@ class Filters:
         return name if name in named else named[0]
 
 
-def _meets(cell: str | None, sign: str, value: str) -> bool | None:
-    """None where the two have no order: a number, an ISO date and other text compare only with their like."""
-    if cell is None:
-        return False
-    cell = fold(cell)
+def _verdicts(column: Iterable[str | None], condition: Condition) -> dict[str | None, bool | None]:
+    """Whether each distinct cell meets the condition, or None where the two have no order.
+
+    A number, a date and other text compare only with their like. A missing value has no order, and
+    is neither equal nor unequal to a number or a date.
+    """
+    sign, value = condition.sign, fold(condition.value)
+    cells = [cell for cell in dict.fromkeys(column) if cell is not None]
+    verdicts: dict[str | None, bool | None] = {None: False}
     if sign == "~":
-        return value in cell
-    dates = _DATE.fullmatch(cell) and (_DATE.fullmatch(value) or (len(value) == 4 and value.isdecimal()))
-    if dates:  # a year, a month or a day stands for all of it
-        cell, value = cell[: len(value)].replace(" ", "t"), value.replace(" ", "t")
-    if sign not in _ORDERS:
-        numbers = _PLAIN_NUMBER.fullmatch(cell) and _PLAIN_NUMBER.fullmatch(value)
-        return (float(cell) == float(value) if numbers else cell == value) == (sign == "=")
-    if _NUMBER.fullmatch(cell) and _NUMBER.fullmatch(value):
-        return bool(_ORDERS[sign](float(cell), float(value)))
-    if dates or not any(kind.fullmatch(side) for kind in (_NUMBER, _DATE) for side in (cell, value)):
-        return bool(_ORDERS[sign](cell, value))
+        return verdicts | {cell: value in fold(cell) for cell in cells}
+    number, numbers = _as_numbers(cells, condition)
+    date = Date((int(value),)) if len(value) == 4 and value.isdecimal() else read_dates([value]).get(value)
+    dates = read_dates(cells) if date or sign in _ORDERS else {}
+    is_text = date is None and not is_number(value)
+    compare = _ORDERS.get(sign, operator.eq if sign == "=" else operator.ne)
+    for cell in cells:
+        text = fold(cell)
+        if sign not in _ORDERS and text == value:
+            verdicts[cell] = sign == "="
+        elif is_missing(cell, among_numbers=not is_text) and (sign in _ORDERS or not is_text):
+            verdicts[cell] = False
+        elif cell in numbers:
+            verdicts[cell] = compare(numbers[cell], number)
+        elif date and not date.doubt and cell in dates:
+            parts = _date_parts(dates[cell], date, condition)
+            verdicts[cell] = None if parts is None else compare(*parts)
+        elif sign not in _ORDERS or (is_text and cell not in dates and not is_number(cell)):
+            verdicts[cell] = compare(text, value)
+        else:
+            verdicts[cell] = None
+    return verdicts
+
+
+def _as_numbers(cells: list[str], condition: Condition) -> tuple[float, dict[str, float]]:
+    """The condition's value and the cells that are numbers, as a sheet reads them; or no cells."""
+    value, ordering = condition.value, condition.sign in _ORDERS
+    readings = set(number_readings(value).values())
+    if not readings or (not ordering and _CODE.fullmatch(value.lower())):
+        return 0, {}
+    numeric = [cell for cell in cells if is_number(cell) and (ordering or not _CODE.fullmatch(cell.lower()))]
+    unsettled = [value] if len(readings) > 1 else []  # 1,250 is read as the column would read it
+    try:
+        numbers = read_numbers(numeric + unsettled, lambda _: f"the filter {''.join(condition)}").tolist()
+    except SemspaceError:
+        if ordering or value not in cells:
+            raise
+        return 0, {}
+    return numbers.pop() if unsettled else readings.pop(), dict(zip(numeric, numbers, strict=True))
+
+
+def _date_parts(cell: Date, value: Date, condition: Condition) -> tuple[tuple[int, ...], ...] | None:
+    """The parts that both have, or None if they do not decide. A year, month or day stands for all of it."""
+    shared = min(len(cell.parts), len(value.parts))
+    if shared == len(value.parts) or cell.parts != value.parts[:shared]:
+        return cell.parts[:shared], value.parts[:shared]
+    if cell.doubt:
+        raise SemspaceError(
+            f"the filter {''.join(condition)}: {cell.doubt}; write the dates as 2000-12-31, or filter by year"
+        )
     return None
