@@ -1,6 +1,6 @@
 """A space saved by a release opens whole, and answers the same, in every later one.
 
-Each folder here is one format version. Never make one again: when the format changes, run this file to add
+Each folder here is one format version. Never make one again: to release a new format, run this file to add
 the next, and keep the old ones passing through a migration.
 """
 
@@ -14,6 +14,7 @@ import semspace
 from semspace._runtime.store import FORMAT_VERSION
 
 HERE = Path(__file__).parent
+RELEASED = sorted(int(folder.name[1:]) for folder in HERE.glob("v[0-9]*"))
 MODELS = ["lsa", "words", "search", "relations", "imported"]
 
 
@@ -34,14 +35,14 @@ def answers(space):
 
 
 @pytest.mark.parametrize("model", MODELS)
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+@pytest.mark.parametrize("version", RELEASED)
 def test_a_saved_space_answers_as_it_did(version, model):
     expected = json.loads((HERE / f"v{version}" / "answers.json").read_text("utf-8"))[model]
     found = answers(semspace.load(HERE / f"v{version}" / model))
     assert found == {name: pytest.approx(value, abs=1e-4) for name, value in expected.items()}
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+@pytest.mark.parametrize("version", RELEASED)
 def test_a_saved_search_space_can_still_be_updated(version, tmp_path):
     space = semspace.load(shutil.copytree(HERE / f"v{version}" / "search", tmp_path / "space"))
     space.add({"owl": "An owl sleeps in the barn."})

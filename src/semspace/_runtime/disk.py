@@ -1,8 +1,6 @@
 """Arrays in .npy files that take memory only while a slice of them is in use."""
 
-import mmap
 import weakref
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from math import prod
 from pathlib import Path
@@ -12,6 +10,7 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import DTypeLike
 
+from .system import delete, map_bytes
 from .workers import spans
 
 HEADER = 128  # what NumPy pads the header of any plain array of one or two axes to
@@ -22,12 +21,7 @@ class TemporaryFile:
     """Deletes its path when the last array that uses it has gone."""
 
     def __init__(self, path: Path) -> None:
-        weakref.finalize(self, self._delete, path)
-
-    @staticmethod
-    def _delete(path: Path) -> None:
-        with suppress(OSError):
-            path.unlink()
+        weakref.finalize(self, delete, path)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +48,10 @@ class DiskArray:
     def nbytes(self) -> int:
         return prod(self.shape) * self.dtype.itemsize
 
+    @property
+    def row_bytes(self) -> int:
+        return prod(self.shape[1:]) * self.dtype.itemsize
+
     def is_whole_file(self) -> bool:
         return self.offset == HEADER and self.path.stat().st_size == HEADER + self.nbytes
 
@@ -62,7 +60,7 @@ class DiskArray:
 
     def __getitem__(self, rows: slice) -> "DiskArray":
         start, stop, _ = rows.indices(len(self))
-        offset = self.offset + start * prod(self.shape[1:]) * self.dtype.itemsize
+        offset = self.offset + start * self.row_bytes
         return replace(self, shape=(max(stop - start, 0), *self.shape[1:]), offset=offset)
 
     def __setitem__(self, rows: slice, values: np.ndarray) -> None:
@@ -74,13 +72,8 @@ class DiskArray:
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> np.ndarray:
         if not self.nbytes:
             return np.empty(self.shape, dtype or self.dtype)
-        skip = self.offset % mmap.ALLOCATIONGRANULARITY
-        with self.path.open("rb") as file:
-            # Copy-on-write, since Numba would compile every kernel again for read-only arrays.
-            pages = mmap.mmap(
-                file.fileno(), skip + self.nbytes, offset=self.offset - skip, access=mmap.ACCESS_COPY
-            )
-        return np.array(np.ndarray(self.shape, self.dtype, pages, skip), dtype, copy=copy)
+        pages = map_bytes(self.path, self.offset, self.offset + self.nbytes)
+        return np.array(pages.view(self.dtype).reshape(self.shape), dtype, copy=copy)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return DiskArray, (self.path, self.dtype, self.shape, self.offset)
@@ -90,10 +83,10 @@ Stored = np.ndarray | DiskArray
 """An array in memory or on disk. Slice it by rows, then read the slice with `np.asarray`."""
 
 
-def panels(array: Stored) -> list[slice]:
+def panels(array: Stored, size: int = PANEL_BYTES) -> list[slice]:
     """Slices of rows, each small enough to hold in memory."""
     row_bytes = prod(array.shape[1:]) * array.dtype.itemsize
-    return spans(len(array), max(1, PANEL_BYTES // max(row_bytes, 1)))
+    return spans(len(array), max(1, size // max(row_bytes, 1)))
 
 
 def write_header(file: BinaryIO, dtype: np.dtype, shape: tuple[int, ...]) -> None:

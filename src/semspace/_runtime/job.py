@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Protocol, Self, TypeVar
 
 import numpy as np
 
-from ..errors import Note, warn
+from ..errors import Note, SemspaceError, warn
 from . import store
-from .disk import Stored
+from .disk import DiskArray, Stored
 from .memory import Scratch
 from .progress import Progress, silent, tracked
+from .system import delete
 from .workers import Workers
 
 T = TypeVar("T")
@@ -63,11 +65,26 @@ class Job:
         if self.key is None:
             return compute()
         path = self.scratch.place() / f"{self.key}.{name}"
-        if store.is_space(path):
-            manifest, arrays = store.read(path, mapped=False)
+        if _is_whole(path):
+            manifest, saved = store.read(path, mapped=False)
+            # Plain files, which a cluster's workers can be sent by their paths.
+            arrays: store.Arrays = {
+                name: DiskArray.open(array.path)
+                for name, array in saved.items()
+                if isinstance(array, DiskArray)
+            }
             self.notes[:] = manifest["notes"]
             warn(f"Resumed a stopped build: its {name} was already done.")
             return kind.from_arrays(arrays)
+        delete(path)
         result = compute()
         store.write(path, {"notes": self.notes}, result.arrays())
         return result
+
+
+def _is_whole(path: Path) -> bool:
+    try:
+        store.verify(path)
+    except SemspaceError:
+        return False
+    return True

@@ -2,132 +2,114 @@
 
 Array files are never rewritten. A save adds new files and then replaces the manifest in one rename, so a
 kill at any moment leaves the old space or the new one, and readers keep the arrays that they have mapped.
+Before it starts, a save lists the old files and the new in a journal. Only those are ever deleted.
 """
 
-import json
 import os
-import re
 import shutil
-import tempfile
+import sys
+import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from math import prod
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any
 
 import numpy as np
-import orjson
 
 from ..errors import SemspaceError
-from .disk import DiskArray, Stored, panels, write_array
+from . import manifest as manifests
+from .arrays import (
+    Arrays,
+    check_indices,
+    check_offsets,
+    checked_array,
+    checked_at,
+    nest,
+    pack,
+    shaped,
+    unnest,
+    unpack,
+)
+from .checksums import Damage, MappedArray, SavedArray, SavedFile, file_checksums
+from .disk import HEADER, DiskArray, Stored, write_array
+from .manifest import FORMAT_VERSION, MANIFEST, is_space, named_files
+from .permissions import Access, Permissions
+from .system import delete
+from .workfolders import LOCK, WorkFolder, clear_abandoned
 
-FORMAT = "semspace"
-FORMAT_VERSION = 1
-MANIFEST = "manifest.json"
-LOCK = ".lock"
-_OUR_FILE = re.compile(r"[\w.]+\.[0-9a-f]{8}\.(npy|json)")
-_WORDS = re.compile(r"(corpus\.)?words\.[0-9a-f]{8}\.npy")  # by which a space is known without its manifest
+__all__ = [
+    "FORMAT_VERSION",
+    "MANIFEST",
+    "Arrays",
+    "Damage",
+    "belongs_to_space",
+    "check_indices",
+    "check_offsets",
+    "check_target",
+    "checked_array",
+    "checked_at",
+    "is_space",
+    "nest",
+    "pack",
+    "read",
+    "shaped",
+    "unnest",
+    "unpack",
+    "verify",
+    "write",
+    "writing",
+]
 
-Arrays = dict[str, Stored]
-
-
-def pack(value: object) -> np.ndarray:
-    """Labels or other JSON values as an array of bytes."""
-    return np.frombuffer(orjson.dumps(value), np.uint8)
-
-
-def unpack(array: Stored) -> Any:
-    try:
-        return orjson.loads(np.asarray(array).data)
-    except orjson.JSONDecodeError as error:
-        raise Damage("its labels cannot be read") from error
-
-
-def nest(prefix: str, arrays: Mapping[str, Stored]) -> Arrays:
-    return {f"{prefix}.{name}": array for name, array in arrays.items()}
-
-
-def unnest(prefix: str, arrays: Mapping[str, Stored]) -> Arrays:
-    start = f"{prefix}."
-    return _Nested({name[len(start) :]: array for name, array in arrays.items() if name.startswith(start)})
-
-
-class _Nested(Arrays):
-    def __missing__(self, name: str) -> Stored:
-        raise Damage(f"its array {name!r} is missing")
-
-
-class Damage(SemspaceError):
-    """A saved space fails a check."""
-
-    def __init__(self, cause: str, path: object = "the space") -> None:
-        super().__init__(f"{path} is damaged: {cause}; build it again or restore a copy")
-        self.cause = cause
-
-
-def checked_array(
-    arrays: Mapping[str, Stored], name: str, *shape: int | None, path: object = "the space"
-) -> np.ndarray:
-    """A saved array that must be there and have that shape, in which None stands for any length."""
-    found = arrays[name].shape if name in arrays else None
-    if (
-        found is None
-        or len(found) != len(shape)
-        or any(wanted not in (None, length) for wanted, length in zip(shape, found, strict=True))
-    ):
-        raise Damage(f"its array {name!r} is missing or has the wrong shape", path)
-    return np.asarray(arrays[name])
-
-
-def check_indices(name: str, indices: Stored, limit: int) -> None:
-    """Kernels have no bounds checks, so every saved index passes here first."""
-    for rows in panels(indices):
-        part = np.asarray(indices[rows])
-        if part.dtype.kind not in "iu" or part.min() < 0 or part.max() >= limit:
-            raise Damage(f"its {name} are out of range")
-
-
-def check_offsets(name: str, offsets: np.ndarray, end: int) -> None:
-    if not len(offsets) or offsets[0] != 0 or offsets[-1] != end or (offsets[1:] < offsets[:-1]).any():
-        raise Damage(f"its {name} are out of order")
-
-
-def is_space(path: Path) -> bool:
-    try:
-        return bool(json.loads((path / MANIFEST).read_bytes())["format"] == FORMAT)
-    except (OSError, ValueError, KeyError, TypeError):
-        return False
+JOURNAL = ".semspace-journal"
+_locked: set[tuple[int, Path]] = set()  # each thread that holds a space's lock, with that space
 
 
 def belongs_to_space(file: Path) -> bool:
-    return (file.name == MANIFEST or bool(_OUR_FILE.fullmatch(file.name))) and is_space(file.parent)
+    return is_space(file.parent) and file.name in {MANIFEST, *named_files(file.parent)}
 
 
 def check_target(path: Path) -> None:
     """Refuse a path where saving would replace something that is not a space, or the remains of one."""
     try:
-        names = set(os.listdir(path)) - {LOCK}
+        names = set(os.listdir(path))
     except FileNotFoundError:
         return
     except OSError as error:
         if not path.exists():
             raise SemspaceError(f"cannot save {path}: {error.strerror}; choose another path") from error
     else:
-        others = {name for name in names if not _OUR_FILE.fullmatch(name)}
-        if not names or is_space(path) or (others <= {MANIFEST} and any(map(_WORDS.fullmatch, names))):
+        ours = {LOCK, JOURNAL, *_journalled(path)}
+        if named := named_files(path):
+            ours |= {MANIFEST, *named}
+        if names <= ours or is_space(path):
             return
     raise SemspaceError(f"{path} exists and is not a semspace space; choose another path or remove it")
 
 
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
-    """Hold an existing space's writer's lock; a second writer waits. Take it before reading to update."""
+    """Hold an existing space's writer's lock; a second writer waits. Take it before reading to update.
+
+    It clears what stopped writers left, and on leaving deletes the files that were replaced meanwhile.
+    """
     from filelock import FileLock
 
-    with FileLock(path.resolve() / LOCK, is_singleton=True):
-        if is_space(path):
-            _delete_unlisted(path)  # what a killed writer left, which may hold removed text
+    path = path.resolve()
+    if (holder := (threading.get_ident(), path)) in _locked:
         yield
+        return
+    with FileLock(path / LOCK):
+        _locked.add(holder)
+        try:
+            Permissions(path).of_work_file().give(path / LOCK)
+            clear_abandoned(path)
+            _delete_replaced(path)
+            yield
+        finally:
+            _locked.remove(holder)
+            _delete_replaced(path)
 
 
 def write(
@@ -136,100 +118,179 @@ def write(
     """Save atomically. `sync` also outlasts a power cut, for changes that cannot simply be run again."""
     check_target(path)
     try:
-        if path.exists():  # in place, since an empty folder may be a mount point or the working directory
-            with writing(path):
+        if path.exists() or not _write_new(path.resolve(), manifest, arrays, sync):
+            with writing(path):  # in place, since the folder may be a mount point or the working directory
+                check_target(path)
                 _write_into(path, manifest, arrays, sync)
-        else:
-            target = path.resolve()
-            target.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(prefix=f".{target.name}.", dir=target.parent) as beside:
-                draft = Path(beside, "space")
-                draft.mkdir()
-                _write_into(draft, manifest, arrays, sync)
-                draft.rename(target)
     except OSError as error:
         raise SemspaceError(
             f"cannot save {path}: {error.strerror}; free some room or choose another path"
         ) from error
 
 
-def _write_into(folder: Path, manifest: Mapping[str, Any], arrays: Mapping[str, Stored], sync: bool) -> None:
-    generation = os.urandom(4).hex()
-    draft = folder / f"manifest.{generation}.json"
+def _write_new(path: Path, manifest: Mapping[str, Any], arrays: Mapping[str, Stored], sync: bool) -> bool:
+    """Write beside the path and rename. False if another writer is making the same space."""
+    clear_abandoned(path)
+    work = WorkFolder.make(path, "save")
+    if not work.claim():
+        path.mkdir(exist_ok=True)
+        return False
     try:
-        listed = {}
-        for name, array in arrays.items():
-            file = folder / f"{name}.{generation}.npy"
-            _place(array, file)
-            listed[name] = {"file": file.name, "dtype": array.dtype.str, "shape": list(array.shape)}
-        entries = {"format": FORMAT, "format_version": FORMAT_VERSION, **manifest, "arrays": listed}
-        draft.write_text(json.dumps(entries, indent=1) + "\n")
-        for file in folder.glob(f"*.{generation}.*") if sync else ():
-            with file.open("r+b") as written:
-                os.fsync(written.fileno())
-        draft.replace(folder / MANIFEST)
+        work.empty()
+        (draft := work.path / "space").mkdir()
+        _write_into(draft, manifest, arrays, sync)
+        _delete_replaced(draft)
+        if path.exists():
+            return False
+        draft.rename(path)
+        return True
     finally:
-        _delete_unlisted(folder)
+        work.discard()
 
 
-def _place(array: Stored, file: Path) -> None:
-    """Link an array that already is a file on this disk; write any other."""
-    if isinstance(array, DiskArray) and array.is_whole_file():
+def _write_into(folder: Path, manifest: Mapping[str, Any], arrays: Mapping[str, Stored], sync: bool) -> None:
+    generation, permissions = os.urandom(4).hex(), Permissions(folder)
+    files = {name: folder / f"{name}.{generation}.npy" for name in arrays}
+    draft, journal = folder / f"manifest.{generation}.json", folder / JOURNAL
+    with journal.open("a", encoding="utf-8") as lines:
+        print("", *named_files(folder), draft.name, *(file.name for file in files.values()), file=lines)
+    permissions.of_work_file().give(journal)
+    listed = {
+        name: {
+            "file": files[name].name,
+            "dtype": array.dtype.str,
+            "shape": list(array.shape),
+            "checksums": _place(array, files[name], permissions.of_file(files[name].name), sync).hex(),
+        }
+        for name, array in arrays.items()
+    }
+    with _new_file(draft, permissions.of_file(MANIFEST), sync):
+        draft.write_bytes(manifests.encode(manifest, listed))
+    draft.replace(folder / MANIFEST)
+    if sync and sys.platform != "win32":  # the rename must reach the disk before the old files go
+        _flush(folder)
+
+
+def _flush(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def _new_file(file: Path, access: Access, sync: bool) -> Iterator[None]:
+    access.create(file)
+    yield
+    if sync:
+        _flush(file)
+    access.give(file)
+
+
+def _place(array: Stored, file: Path, access: Access, sync: bool) -> bytes:
+    """Link an array that already is a file on this disk, and write any other. Returns its checksums.
+
+    A saved file keeps the checksums that it had, so that damage to it is never recorded as sound.
+    """
+    if isinstance(array, DiskArray) and not isinstance(array, MappedArray) and array.is_whole_file():
         try:
             os.link(array.path, file)
         except OSError:
-            shutil.copyfile(array.path, file)
+            with _new_file(file, access, sync):
+                shutil.copyfile(array.path, file)
+        else:
+            if sync:
+                _flush(file)
+            access.give(file)
+        if isinstance(array, SavedArray) and array.file.checksums is not None:
+            return array.file.checksums
     else:
-        write_array(file, array)
+        if isinstance(array, MappedArray) and os.path.exists(array.path):
+            array.file.verify()  # it may have changed since a query checked it
+        with _new_file(file, access, sync):
+            write_array(file, array)
+    return file_checksums(file)
 
 
-def _delete_unlisted(folder: Path) -> None:
-    listed = json.loads((folder / MANIFEST).read_bytes()).get("arrays", {}) if is_space(folder) else {}
-    kept = {entry["file"] for entry in listed.values()}
-    for file in folder.iterdir():
-        if _OUR_FILE.fullmatch(file.name) and file.name not in kept:
-            with suppress(PermissionError):  # Windows, while a reader maps it; the next save deletes it
-                file.unlink()
+def _journalled(folder: Path) -> set[str]:
+    try:
+        return set((folder / JOURNAL).read_text("utf-8", "replace").split()) & set(os.listdir(folder))
+    except FileNotFoundError:
+        return set()
+
+
+def _delete_replaced(folder: Path) -> None:
+    """Delete the journal's files that the manifest does not name, and then the journal."""
+    if not (names := _journalled(folder)):
+        delete(folder / JOURNAL)
+    elif is_space(folder) or not (folder / MANIFEST).exists():  # a broken manifest cannot say what it needs
+        left = [name for name in names - named_files(folder) if not delete(folder / name)]
+        if not left:
+            delete(folder / JOURNAL)
 
 
 def read(path: Path, *, mapped: bool = True) -> tuple[dict[str, Any], Arrays]:
-    """The manifest and the arrays: memory-mapped, or else as `DiskArray`s, which a save can link."""
+    """The manifest and the arrays, which check what is read of them.
+
+    They are mapped at once, or else only while in use, which needs the writer's lock and lets a save link.
+    """
     if not (path / MANIFEST).is_file():
         found = f"is not a semspace space (it has no {MANIFEST})" if path.exists() else "does not exist"
         raise SemspaceError(f"{path} {found}; make a space with 'semspace build' or 'semspace import'")
     while True:
         text = (path / MANIFEST).read_bytes()
         try:
-            return _open(path, json.loads(text), mapped)
+            version, manifest = manifests.decode(text, path)
+            folder, revision = path.resolve(), manifests.revision(text)
+            return manifest, {
+                name: _open(folder, entry, version, revision, mapped)
+                for name, entry in manifest.pop("arrays").items()
+            }
         except SemspaceError:
             raise
-        except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError) as error:
-            if (path / MANIFEST).read_bytes() == text:  # otherwise a writer came between: read again
-                raise Damage(_cause(error), path) from error
+        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+            if (path / MANIFEST).read_bytes() != text:  # a writer came between
+                continue
+            if isinstance(error, FileNotFoundError):
+                raise Damage(f"{Path(error.filename).name} is missing", path) from error
+            if isinstance(error, OSError):
+                raise
+            raise Damage(f"{MANIFEST} cannot be read", path) from error
 
 
-def _open(path: Path, manifest: dict[str, Any], mapped: bool) -> tuple[dict[str, Any], Arrays]:
-    if manifest.pop("format") != FORMAT:
-        raise SemspaceError(f"{path} is not a semspace space; make one with 'semspace build'")
-    if (version := manifest.pop("format_version")) > FORMAT_VERSION:
-        raise SemspaceError(
-            f"{path} has the newer format version {version}, and this semspace reads up to {FORMAT_VERSION}; "
-            "upgrade semspace"
-        )
-    arrays: Arrays = {}
-    for name, entry in manifest.pop("arrays").items():
-        file = path.absolute() / Path(entry["file"]).name
-        try:
-            array = DiskArray.open(file)
-        except (ValueError, SyntaxError, TokenError) as error:
-            raise Damage(f"{file.name} is cut short or is not an array", path) from error
-        if [array.dtype.str, list(array.shape)] != [entry["dtype"], entry["shape"]]:
-            raise Damage(f"{file.name} does not have the shape in the manifest", path)
-        arrays[name] = np.asarray(array) if mapped else array
-    return manifest, arrays
+def _open(folder: Path, entry: Mapping[str, Any], version: int, revision: str, mapped: bool) -> SavedArray:
+    path, dtype, shape = folder / Path(entry["file"]).name, np.dtype(entry["dtype"]), tuple(entry["shape"])
+    size = HEADER + prod(shape) * dtype.itemsize
+    if path.stat().st_size != size or dtype.hasobject:
+        raise Damage(f"{path.name} does not have the size in the manifest", folder)
+    if version == 1:
+        _check_header(path, dtype, shape)
+    checksums = None if version == 1 else bytes.fromhex(entry["checksums"])
+    file = SavedFile(path, size, checksums, revision, mapped)
+    return (MappedArray if mapped else SavedArray)(path, dtype, shape, file=file)
 
 
-def _cause(error: Exception) -> str:
-    if isinstance(error, FileNotFoundError):
-        return f"{Path(error.filename).name} is missing"
-    return f"{MANIFEST} cannot be read"
+def _check_header(path: Path, dtype: np.dtype, shape: tuple[int, ...]) -> None:
+    try:
+        found = DiskArray.open(path)
+    except (ValueError, SyntaxError, TokenError, TypeError) as error:
+        raise Damage(f"{path.name} is not an array", path.parent) from error
+    if (found.dtype, found.shape) != (dtype, shape):
+        raise Damage(f"{path.name} does not have the shape in the manifest", path.parent)
+
+
+def verify(path: Path) -> tuple[int, int, bool]:
+    """Check every byte of a space. Returns its files, its bytes, and whether it has checksums at all."""
+    while True:
+        text = manifests.read_bytes(path)
+        files = [array.file for array in read(path)[1].values() if isinstance(array, SavedArray)]
+        if text == manifests.read_bytes(path):  # otherwise a writer came between
+            break
+    for file in files:
+        file.check(0, file.size)
+        file.pages = None  # so that the pages read do not add up
+    has_checksums = all(file.checksums is not None for file in files)
+    if has_checksums and not manifests.has_saved_layout(text):
+        raise Damage(f"{MANIFEST} is not as it was saved", path)
+    return len(files) + 1, len(text) + sum(file.size for file in files), has_checksums

@@ -7,13 +7,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from ..errors import Outage, SemspaceError, warn
 from ..version import __version__
 from .job import Job
 from .memory import format_size
-from .store import LOCK
+from .system import delete
+from .workfolders import WorkFolder
 
 DISK_PER_BYTE = 3  # the least that a space takes: its text, tokens and counts
 
@@ -24,33 +23,31 @@ def job_key(settings: object, inputs: object, others: Iterable[Path]) -> str:
     return hashlib.sha256(repr((__version__, settings, Path.cwd(), inputs, states)).encode()).hexdigest()[:16]
 
 
-def _clear(folder: Path, key: str | None) -> bool:
+def _clear(work: WorkFolder, key: str | None) -> bool:
     """Delete all but the finished stages of the job `key`. True if another job's stages went."""
-    stale = [path for path in folder.iterdir() if path.name != LOCK and not path.name.startswith(f"{key}.")]
+    stale = [path for path in work.contents() if not path.name.startswith(f"{key}.")]
     stages = [path for path in stale if path.is_dir()]
     for path in stale:
-        shutil.rmtree(path) if path in stages else path.unlink()
+        delete(path)
     return bool(stages)
 
 
 @contextmanager
-def workspace(job: Job, folder: Path, size: int | None) -> Iterator[None]:
-    """Give the job a scratch folder for `size` bytes of text, and delete it afterwards.
+def workspace(job: Job, space: Path, size: int | None) -> Iterator[None]:
+    """Give the job a scratch folder for a space of `size` bytes of text, and delete it afterwards.
 
     The folder outlasts only an interrupted build that has finished a stage, or a killed one.
     """
-    lock, resumable = FileLock(folder / LOCK), False
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise SemspaceError(f"another build is using {folder}; wait for it, or choose another -o") from None
+        work = WorkFolder.make(space, "build")
+        is_free = work.claim()
     except OSError as error:
-        raise SemspaceError(
-            f"cannot write in {folder.parent}: {error.strerror}; choose another -o"
-        ) from error
+        raise SemspaceError(f"cannot write in {space.parent}: {error.strerror}; choose another -o") from error
+    folder, resumable = work.path, False
+    if not is_free:
+        raise SemspaceError(f"another build is using {folder}; wait for it, or choose another -o")
     try:
-        if _clear(folder, job.key):
+        if _clear(work, job.key):
             warn("The input or settings changed since a stopped build, so this one began afresh.")
         if (free := shutil.disk_usage(folder).free) < (needed := DISK_PER_BYTE * (size or 0)):
             raise SemspaceError(
@@ -69,6 +66,7 @@ def workspace(job: Job, folder: Path, size: int | None) -> Iterator[None]:
             f"the disk is full in {folder.parent} ({error.strerror}); free some room or choose another -o"
         ) from error
     finally:
-        if not resumable:
-            shutil.rmtree(folder, ignore_errors=True)
-        lock.release()
+        if resumable:
+            work.release()
+        else:
+            work.discard()

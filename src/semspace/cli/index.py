@@ -1,10 +1,15 @@
 """`semspace index`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import semspace
 
 from .output import progress_bar, say
+
+if TYPE_CHECKING:
+    from .._runtime.job import Job
+    from ..spaces.space import Space
 
 
 def index(space: Path, /) -> None:
@@ -15,12 +20,12 @@ def index(space: Path, /) -> None:
     space
         A saved space.
     """
-    from .._runtime import store
+    from ..spaces.updating import Outcome, update
 
-    semspace.load(space)  # refuses anything else before a lock is put in it
-    with store.writing(space), progress_bar() as progress:
-        opened = semspace.load(space)
-        recall = opened.add_index(progress=progress)
-        manifest, arrays = store.read(space, mapped=False)
-        store.write(space, manifest, {**arrays, "index": opened.arrays["index"]})
+    def add_index(current: "Space", job: "Job") -> Outcome[float]:
+        return Outcome(current.add_index(progress=job.progress), (current.manifest, current.arrays))
+
+    opened = semspace.load(space)
+    with progress_bar() as progress:
+        recall = update(opened, add_index, progress=progress)
     say(f"Indexed {len(opened):,} words. On a sample it finds {recall:.1%} of the exact top 10.")

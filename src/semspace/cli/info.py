@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import semspace
 
+from ..errors import SemspaceError
 from ..tables.display import harmless
 from .output import Output, say
 
@@ -24,7 +25,7 @@ def summary(space: "Space") -> "Table":
     )
 
 
-def info(space: Path, /, *, methods: bool = False, out: Output = Output()) -> None:
+def info(space: Path, /, *, methods: bool = False, verify: bool = False, out: Output = Output()) -> None:
     """Say what a space is, how it was made, and whether it holds the corpus text.
 
     Parameters
@@ -33,9 +34,17 @@ def info(space: Path, /, *, methods: bool = False, out: Output = Output()) -> No
         A saved space.
     methods
         Write a paragraph for a paper's methods section. -o then takes a .txt or .md file too.
+    verify
+        Check every byte against the checksums that were saved. The exit status is 1 if any differs.
     """
+    if methods and verify:
+        raise SemspaceError("give --methods or --verify, not both")
     opened = semspace.load(space)
-    if methods:
+    if verify:
+        checked = opened.verify()
+        out.show(checked if out.json else semspace.Table(checked.columns))
+        say(*checked.extras["notes"])
+    elif methods:
         paragraph = semspace.methods(opened)
         if out.output and out.output.suffix.lower() in (".txt", ".md") and not out.json:
             from ..tables.writing import replacing

@@ -108,8 +108,7 @@ def build(
             if reader.files:
                 named = [Path(value) for value in (options | steps).values() if _is_file(value)]
                 job.key = job_key((chosen.name, settings, steps, reading), reader.files, named)
-            beside = target.resolve()
-            stack.enter_context(workspace(job, beside.with_name(f".{beside.name}.build"), reader.size))
+            stack.enter_context(workspace(job, target.resolve(), reader.size))
         if resources.client is not None:
             from .._runtime.dask import connect
 
@@ -117,7 +116,7 @@ def build(
         corpus = job.stage("reading", Corpus, read)
         space = chosen.build(corpus, settings, job)
         own = {each.name: getattr(settings, each.name) for each in fields(settings)}
-        used = vars(reading) | {"unit": corpus.unit, "encoding": None} | steps | own
+        used = vars(reading) | {"unit": corpus.unit} | steps | own
         recorded = {name: _recorded(value) for name, value in used.items() if value is not None}
         space.manifest |= {"settings": recorded | space.settings, "notes": job.notes}
         if not target:
@@ -126,7 +125,8 @@ def build(
             )
         progress("saving", 0, None)
         space.save(target)
-        return load(target)
+        del corpus, space  # Windows cannot delete the work folder while they map its files
+    return load(target)
 
 
 spell_out(build)

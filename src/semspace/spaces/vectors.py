@@ -1,15 +1,12 @@
 """Labelled vectors in saved arrays, and how words and texts become vectors."""
 
-import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from .._runtime import store
-from .._runtime.disk import Stored
 from ..corpus.corpus import Corpus
 from ..errors import SemspaceError, UnknownWordError, some, warn
 from ..steps.compare.rows import Rows
@@ -17,29 +14,15 @@ from ..steps.sparse import Sparse
 from ..text.analyser import Analyser
 from ..text.labels import Labels
 from .bags import Bags
+from .saved import SavedSpace
 from .text_rules import LOG, TEXT_RULES, TextRule
 
 
-class WordVectors:
+class WordVectors(SavedSpace):
     """A view of a manifest and its arrays; each part is read and checked when first used.
 
     docs/format.md lists the arrays. `Space` adds the questions.
     """
-
-    def __init__(
-        self, manifest: Mapping[str, Any], arrays: Mapping[str, Stored], path: Path | None = None
-    ) -> None:
-        self.manifest, self.arrays, self.path = dict(manifest), dict(arrays), path
-        self._rows: dict[str, Rows] = {}
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a folder that `semspace.load` opens. It replaces a space, and never anything else."""
-        store.write(Path(path), self.manifest, self.arrays)
-
-    def array(self, name: str, length: int | None = None) -> np.ndarray:
-        """A saved array, checked to be there and to have that length."""
-        rest = self.arrays[name].shape[1:] if name in self.arrays else ()
-        return store.checked_array(self.arrays, name, length, *rest, path=self.path or "the space")
 
     @property
     def model(self) -> str:
@@ -72,7 +55,11 @@ class WordVectors:
 
     @property
     def dims(self) -> int:
-        return int(self.vectors.shape[1])
+        return int((self.vectors if self.is_sparse else self.stored("vectors", len(self))).shape[1])
+
+    def _vectors_for(self, rows: np.ndarray) -> Any:
+        """`vectors`, to read those rows of and no others. It saves checking all of a large file."""
+        return self.vectors if self.is_sparse else store.checked_at(self.stored("vectors", len(self)), rows)
 
     @cached_property
     def lengths(self) -> np.ndarray:
@@ -129,6 +116,10 @@ class WordVectors:
     def __contains__(self, word: object) -> bool:
         return isinstance(word, str) and self.find([word])[0] >= 0
 
+    @cached_property
+    def _rows(self) -> dict[str, Rows]:
+        return {}
+
     def rows(self, measure: str = "cosine") -> Rows:
         """The word vectors, ready to be compared under a measure."""
         if measure not in self._rows:
@@ -162,10 +153,8 @@ class WordVectors:
         which differs only where texts are pseudo-documents.
         """
         bags = texts if isinstance(texts, Bags) else self.bags(texts)
-        if (bags.known == 1).all():
-            sums = self.vectors[bags.rows]
-        else:
-            sums = bags.weighted(self.weights) @ self.vectors
+        vectors = self._vectors_for(bags.rows)
+        sums = vectors[bags.rows] if (bags.known == 1).all() else bags.weighted(self.weights) @ vectors
         return self.as_texts(sums, (bags.total > 1) | as_texts)
 
     def as_texts(self, sums: Any, chosen: bool | np.ndarray = True) -> Any:

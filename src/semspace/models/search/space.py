@@ -1,29 +1,23 @@
 """The space that `build --model search` makes."""
 
-import shutil
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from ..._runtime import store
 from ..._runtime.job import Job
-from ..._runtime.memory import Scratch
 from ..._runtime.progress import Progress, silent
-from ..._runtime.workers import Workers
 from ...corpus.corpus import Corpus
 from ...errors import SemspaceError
+from ...spaces import updating
 from ...spaces.space import Space
+from ...spaces.updating import Outcome
 from ...tables.table import Table
 from ...text.labels import Labels
 from .index import Index, latent_weight
 
 if TYPE_CHECKING:
     from .ranking import IndexFinder
-
-WORK = ".update"  # in the space's folder, where a save can link what an update writes
 
 
 class SearchSpace(Space):
@@ -81,22 +75,26 @@ class SearchSpace(Space):
 
         text, id = text or self.settings.get("text"), id or self.settings.get("id")
         unit, speakers = self.settings["unit"], self.settings.get("speakers")
+        encoding = encoding or self.settings.get("encoding")
         reader = open_reader(source, unit, text=text, id=id, encoding=encoding, speakers=speakers)
         reader.needs_speakers = False
-        with self._updating(memory, progress) as (space, job):
+
+        def change(space: SearchSpace, job: Job) -> Outcome[Table]:
             corpus = update.read_additions(reader, space.index, job)
             if not sync:
-                return self._add(space, corpus, update.held_already(space.index, corpus, replace), job)
+                return space._add(corpus, update.held_already(space.index, corpus, replace), job)
             if reader.numbered:
                 raise SemspaceError("--sync matches documents by id, and these have none; name their --id")
             new, stale = update.differences(space.index, corpus, job)
             if new is not None:
-                return self._add(space, new, stale, job)
+                return space._add(new, stale, job)
             if stale:
-                return self._remove(space, stale, job)
-            if self.path is not None:  # another writer may have changed the folder since it was loaded
-                self.__dict__ = vars(SearchSpace(*store.read(self.path), self.path))
-            return Table({"added": [0], "removed": [0], "documents": [len(corpus.ids)]}, notes=job.notes)
+                return space._remove(stale, job)
+            return Outcome(
+                Table({"added": [0], "removed": [0], "documents": [len(corpus.ids)]}, notes=job.notes)
+            )
+
+        return updating.update(self, change, memory, progress)
 
     def remove(
         self, ids: object | Iterable[object], *, memory: int | str | None = None, progress: Progress = silent
@@ -105,44 +103,22 @@ class SearchSpace(Space):
         listed = ids if isinstance(ids, Iterable) and not isinstance(ids, str) else [ids]
         if not (names := list(dict.fromkeys(map(str, listed)))):
             raise SemspaceError("name the id of at least one document to remove")
-        with self._updating(memory, progress) as (space, job):
-            return self._remove(space, names, job)
+        return updating.update(self, lambda space, job: space._remove(names, job), memory, progress)
 
-    def _add(self, old: "SearchSpace", corpus: Corpus, replaced: list[str], job: Job) -> Table:
+    def _add(self, corpus: Corpus, replaced: list[str], job: Job) -> Outcome[Table]:
         from .update import add_documents
 
-        arrays = add_documents(old.index, corpus, job, replaced)
-        return self._become(old, arrays, job, len(corpus.ids), len(replaced), corpus.fingerprint)
+        arrays = add_documents(self.index, corpus, job, replaced)
+        return self._become(self, arrays, job, len(corpus.ids), len(replaced), corpus.fingerprint)
 
-    def _remove(self, old: "SearchSpace", ids: list[str], job: Job) -> Table:
+    def _remove(self, ids: list[str], job: Job) -> Outcome[Table]:
         from .update import remove_documents
 
-        return self._become(old, remove_documents(old.index, ids, job), job, 0, len(ids), ids)
-
-    @contextmanager
-    def _updating(self, memory: int | str | None, progress: Progress) -> Iterator[tuple["SearchSpace", Job]]:
-        """The space as its folder now has it, with other writers kept waiting, and a job that works there."""
-        job = Job(Workers(), Scratch(memory), progress)
-        if self.path is None:
-            yield self, job
-            return
-        if not store.is_space(self.path):
-            raise SemspaceError(f"{self.path} is no longer a space; save this one again and load it")
-        with store.writing(self.path):
-            manifest, arrays = store.read(self.path, mapped=False)
-            if manifest["model"] != self.model:
-                raise SemspaceError(f"{self.path} is no longer a search space; load it again")
-            job.scratch.folder = folder = self.path.absolute() / WORK
-            shutil.rmtree(folder, ignore_errors=True)  # a killed writer's
-            folder.mkdir()
-            try:
-                yield SearchSpace(manifest, arrays, self.path), job
-            finally:
-                shutil.rmtree(folder, ignore_errors=True)
+        return self._become(self, remove_documents(self.index, ids, job), job, 0, len(ids), ids)
 
     def _become(
         self, old: "SearchSpace", arrays: store.Arrays, job: Job, added: int, removed: int, change: object
-    ) -> Table:
+    ) -> Outcome[Table]:
         from .splicing import combined_fingerprint
 
         before = old.manifest["counts"]
@@ -152,15 +128,8 @@ class SearchSpace(Space):
         manifest = old.manifest | {"counts": counts, "fingerprint": fingerprint}
         if removed:  # they name the files that were read
             manifest["notes"] = []
-        if self.path is None:
-            arrays = {name: np.asarray(array) for name, array in arrays.items()}
-        else:
-            job.progress("saving", 0, None)
-            store.write(self.path, manifest, arrays, sync=True)
-            manifest, arrays = store.read(self.path)
-        self.__dict__ = vars(SearchSpace(manifest, arrays, self.path))
         changes = {"added": [added], "removed": [removed], "documents": [counts["documents"]]}
-        return Table(changes, notes=job.notes)
+        return Outcome(Table(changes, notes=job.notes), (manifest, arrays))
 
     @cached_property
     def drift(self) -> float | None:

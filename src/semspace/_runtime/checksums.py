@@ -1,0 +1,146 @@
+"""Saved arrays that check each block of their file the first time that it is read."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
+from numpy.typing import DTypeLike
+from xxhash import xxh3_64_digest
+
+from ..errors import SemspaceError
+from .disk import HEADER, PANEL_BYTES, DiskArray
+from .system import map_bytes
+from .workers import spans
+
+BLOCK = 1 << 18  # bytes of a file under one checksum
+DIGEST = 8  # bytes in a checksum
+
+
+class Damage(SemspaceError):
+    """A saved space fails a check."""
+
+    def __init__(self, cause: str, path: object = "the space") -> None:
+        super().__init__(f"{path} is damaged: {cause}; build it again or restore a copy")
+        self.cause, self.path = cause, path
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Damage, (self.cause, self.path)
+
+
+def _digests(data: np.ndarray) -> bytes:
+    view = data.data
+    return b"".join([xxh3_64_digest(view[start : start + BLOCK]) for start in range(0, len(view), BLOCK)])
+
+
+def file_checksums(path: Path) -> bytes:
+    """The XXH3 of each block of a file, one after another."""
+    parts = spans(path.stat().st_size, PANEL_BYTES)
+    return b"".join(_digests(map_bytes(path, part.start, part.stop)) for part in parts)
+
+
+class SavedFile:
+    """An array's file, and which of its blocks are still to be checked. Threads may share it.
+
+    `checksums` is None in format 1. `revision` stands for the manifest that named the file.
+    """
+
+    def __init__(self, path: Path, size: int, checksums: bytes | None, revision: str, mapped: bool) -> None:
+        self.path, self.size, self.checksums, self.revision = path, size, checksums, revision
+        self.pages = map_bytes(path, 0, size) if mapped else None
+        self.unchecked = np.full(-(-size // BLOCK), checksums is not None)
+        self.is_checked = checksums is None
+
+    def check(self, start: int, stop: int) -> None:
+        """Check the blocks that hold those bytes."""
+        if not self.is_checked and start < stop:
+            first = start // BLOCK
+            self._check_blocks(first + np.flatnonzero(self.unchecked[first : -(-stop // BLOCK)]))
+
+    def check_each(self, starts: np.ndarray, length: int) -> None:
+        """Check the blocks that hold `length` bytes from each of the starts."""
+        if length > BLOCK:
+            self.check(0, self.size)
+        elif length:
+            wanted = np.zeros_like(self.unchecked)
+            wanted[starts // BLOCK] = wanted[(starts + length - 1) // BLOCK] = True
+            self._check_blocks(np.flatnonzero(wanted & self.unchecked))
+
+    def _check_blocks(self, blocks: np.ndarray) -> None:
+        if not len(blocks) or self.checksums is None:
+            return
+        for block in blocks.tolist():
+            start, stop = block * BLOCK, min((block + 1) * BLOCK, self.size)
+            data = map_bytes(self.path, start, stop) if self.pages is None else self.pages[start:stop]
+            if xxh3_64_digest(data.data) != self.checksums[block * DIGEST : (block + 1) * DIGEST]:
+                raise self._damage()
+        self.unchecked[blocks] = False
+        self.is_checked = not self.unchecked.any()
+
+    def verify(self) -> None:
+        """Read the whole file again, whatever has been checked before."""
+        if self.checksums is not None and file_checksums(self.path) != self.checksums:
+            raise self._damage()
+
+    def _damage(self) -> Damage:
+        return Damage(f"{self.path.name} is not as it was saved", self.path.parent)
+
+
+@dataclass(frozen=True, eq=False)
+class SavedArray(DiskArray):
+    """An array of a saved space. `np.asarray` checks the rows that it maps, and a save can link the file."""
+
+    file: SavedFile = field(kw_only=True, repr=False)
+
+    def __setitem__(self, rows: slice, values: np.ndarray) -> None:
+        raise TypeError("a saved array cannot be changed")
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> np.ndarray:
+        self.file.check(self.offset, self.offset + self.nbytes)
+        return super().__array__(dtype, copy)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return np.asarray, (np.asarray(self),)
+
+
+@dataclass(frozen=True, eq=False)
+class MappedArray(SavedArray, NDArrayOperatorsMixin):
+    """An array of a loaded space, which stays readable when its file is deleted.
+
+    Indexing checks only the rows asked for, and gives a NumPy array. Any other use checks it all.
+    """
+
+    @cached_property
+    def _unchecked(self) -> np.ndarray:
+        assert self.file.pages is not None
+        return self.file.pages[HEADER:].view(self.dtype).reshape(self.shape)
+
+    def __getitem__(self, key: Any) -> Any:
+        return self.checked_at(key[0] if isinstance(key, tuple) and key else key)[key]
+
+    def checked_at(self, rows: Any) -> np.ndarray:
+        if not self.file.is_checked:
+            self._check_rows(rows)
+        return self._unchecked
+
+    def _check_rows(self, rows: Any) -> None:
+        if isinstance(rows, slice):
+            if chosen := range(len(self))[rows]:
+                first, last = sorted((chosen[0], chosen[-1]))
+                self.file.check(HEADER + first * self.row_bytes, HEADER + (last + 1) * self.row_bytes)
+        elif (numbers := np.asarray(rows)).dtype.kind in "iu" and len(self):
+            starts = HEADER + numbers.astype(np.int64) % len(self) * self.row_bytes
+            self.file.check_each(starts, self.row_bytes)
+        else:
+            self.file.check(0, self.file.size)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> np.ndarray:
+        self.file.check(0, self.file.size)
+        return np.array(self._unchecked, dtype, copy=copy)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(np.asarray(self), name)
