@@ -1,4 +1,4 @@
-"""The three rankings of a search space: keyword, latent and fused. docs/search.md gives the formulas."""
+"""The rankings of a search space: keyword, latent and fused. docs/formulas/search.md defines them."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
