@@ -22,6 +22,14 @@ TOPICS = {
 FUNCTION_WORDS = ["the", "a", "of", "and", "in", "with"]
 
 
+@pytest.fixture(scope="session", autouse=True)
+def ledger(tmp_path_factory):
+    """The record of the files that tests write stays out of the user's own."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SEMSPACE_LEDGER", str(tmp_path_factory.mktemp("ledger")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def shared_data():
     """The folder of public data sets; tests that need it are skipped without it."""

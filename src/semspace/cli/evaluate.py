@@ -77,7 +77,7 @@ def evaluate(
         "run": run,
         "seed": seed,
     }
-    given |= {"depth": depth}
+    given |= {"depth": depth, "force": True if run and out.force else None}
     options = {name: value for name, value in given.items() if value is not None}
     loaded = semspace.load(space)
     tables = [semspace.evaluate(loaded, file, kind=kind, encoding=encoding, **options) for file in files]

@@ -28,7 +28,7 @@ def _check(out: Output, plot: Path | None) -> None:
     from ..plots.figure import check_plot
 
     out.check()
-    check_plot(plot)
+    check_plot(plot, force=out.force)
 
 
 def _show(table: "Table", out: Output, plot: Path | None, drawing: str) -> None:
@@ -36,7 +36,7 @@ def _show(table: "Table", out: Output, plot: Path | None, drawing: str) -> None:
         from ..plots import evidence
         from ..plots.figure import save_figure
 
-        save_figure(getattr(evidence, drawing)(table), plot)
+        save_figure(getattr(evidence, drawing)(table), plot, force=out.force)
     out.show(table)
 
 

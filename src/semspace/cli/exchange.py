@@ -50,6 +50,7 @@ def export(
     output: Annotated[Path, Parameter(name=["--output", "-o"])],
     *,
     format: Literal["word2vec", "binary", "glove", "fasttext", "table"] | None = None,
+    force: bool = False,
 ) -> None:
     """Write the word vectors that 'similarity' compares. The corpus's text is left out.
 
@@ -60,8 +61,10 @@ def export(
         Add .gz to compress.
     format
         Only needed for GloVe, or with another extension.
+    force
+        Replace a file that semspace did not write, that you have changed, or that is read-only.
     """
     loaded = semspace.load(space)
     with progress_bar() as progress:
-        count = semspace.export(loaded, output, format=format, progress=progress)
+        count = semspace.export(loaded, output, format=format, force=force, progress=progress)
     say(f"Wrote {count:,} words in {loaded.dims:,} dimensions to {output}")

@@ -196,7 +196,7 @@ def coherence(
     if not inputs:
         raise SemspaceError("name the texts: semspace coherence SPACE FILE...")
     out.check(space, prompt, *inputs)
-    check_plot(plot, space, *inputs)
+    check_plot(plot, space, *inputs, force=out.force)
     with progress_bar() as progress:
         table = semspace.coherence(
             semspace.load(space),
@@ -216,7 +216,7 @@ def coherence(
     steps = table.extras.pop("transitions", None)
     out.show(steps if transitions else table)
     if plot is not None:
-        save_figure(coherence_plot(steps), plot)
+        save_figure(coherence_plot(steps), plot, force=out.force)
 
 
 def sweep(
@@ -255,7 +255,7 @@ def sweep(
     from ..plots.figure import check_plot, save_figure
 
     out.check(space, *tests)
-    check_plot(plot, space, *tests)
+    check_plot(plot, space, *tests, force=out.force)
     steps = None if dims is None else _numbers(dims, "--dims")
     columns: dict[str, Any] = {"a": a, "b": b, "rating": rating, "encoding": encoding}
     with progress_bar() as progress:
@@ -264,7 +264,7 @@ def sweep(
         )
     out.show(table)
     if plot is not None:
-        save_figure(sweep_plot(table), plot)
+        save_figure(sweep_plot(table), plot, force=out.force)
 
 
 def _text_or_file(given: str | None, encoding: str | None) -> str | None:

@@ -23,9 +23,9 @@ def frank2009(*, data: Path | None = None, seed: int = 0, plot: Plot = None, out
     at_least(0, seed=seed)
     inputs = [*data.rglob("*.tsv"), *data.rglob("*.jsonl")] if data else []
     out.check(*inputs)
-    check_plot(plot)
+    check_plot(plot, force=out.force)
     with progress_bar() as progress:
         table = studies.frank2009(data, seed=seed, progress=progress)
     if plot:
-        save_figure(replication_plot(table), plot)
+        save_figure(replication_plot(table), plot, force=out.force)
     out.show(table)

@@ -47,9 +47,9 @@ def info(space: Path, /, *, methods: bool = False, verify: bool = False, out: Ou
     elif methods:
         paragraph = semspace.methods(opened)
         if out.output and out.output.suffix.lower() in (".txt", ".md") and not out.json:
-            from ..tables.writing import replacing
+            from ..tables.targets import replacing
 
-            with replacing(out.output) as draft:
+            with replacing(out.output, force=out.force) as draft:
                 draft.write_text(harmless(paragraph) + "\n", encoding="utf-8")
             say(f"Wrote the paragraph to {out.output}")
         elif out.json or out.output:

@@ -70,7 +70,7 @@ def landauer1997(
     """
     from ..plots.report import save_report
     from ..replication.landauer1997 import replicate
-    from ..tables.writing import check_target
+    from ..tables.targets import check_target
 
     if report is None and out.output and out.output.suffix.lower() in PAGES:
         report, out = out.output, replace(out, output=None)
@@ -78,7 +78,7 @@ def landauer1997(
     if report.suffix.lower() not in PAGES:
         raise SemspaceError(f"the report is a web page, so end its name in .html, not {report.name!r}")
     require("matplotlib", "plots", "the report")
-    check_target(report, files)
+    check_target(report, files, force=out.force)
     out.check(*files)
     with progress_bar() as progress:
         result = replicate(
@@ -99,6 +99,6 @@ def landauer1997(
             language=language,
             encoding=encoding,
         )
-    save_report(result, report)
+    save_report(result, report, force=out.force)
     say(f"Wrote the report to {report}")
     out.show(result.table())

@@ -197,7 +197,7 @@ def learn(
     report.check(len(models), plot)
     options, inputs = settings.given(), [*situations, *filter(None, [report.gold, report.test])]
     out.check(*inputs)
-    check_plot(plot, *inputs)
+    check_plot(plot, *inputs, force=out.force)
 
     draw: Callable[[Table], Any]
     with progress_bar() as progress:
@@ -220,7 +220,7 @@ def learn(
             say(f"Learned from {corpus.summary}")
             draw = plots.curve_plot if report.curve else plots.lexicon_plot
     if plot:
-        save_figure(draw(drawn), plot)
+        save_figure(draw(drawn), plot, force=out.force)
     out.show(table, inputs=inputs)
 
 

@@ -28,24 +28,28 @@ class Output:
         Print one JSON object, with the table as its "rows".
     output
         Write the table to this .csv, .tsv, .xlsx, .parquet, .json or .jsonl file.
+    force
+        Replace a file that semspace did not write, that you have changed, or that is read-only.
     """
 
     json: Annotated[bool, Parameter(negative=(), show_default=False)] = False
     output: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None
+    force: Annotated[bool, Parameter(negative=(), show_default=False)] = False
 
     def check(self, *inputs: object) -> None:
         """Call before long work: refuse a `-o` that cannot be written, or that is one of the inputs."""
         if self.output is not None:
-            from ..tables.writing import check_target, table_writer
+            from ..tables.targets import check_target
+            from ..tables.writing import table_writer
 
-            check_target(self.output, inputs)
+            check_target(self.output, inputs, force=self.force)
             table_writer(self.output)
 
     def show(self, table: "Table", *, inputs: Iterable[object] = ()) -> None:
         """Print the table or write it. `inputs` are the command's files, which are never overwritten."""
         if self.output is not None:
             self.check(*([inputs] if isinstance(inputs, str | Path) else inputs))
-            table.save(self.output)
+            table.save(self.output, force=self.force)
             say(f"Wrote {len(table):,} row{'' if len(table) == 1 else 's'} to {self.output}")
         if self.json:
             _print(table.to_json().decode())

@@ -41,6 +41,11 @@ def neighbors(
     """
     if not words:
         raise SemspaceError("name a word: semspace neighbors SPACE WORD")
+    out.check()
+    if plot is not None:
+        from ..plots.figure import check_plot
+
+        check_plot(plot, force=out.force)
     query = words[0] if len(words) == 1 else words
     opened = semspace.load(space)
     if context is None:
@@ -55,7 +60,7 @@ def neighbors(
         from ..plots.figure import save_figure
         from ..plots.neighbors import neighbors_plot
 
-        save_figure(neighbors_plot(opened, query, table), plot)
+        save_figure(neighbors_plot(opened, query, table), plot, force=out.force)
     out.show(table)
 
 

@@ -14,7 +14,7 @@ from ..models.search.space import SearchSpace
 from ..read.judgments import Judgments, read_judgments
 from ..read.queries import read_queries
 from ..tables.table import Table
-from ..tables.writing import check_target, replacing
+from ..tables.targets import check_target, replacing
 
 if TYPE_CHECKING:
     from ..spaces.space import Space
@@ -29,6 +29,7 @@ def evaluate_retrieval(
     *,
     qrels: Any = None,
     run: str | os.PathLike[str] | None = None,
+    force: bool = False,
     depth: int = 1000,
     items: bool = False,
     encoding: str | None = None,
@@ -38,7 +39,7 @@ def evaluate_retrieval(
 
     `queries` may be a collection's folder, which has the `qrels` too. The means are over the queries with
     a relevant document; one with no hits scores 0. `run` names a TREC run file to write, and `items` gives a
-    row for each query.
+    row for each query. `force` lets the run replace a file that semspace did not write.
     """
     at_least(1, depth=depth)
     require("ir_measures", "ir", "evaluating a search")
@@ -48,14 +49,14 @@ def evaluate_retrieval(
     if qrels is None:
         raise SemspaceError("name the relevance judgments with --qrels")
     if run is not None:
-        check_target(run, [queries, qrels, space.path])
+        check_target(run, [queries, qrels, space.path], force=force)
     asked, judgments = _judged(space, read_queries(queries, encoding), read_judgments(qrels, encoding))
     runs = {
         name: as_run(ranker.search(asked, depth, mode=mode, phrases=False, snippets=False, progress=progress))
         for name, (ranker, mode) in _rankers(space).items()
     }
     if run is not None:
-        write_run(Path(run), *next(iter(runs.items())))
+        write_run(Path(run), *next(iter(runs.items())), force=force)
     rows: list[dict[str, Any]] = []
     for name, ranked in runs.items():
         scores = score_run(ranked, judgments)
@@ -149,13 +150,13 @@ def score_run(run: Run, judgments: Judgments) -> dict[str, dict[str, float]]:
     return scores
 
 
-def write_run(path: Path, name: str, run: Run) -> None:
+def write_run(path: Path, name: str, run: Run, *, force: bool = False) -> None:
     """Lines of "query Q0 document rank score tag". White space within an id is written as in a URL."""
 
     def field(id: str) -> str:
         return re.sub(r"\s", lambda space: quote(space[0]), id)
 
-    with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
+    with replacing(path, force=force) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         for query, scores in run.items():
             for rank, (id, score) in enumerate(scores.items(), 1):
                 file.write(f"{field(query)} Q0 {field(id)} {rank} {score:.9g} semspace-{name}\n")

@@ -4,7 +4,6 @@ import codecs
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,8 +13,10 @@ from .._runtime.progress import Progress, silent, tracked
 from .._runtime.workers import spans
 from ..errors import SemspaceError, choose, some, warn
 from ..read.files import suffix_of
+from ..tables.formulas import guarded
 from ..tables.table import Table, json_bytes
-from ..tables.writing import WRITERS, PathLike, check_target, guarded, replacing
+from ..tables.targets import PathLike, check_target, replacing
+from ..tables.writing import WRITERS
 
 if TYPE_CHECKING:
     from ..spaces.space import Space
@@ -30,11 +31,19 @@ Layout = tuple[bytes, list[bytes], Encode]
 """A file's header, what stands before each vector, and how some vectors are written."""
 
 
-def export(space: "Space", path: PathLike, *, format: str | None = None, progress: Progress = silent) -> int:
+def export(
+    space: "Space",
+    path: PathLike,
+    *,
+    format: str | None = None,
+    force: bool = False,
+    progress: Progress = silent,
+) -> int:
     """Write the vectors that `similarity` compares, and return how many.
 
     `format` is "word2vec", "binary", "glove", "fasttext" or "table"; by default the extension names it.
     All but tables have `_` for white space within a word. Add .gz, .xz, .bz2 or .zst to compress.
+    `force` replaces a file that is read-only, or is not just as semspace wrote it.
     """
     suffix = suffix_of(path)
     if format is None and suffix not in _BY_SUFFIX:
@@ -49,14 +58,14 @@ def export(space: "Space", path: PathLike, *, format: str | None = None, progres
     }
     format = format or _BY_SUFFIX[suffix]
     layout = choose("format", format, layouts)
-    check_target(path, [space.path])
+    check_target(path, [space.path], force=force)
     rows = _rows_with_vectors(space)
     words = space.words.take(rows).names
     if format == "table" and suffix not in _SEPARATORS:
         columns = dict(zip(_column_names(space.dims), _dense(space, rows).T, strict=True))
-        Table({"word": words, **columns}).save(path)
+        Table({"word": words, **columns}).save(path, force=force)
         return len(rows)
-    with replacing(Path(path)) as draft, xopen(draft, "wb", threads=0) as file:
+    with replacing(path, force=force) as draft, xopen(draft, "wb", threads=0) as file:
         for chunk in _chunks(space, rows, layout(words, space.dims), progress):
             file.write(chunk)
     return len(rows)
@@ -117,7 +126,7 @@ def _keys(words: list[str]) -> list[bytes]:
 def _delimited(words: list[str], dims: int, separator: str) -> Layout:
     mark = b"" if all(map(str.isascii, words)) else codecs.BOM_UTF8
     header = mark + separator.join(["word", *_column_names(dims)]).encode() + b"\n"
-    keys = ['"{}"{}'.format(word.replace('"', '""'), separator).encode() for word in guarded(words)]
+    keys = ['"{}"{}'.format(word.replace('"', '""'), separator).encode() for word in guarded([words])[0]]
     return header, keys, partial(_as_text, separator=separator.encode())
 
 

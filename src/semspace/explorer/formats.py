@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from pkgutil import resolve_name
 
-from ..errors import choose
+from ..errors import choose, collected_warnings
 from ..plots.figure import svg
 from ..plots.neighbors import neighbors_plot
 from ..spaces.space import Space
 from ..tables.table import Table, json_bytes
+from ..tables.writing import table_writer
 from .fields import Fields
 
 MEDIA_TYPES = {
@@ -46,8 +47,9 @@ class Answer:
         """The table, or the one among its extras that `part` names, as the command line would write it."""
         parts = {name: extra for name, extra in self.table.extras.items() if isinstance(extra, Table)}
         table = self.table if part is None else choose("part", part, parts)
-        with tempfile.TemporaryDirectory() as folder:
-            table.save(path := Path(folder, f"table.{suffix}"))
+        with tempfile.TemporaryDirectory() as folder, collected_warnings():
+            path = Path(folder, f"table.{suffix}")
+            table_writer(path)(table, path)
             return path.read_bytes()
 
     def to_svg(self, question: str, space: Space, fields: Fields, pixels: int | None) -> bytes:

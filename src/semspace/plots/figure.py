@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from ..errors import SemspaceError, require, warn
-from ..tables.writing import PathLike, check_target, replacing
+from ..tables.targets import PathLike, check_target, replacing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -31,20 +31,36 @@ def new_figure(
     return figure, axes
 
 
-def check_plot(path: PathLike | None, *inputs: object) -> None:
+def check_plot(path: PathLike | None, *inputs: object, force: bool = False) -> None:
     """Call before long work: refuse a plot that could not be drawn or written. None passes."""
     if path is None:
         return
     require("matplotlib", "plots", "a plot")
     if Path(path).suffix.lower() not in FORMATS:
         raise SemspaceError(f"cannot tell what to draw in {path}; end its name in {', '.join(FORMATS)}")
-    check_target(path, inputs)
+    check_target(path, inputs, force=force)
 
 
-def save_figure(figure: "Figure", path: PathLike) -> None:
-    """Write a .png, .svg or .pdf file."""
-    check_plot(path)
-    with replacing(path) as draft:
+def save_figure(figure: "Figure", path: PathLike, *, force: bool = False) -> None:
+    """Write a figure to a file.
+
+    Parameters
+    ----------
+    figure
+        One of Matplotlib's, such as the functions in `semspace.plots` return.
+    path
+        It ends in .png, .svg or .pdf.
+    force
+        Replace the file even if it is read-only, or is not just as semspace wrote it.
+
+    Examples
+    --------
+    >>> from semspace.plots.figure import new_figure, save_figure
+    >>> figure, axes = new_figure()
+    >>> save_figure(figure, "empty.svg")
+    """
+    check_plot(path, force=force)
+    with replacing(path, force=force) as draft:
         _render(figure, draft, Path(path).suffix.lower()[1:])
 
 

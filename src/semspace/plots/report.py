@@ -6,7 +6,7 @@ from html import escape
 from ..replication.landauer.study import FAILS, REPLICATES, UNCLEAR, Finding, Study
 from ..replication.landauer1997 import Replication
 from ..tables.display import cell
-from ..tables.writing import PathLike, replacing
+from ..tables.targets import PathLike, replacing
 from .figure import svg
 from .landauer import PLOTS
 
@@ -26,9 +26,9 @@ footer { margin-top: 2.5rem; color: #555; font-size: .9rem }
 """
 
 
-def save_report(replication: Replication, path: PathLike) -> None:
+def save_report(replication: Replication, path: PathLike, *, force: bool = False) -> None:
     page = report(replication)
-    with replacing(path) as draft:
+    with replacing(path, force=force) as draft:
         draft.write_text(page, encoding="utf-8")
 
 

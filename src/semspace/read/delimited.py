@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
 from ..errors import SemspaceError
-from ..tables.writing import FORMULA
+from ..tables.formulas import FORMULA
 from .files import MAX_LINE, split_lines
 
 Row = tuple[int, list]

@@ -3,6 +3,7 @@
 import os
 from collections import namedtuple
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -56,8 +57,7 @@ class Table:
         return next(iter(self[row : row + 1]))
 
     def __iter__(self) -> Iterator[Any]:
-        row = namedtuple("Row", list(self.columns), rename=True)  # type: ignore[misc]
-        return map(row._make, zip(*self.to_dict().values(), strict=True))
+        return map(_row_class(tuple(self.columns))._make, zip(*self.to_dict().values(), strict=True))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Table) and self.to_json() == other.to_json()
@@ -94,11 +94,23 @@ class Table:
                 lines.append(f"{name}: {display.cell(value)}")
         return "\n".join(lines).rstrip("\n")
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write .csv, .tsv, .xlsx, .parquet, .json or .jsonl. Only .json holds the extras."""
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Write the table to a file.
+
+        Parameters
+        ----------
+        path
+            It ends in .csv, .tsv, .xlsx, .parquet, .json or .jsonl. Only .json holds all the extras.
+        force
+            Replace the file even if it is read-only, or is not just as semspace wrote it.
+
+        Examples
+        --------
+        >>> semspace.Table({"word": ["ship"], "score": [0.5]}).save("scores.csv")
+        """
         from .writing import write_table
 
-        write_table(self, path)
+        write_table(self, path, force=force)
 
     def __repr__(self) -> str:
         return self.to_text(rows=PREVIEW, width=120)
@@ -108,6 +120,18 @@ class Table:
         notes += [f"{name}: {display.cell(v)}" for name, v in self.extras.items() if not isinstance(v, Table)]
         nested = [value._repr_html_() for value in self.extras.values() if isinstance(value, Table)]
         return display.html_table(self[:PREVIEW].to_dict(), notes) + "".join(nested)
+
+
+@lru_cache(256)
+def _row_class(names: tuple[str, ...]) -> Any:
+    """A named tuple that pickles by its columns' names, since no module holds its class."""
+    kind: Any = namedtuple("Row", names, rename=True)  # type: ignore[misc]
+    kind.__reduce__ = lambda row: (_row, (names, tuple(row)))
+    return kind
+
+
+def _row(names: tuple[str, ...], values: tuple[Any, ...]) -> Any:
+    return _row_class(names)._make(values)
 
 
 def json_bytes(value: Any) -> bytes:
@@ -136,6 +160,8 @@ def plain(column: Column) -> list[Any]:
     if isinstance(column, np.ndarray):
         if column.dtype == np.float32 and not np.isinf(column).any():
             return orjson.loads(json_bytes(np.array(column, order="C")))  # 0.3, not 0.30000001192092896
+        if column.dtype.kind == "M" and np.datetime_data(column.dtype)[0] == "ns":
+            column = column.astype("datetime64[us]")  # Nanoseconds would come out as a plain number.
         column = column.tolist()
     kinds = set(map(type, column))
     if kinds <= _PLAIN:

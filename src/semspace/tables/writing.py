@@ -1,79 +1,30 @@
-"""Writing tables to files. Any file is written beside its target and renamed, so none is left half made."""
+"""Tables in the formats that R, pandas and spreadsheets read."""
 
-import csv
 import datetime
 import io
 import math
-import os
 import re
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from .._runtime.store import belongs_to_space
 from ..errors import SemspaceError, require
+from .formulas import guarded
 from .table import Column, Table, json_bytes, plain
+from .targets import PathLike, replacing
 
-PathLike = str | os.PathLike[str]
-
-# What a spreadsheet would run: a leading = + - or @, other than in a signed number or a bare dash
-FORMULA = re.compile(r"\s*(?:[=@]|[-+](?![-+]*\s*\Z|[\d.,\s]+(?:[eE][-+]?\d+)?%?\s*\Z))")
-_MAYBE_FORMULA = re.compile(r"\x00\s*(?:[=@]|[-+](?![\d.]+(?:\x00|\Z)))")  # tries a whole column at once
 _NUMBER = re.compile(r"-?[0-9.]{1,20}")
 _XLSX_ROWS, _XLSX_COLUMNS, _XLSX_CHARACTERS = 1_048_575, 16_384, 32_767
+_FIRST_XLSX_DAY = datetime.date(1900, 3, 1)  # Excel has no days before 1900, and miscounts until then.
 
 
-def check_target(path: PathLike, inputs: Iterable[object] = ()) -> None:
-    """Refuse a path that cannot be written, or that is one of the `inputs` (those that are paths)."""
-    target = Path(path)
-    with suppress(FileNotFoundError, NotADirectoryError):
-        target.stat()  # raises for a circle of links, which `exists` would pass over
-    if target.is_dir():
-        raise SemspaceError(f"{path} is a folder; give the name of a file to write")
-    if not target.parent.is_dir():
-        raise SemspaceError(f"cannot write {path}: there is no folder {target.parent}")
-    if not os.access(target.parent, os.W_OK):
-        raise SemspaceError(f"cannot write {path}: the folder is read-only; choose another")
-    if not target.exists():
-        return
-    if belongs_to_space(target.resolve()):
-        raise SemspaceError(f"{path} is part of a saved space, and is never overwritten; choose another name")
-    if not target.is_file():
-        raise SemspaceError(f"{path} is not an ordinary file; give the name of a file to write")
-    for source in inputs:
-        if not isinstance(source, str | os.PathLike) or not os.path.exists(source):
-            continue
-        if target.samefile(source) or Path(source).resolve() in target.resolve().parents:
-            raise SemspaceError(f"{path} is an input, and is never overwritten; choose another name")
-
-
-@contextmanager
-def replacing(path: PathLike) -> Iterator[Path]:
-    """A temporary path with the same ending, which takes the place of `path` if the block succeeds."""
-    check_target(path)
-    target = Path(path).resolve()
-    draft = target.with_name(f".{os.urandom(4).hex()}-{target.name[-60:]}")
-    try:
-        yield draft
-        if target.exists():
-            draft.chmod(target.stat().st_mode)
-        draft.replace(target)
-    except OSError as error:
-        raise SemspaceError(f"cannot write {path}: {error.strerror or error}; nothing was changed") from error
-    except UnicodeEncodeError as error:
-        raise SemspaceError(f"cannot write {path}: {error.reason}; give the text as UTF-8") from error
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def write_table(table: Table, path: PathLike) -> None:
+def write_table(table: Table, path: PathLike, *, force: bool = False) -> None:
     """Write the table in the format that the path's extension names."""
     write = table_writer(path)
-    with replacing(path) as draft:
+    with replacing(path, force=force) as draft:
         write(table, draft)
 
 
@@ -100,29 +51,47 @@ def _flat(values: list[Any]) -> list[Any]:
     return [text(value) if isinstance(value, list | tuple | dict) else value for value in values]
 
 
-def guarded(values: list[Any]) -> list[Any]:
-    """An apostrophe before each would-be formula: the mark by which spreadsheets know text."""
-    texts = (
-        values if set(map(type, values)) == {str} else [value for value in values if isinstance(value, str)]
-    )
-    if not _MAYBE_FORMULA.search("\0" + "\0".join(texts)):
-        return values
-    return ["'" + value if isinstance(value, str) and FORMULA.match(value) else value for value in values]
-
-
-def _for_csv(column: Column) -> list[Any]:
+def _is_finite_floats(column: Column) -> bool:
     is_floats = isinstance(column, np.ndarray) and column.ndim == 1 and column.dtype.kind == "f"
-    if is_floats and len(column) and not np.isinf(column).any():  # orjson spells them far faster than Python
-        return json_bytes(np.array(column)).decode()[1:-1].replace("null", "").split(",")
-    return guarded(_flat(plain(column)))
+    return is_floats and len(column) > 0 and not np.isinf(column).any()
+
+
+def _float_fields(column: Column) -> list[str]:
+    """orjson spells them far faster than Python does."""
+    return json_bytes(np.array(column)).decode()[1:-1].replace("null", "").split(",")
+
+
+def _fields(values: list[Any], delimiter: str) -> list[str]:
+    """Also quoted is a cell that would become a formula if a spreadsheet split it at another separator."""
+    texts = ["" if value is None else str(value) for value in values]
+    needs_quotes = re.compile(rf'["\r\n{delimiter}]|[,;\t] *[-+=@]').search
+    if not needs_quotes("".join(texts)):
+        return texts
+    return [_quoted(text) if needs_quotes(text) else text for text in texts]
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
+def _lone_field(field: str) -> str:
+    """R and pandas skip a blank line, which would shift the rows of a table that has one column."""
+    if not field:
+        return "NA"
+    return _quoted(field) if field.isspace() else field
 
 
 def _write_delimited(table: Table, path: Path, delimiter: str) -> None:
-    buffer = io.StringIO()
-    writer = csv.writer(buffer, delimiter=delimiter)
-    writer.writerow(guarded(list(table.columns)))
-    writer.writerows(zip(*map(_for_csv, table.columns.values()), strict=True))
-    text = buffer.getvalue()
+    others = {name: column for name, column in table.columns.items() if not _is_finite_floats(column)}
+    header, *safe = guarded([list(table.columns), *(_flat(plain(column)) for column in others.values())])
+    fields = {name: _fields(values, delimiter) for name, values in zip(others, safe, strict=True)}
+    columns = [
+        fields[name] if name in fields else _float_fields(table.columns[name]) for name in table.columns
+    ]
+    if len(columns) == 1:
+        columns = [list(map(_lone_field, columns[0]))]
+    lines = [delimiter.join(_fields(header, delimiter)), *map(delimiter.join, zip(*columns, strict=True))]
+    text = "\r\n".join(lines) + "\r\n"
     # Excel takes a file for UTF-8 only if it has a byte-order mark.
     path.write_bytes(text.encode("ascii" if text.isascii() else "utf-8-sig", "backslashreplace"))
 
@@ -137,6 +106,15 @@ def _as_numbers(values: list[Any]) -> list[Any]:
 
 def _spelled_back(text: str) -> bool:
     return text.count(".") < 2 and text[-1] != "." and f"{float(text):.15g}" == text
+
+
+def _with_dates_kept(values: list[Any]) -> list[Any]:
+    """A column's dates as ISO text, if a workbook cannot hold one of them: too early, or in a time zone."""
+    dates = [value for value in values if isinstance(value, datetime.date)]
+    is_early = any(date.toordinal() < _FIRST_XLSX_DAY.toordinal() for date in dates)
+    if is_early or any(getattr(date, "tzinfo", None) for date in dates):
+        return [str(value) if isinstance(value, datetime.date) else value for value in values]
+    return values
 
 
 def _write_xlsx(table: Table, path: Path) -> None:
@@ -158,7 +136,9 @@ def _write_sheet(book: Any, title: str | None, table: Table) -> None:
             f"an Excel sheet holds {_XLSX_ROWS:,} rows and {_XLSX_COLUMNS:,} columns, and this table has "
             f"{len(table):,} and {len(table.columns):,}; write .csv or .parquet"
         )
-    columns = [[name, *_as_numbers(_flat(values))] for name, values in table.to_dict().items()]
+    columns = [
+        [name, *_with_dates_kept(_as_numbers(_flat(values)))] for name, values in table.to_dict().items()
+    ]
     sheet = book.add_worksheet(title)
     sheet.freeze_panes(1, 0)
     clocks = {
@@ -186,7 +166,10 @@ def _write_cell(sheet: Any, row: int, column: int, value: Any, clocks: dict[type
                 f"row {row}, column {column + 1} has {len(text):,} characters and an Excel cell holds "
                 f"{_XLSX_CHARACTERS:,}; write .csv or .parquet"
             )
-        sheet.write_string(row, column, text)
+        if text.startswith("<r>"):  # XlsxWriter would take it for markup, and copy it unescaped.
+            sheet.write_rich_string(row, column, "<", "r", text[2:])
+        else:
+            sheet.write_string(row, column, text)
 
 
 def _write_parquet(table: Table, path: Path) -> None:
