@@ -1,6 +1,7 @@
 """The page, end to end in Chromium."""
 
 import csv
+import queue
 import shutil
 from urllib.parse import urlencode
 from xml.etree import ElementTree
@@ -17,6 +18,7 @@ pytestmark = pytest.mark.skipif(
 )
 expect.set_options(timeout=60_000)  # the first question may compile kernels
 
+LOCAL = ("http://127.0.0.1:", "blob:http://127.0.0.1:", "file:")
 TEXT = "The doctor saw a patient. The nurse came to the ward. A violin played."
 SCRIPT, IMAGE = "<script>window.harmed=1</script>", "<img src=x onerror=window.harmed=1>"
 VIEWS = {
@@ -49,7 +51,7 @@ def page(tab):
     faults = []
     listeners = {
         "pageerror": lambda error: faults.append(error),
-        "request": lambda request: "//127.0.0.1:" in request.url or faults.append(request.url),
+        "request": lambda request: request.url.startswith(LOCAL) or faults.append(request.url),
     }
     tab.goto("about:blank")
     tab.set_viewport_size({"width": 1280, "height": 800})
@@ -109,6 +111,23 @@ def test_intervals_are_not_cut_off(page, explorer):
             box = page.locator(".scroll")
             box.evaluate("(box, font) => box.style.fontFamily = font", font)
             assert box.evaluate("box => box.scrollWidth <= box.clientWidth"), (address, font)
+
+
+def test_a_colleagues_link_opens_in_ones_own_explorer(page, lsa, monkeypatch):
+    opened = queue.Queue()
+    monkeypatch.setattr("webbrowser.open", opened.put)
+    with semspace.explore(lsa, port=0) as running:
+        root, view = running.url.partition("token=")[0], "#search?query=doctor"
+        page.goto(root + view)
+        expect(page.get_by_role("alert")).to_contain_text("needs its token")
+        page.goto(opened.get(timeout=10), wait_until="commit")
+        expect(page.locator("h1")).to_have_text("Neighbours")
+        assert page.url == root
+        for link in (root + view, f"{root}token=theirs/{view}"):
+            page.goto("about:blank")
+            page.goto(link)
+            settled(page, "10 documents")
+            assert page.url == root + view
 
 
 def test_every_view_says_how_to_start(page, explorer):

@@ -10,7 +10,9 @@ import sys
 import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import httpx
 import openpyxl
@@ -166,7 +168,7 @@ def test_bad_fields_are_refused(client, path, fields, message):
 
 
 def test_other_sites_are_refused(client, explorer):
-    own = explorer.url.rstrip("/")
+    own = f"http://{urlsplit(explorer.url).netloc}"
     for headers in (
         {"host": "example.test"},
         {"host": "localhost.example.test"},
@@ -182,6 +184,17 @@ def test_other_sites_are_refused(client, explorer):
     followed_link = client.get("", headers={"sec-fetch-site": "cross-site"})
     assert followed_link.status_code == 200
     assert "default-src 'self'" in followed_link.headers["content-security-policy"]
+
+
+def test_nothing_of_the_space_is_served_without_the_token(client, explorer):
+    address = urlsplit(explorer.url)
+    for prefix in ("/", "/token=/", "/token=é/", f"{address.path[:-2]}/", f"{address.path[:-1]}0/"):
+        root = f"http://{address.netloc}{prefix}"
+        for path in ("api/about", "api/document.json?id=d0", "%61pi/about"):
+            assert "needs its token" in refusal(client.get(root + path), 403)
+        assert client.post(f"{root}api/score.json", content=SHEET).status_code == 403
+        assert client.get(f"{root}/api/about").status_code == 404
+        assert address.path[7:-1] not in client.get(root).text
 
 
 def test_it_listens_on_loopback_alone(explorer):
@@ -237,9 +250,15 @@ def test_the_browser_is_opened_and_stopping_frees_the_port(lsa, monkeypatch):
         for _ in range(500):
             if not opened:
                 time.sleep(0.01)
-    assert opened == [running.url]
+        [address] = opened
+        page = Path(url2pathname(urlsplit(address).path))
+        assert "token" not in address.removeprefix(page.parent.as_uri())
+        assert running.url in page.read_text()
+        assert os.name == "nt" or page.stat().st_mode & 0o077 == 0
+    assert not page.exists()
     with semspace.explore(lsa, port=urlsplit(running.url).port, browser=False) as again:
-        assert again.url == running.url
+        assert urlsplit(again.url).port == urlsplit(running.url).port
+        assert again.url != running.url
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")

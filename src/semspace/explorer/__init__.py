@@ -18,8 +18,27 @@ def explore(
 ) -> "Explorer":
     """Serve a space to this computer alone, in the background, and open the page in the browser.
 
-    The result has the `url`, `wait()` to keep a script alive, and `stop()`. The default port is the first
-    free one from 8765; 0 takes any.
+    Parameters
+    ----------
+    space
+        A space, or the folder of a saved one.
+    port
+        Default: the first free one from 8765. 0 takes any.
+    browser
+        Whether to open the page.
+
+    Returns
+    -------
+    Explorer
+        It has `wait()` to keep a script alive, `stop()`, and the `url`, which holds the token that the
+        explorer requires.
+
+    Examples
+    --------
+    >>> space = semspace.build(["a red ship", "a red nurse", "the ship", "the nurse"], dims=2)
+    >>> with semspace.explore(space, browser=False) as explorer:
+    ...     "/token=" in explorer.url
+    True
     """
     for module in ("starlette", "uvicorn", "matplotlib"):
         require(module, "explore", "the explorer")

@@ -20,7 +20,7 @@ from ..tables.table import json_bytes
 from .about import about
 from .fields import Fields, Form
 from .formats import MEDIA_TYPES, Answer
-from .guards import LocalOnly, read_body
+from .guards import LocalOnly, NeedsToken, read_body
 from .questions import QUESTIONS
 
 STATIC = Path(__file__).with_name("static")
@@ -83,10 +83,9 @@ def _fail(request: Request, error: Exception) -> Response:
     return JSONResponse({"error": "semspace met a fault of its own; the terminal has the details"}, 500)
 
 
-def make_app(space: Space) -> Starlette:
-    mimetypes.add_type(
-        "text/javascript", ".js"
-    )  # Windows' registry may say text/plain, which browsers refuse
+def make_app(space: Space, token: str) -> Starlette:
+    # Windows' registry may call it text/plain, which browsers refuse to run.
+    mimetypes.add_type("text/javascript", ".js")
     api = Api(space)
     return Starlette(
         routes=[
@@ -94,7 +93,7 @@ def make_app(space: Space) -> Starlette:
             Route("/api/{name}.{kind}", api.question, methods=["GET", "POST"]),
             Mount("/", StaticFiles(directory=STATIC, html=True)),
         ],
-        middleware=[Middleware(LocalOnly)],
+        middleware=[Middleware(LocalOnly), Middleware(NeedsToken, token)],
         exception_handlers={
             **dict.fromkeys((SemspaceError, HTTPException, ClientDisconnect), _refuse),
             Exception: _fail,

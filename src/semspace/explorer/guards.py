@@ -1,6 +1,7 @@
-"""What keeps other web sites, and oversized requests, away from the user's corpus."""
+"""What keeps other web sites, other users and oversized requests away from the corpus."""
 
 import re
+import secrets
 
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
@@ -12,7 +13,12 @@ MOST_BYTES = 10 << 20  # in an upload
 TOO_LARGE = (
     f"that is larger than the explorer's limit of {MOST_BYTES >> 20} MB; split it, or use the command line"
 )
+NO_TOKEN = (
+    "the explorer needs its token. Open the whole address that “semspace explore” printed, once in this "
+    "browser, and then this link will work"
+)
 _LOCAL = re.compile(r"(127\.0\.0\.1|localhost)(:\d{1,5})?")  # any port, for the sake of SSH tunnels
+_TOKEN = re.compile(r"/token=([^/]*)(/.*)?", re.DOTALL)
 _HEADERS = [
     # Matplotlib's SVG has inline styles. Scripts run only from the package's own files.
     (
@@ -22,6 +28,7 @@ _HEADERS = [
     ),
     (b"x-content-type-options", b"nosniff"),
     (b"cross-origin-resource-policy", b"same-origin"),
+    (b"referrer-policy", b"same-origin"),
     (b"cache-control", b"no-store"),  # the next space may be served at the same address
 ]
 
@@ -38,9 +45,35 @@ class LocalOnly:
                 message["headers"] = [*message["headers"], *_HEADERS]
             await send(message)
 
-        refusal = _refusal(Headers(scope=scope), scope["path"]) if scope["type"] == "http" else None
+        refusal = None
+        if scope["type"] == "http":
+            refusal = _refusal(Headers(scope=scope), _split_token(scope["path"])[1])
         app = JSONResponse({"error": refusal}, 403) if refusal else self.app
         await app(scope, receive, send_with_headers)
+
+
+class NeedsToken:
+    """Serves /token=TOKEN/PATH as /PATH. Only the page's own files, which hold no data, need no token.
+
+    The token is not a cookie, because browsers send a cookie to every port of the computer.
+    """
+
+    def __init__(self, app: ASGIApp, token: str) -> None:
+        self.app, self._token = app, token.encode()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        app = self.app
+        if scope["type"] == "http":
+            given, path = _split_token(scope["path"])
+            scope = {**scope, "path": path}
+            if path.startswith("/api/") and not secrets.compare_digest(given.encode(), self._token):
+                app = JSONResponse({"error": NO_TOKEN}, 403)
+        await app(scope, receive, send)
+
+
+def _split_token(path: str) -> tuple[str, str]:
+    found = _TOKEN.fullmatch(path)
+    return (found[1], found[2] or "/") if found else ("", path)
 
 
 def _refusal(headers: Headers, path: str) -> str | None:

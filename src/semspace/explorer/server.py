@@ -1,10 +1,15 @@
 """The explorer's server: a loopback socket, and a thread that serves it."""
 
 import errno
+import os
+import secrets
 import socket
+import tempfile
 import threading
 import time
+import weakref
 import webbrowser
+from pathlib import Path
 from typing import Self
 
 import uvicorn
@@ -21,8 +26,9 @@ class Explorer:
     """A running explorer. As a context manager it stops at the end of the block."""
 
     def __init__(self, space: Space, port: int | None = None) -> None:
+        token = secrets.token_hex(16)
         config = uvicorn.Config(
-            make_app(space),
+            make_app(space, token),
             log_config=None,
             log_level="error",
             access_log=False,
@@ -32,7 +38,8 @@ class Explorer:
             timeout_graceful_shutdown=1,
         )
         listener = _listen(port)
-        self.url = f"http://{HOST}:{listener.getsockname()[1]}/"
+        self.url = f"http://{HOST}:{listener.getsockname()[1]}/token={token}/"
+        self._cleanups: list[weakref.finalize] = []
         self._server = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
         self._thread.start()
@@ -43,7 +50,11 @@ class Explorer:
 
     def open(self) -> None:
         """Show the page in the default browser, if there is one."""
-        threading.Thread(target=webbrowser.open, args=(self.url,), daemon=True).start()  # some browsers block
+        page = _private_redirect(self.url)
+        # The server's thread outlives this object, and the file must last until the browser has read it.
+        self._cleanups.append(weakref.finalize(self._server, page.unlink, missing_ok=True))
+        # Some browsers do not return until they are closed.
+        threading.Thread(target=webbrowser.open, args=(page.as_uri(),), daemon=True).start()
 
     def wait(self) -> None:
         """Serve until Ctrl-C or `stop`."""
@@ -56,6 +67,8 @@ class Explorer:
     def stop(self) -> None:
         self._server.should_exit = True
         self._thread.join(3)
+        for cleanup in self._cleanups:
+            cleanup()
 
     def __enter__(self) -> Self:
         return self
@@ -68,6 +81,23 @@ class Explorer:
 
     def _repr_html_(self) -> str:
         return f'<a href="{self.url}" target="_blank">The explorer is at {self.url}</a>'
+
+
+def _private_redirect(url: str) -> Path:
+    """A page that only this user can read, and that leads to `url`.
+
+    The browser is given this file, because any user of the computer can see a program's command line.
+    """
+    home = Path(os.path.expanduser("~"))
+    # A browser installed as a snap, as Ubuntu's is, can read neither /tmp nor hidden folders.
+    folder = home if (home / "snap").is_dir() and os.access(home, os.W_OK) else None
+    handle, name = tempfile.mkstemp(prefix="semspace-explorer-", suffix=".html", dir=folder)
+    with open(handle, "w", encoding="ascii") as file:
+        file.write(
+            f'<!doctype html><title>semspace</title><meta http-equiv="refresh" content="0; url={url}">'
+            f'<a href="{url}">Open the explorer</a>'
+        )
+    return Path(name)
 
 
 def _listen(port: int | None) -> socket.socket:

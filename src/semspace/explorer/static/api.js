@@ -4,6 +4,7 @@ import { announce, h, query } from "./dom.js";
 
 const STOPPED = "The explorer has stopped. Start it again with “semspace explore”, then reload this page.";
 let pending = new AbortController();
+let root = "/"; // where the API is: under the token
 
 /** Drop the requests of the view that is being left. */
 export function abandon() {
@@ -13,12 +14,37 @@ export function abandon() {
 
 /** The response; or an Error with the server's message and, for an unknown word, its `suggestions`. */
 export async function request(path, body, signal = pending.signal) {
-  const response = await fetch(path, { method: body ? "POST" : "GET", body, signal }).catch((error) => {
+  const response = await fetch(root + path, { method: body ? "POST" : "GET", body, signal }).catch((error) => {
     throw error.name === "AbortError" ? error : new Error(STOPPED);
   });
   if (response.ok) return response;
   const facts = await response.json().catch(() => ({ error: "That request is too long. Please shorten it." }));
   throw Object.assign(new Error(facts.error), facts);
+}
+
+/** What the space is. The token moves from the address to the browser's storage, so links can be shared. */
+export async function connect() {
+  const ask = async (path) => {
+    root = path;
+    return (await request("api/about")).json();
+  };
+  const given = location.pathname.match(/^\/token=\w+/)?.[0];
+  const facts = given ? await ask(`${given}/`).catch(() => ask(rememberedRoot())) : await ask(rememberedRoot());
+  try {
+    localStorage.setItem("root", root);
+    history.replaceState(null, "", `/${location.hash}`);
+  } catch {
+    // Where storage is forbidden the token stays in the address, so that reloading works.
+  }
+  return facts;
+}
+
+function rememberedRoot() {
+  try {
+    return localStorage.getItem("root") ?? "/";
+  } catch {
+    return "/";
+  }
 }
 
 /** One question, whose answer comes as a table, a plot or a file. `body` is an upload. */

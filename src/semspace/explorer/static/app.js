@@ -3,7 +3,7 @@
 // A view has an id, a title, a lead and the ability that it `needs`; `fields(space)` and an `action` for its
 // form; and `show(state, space)`, which makes its results.
 
-import { abandon, request } from "./api.js";
+import { abandon, connect } from "./api.js";
 import { address, button, count, fill, h } from "./dom.js";
 import { copyLink, form, restore } from "./forms.js";
 import { problem } from "./parts.js";
@@ -99,6 +99,6 @@ function start(facts) {
   route(views, space);
 }
 
-request("api/about")
-  .then(async (response) => start(await response.json()))
+connect()
+  .then(start)
   .catch((error) => fill(main, problem(error)));

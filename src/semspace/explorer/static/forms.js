@@ -99,7 +99,7 @@ export function restore(form, state) {
 
 export async function copyLink() {
   try {
-    await navigator.clipboard.writeText(location.href);
+    await navigator.clipboard.writeText(`${location.origin}/${location.hash}`);
     announce("Link copied. It opens this view wherever the explorer is running on this space.");
   } catch {
     announce("The browser did not allow that. Please copy the link from its address bar.");
