@@ -145,6 +145,6 @@ def test_a_slight_correlation_is_not_the_papers(lsa):
     rng = np.random.default_rng(0)
     texts = [list(rng.choice(["doctor", "nurse", "ship", "wheat"], 2)) for _ in range(400)]
     ratings = np.array([lsa.similarity(*text) for text in texts]) + rng.normal(0, 2, len(texts))
-    finding = discourse.coherence(Mock(texts=lsa, seed=0), texts, ratings, "texts").findings[0]
+    finding = discourse.coherence(Mock(space=lsa, seed=0), texts, ratings, "texts").findings[0]
     assert finding.estimate["low"] > 0
     assert finding.verdict == study.FAILS

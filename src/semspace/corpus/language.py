@@ -4,6 +4,9 @@ The lists hold closed-class words only. Published stop lists drop words that peo
 "computer", "information" and "fire".
 """
 
+from collections.abc import Sequence
+
+import numpy as np
 import Stemmer
 
 from ..errors import SemspaceError
@@ -112,10 +115,15 @@ def function_words(language: str) -> frozenset[str]:
 
 def detect_language(corpus: Corpus) -> str | None:
     """The code of the language whose function words make up most tokens, or None below `MIN_SHARE`."""
-    counts = dict(zip(corpus.words.names[:_FREQUENT], corpus.frequencies[:_FREQUENT].tolist(), strict=True))
+    return language_of_words(corpus.words.names, corpus.frequencies, len(corpus.tokens))
+
+
+def language_of_words(words: Sequence[str], frequencies: np.ndarray, total: float) -> str | None:
+    """`detect_language` for a vocabulary, from its most frequent word, with `total` tokens in all."""
+    counts = dict(zip(words[:_FREQUENT], frequencies[:_FREQUENT].tolist(), strict=True))
     found = {code: sum(counts.get(word, 0) for word in function_words(code)) for code, _ in _FUNCTION_WORDS}
     best = max(found, key=lambda code: (found[code], code == "en"))
-    return best if found[best] >= MIN_SHARE * len(corpus.tokens) else None
+    return best if found[best] >= MIN_SHARE * total else None
 
 
 def has_stemmer(language: str) -> bool:

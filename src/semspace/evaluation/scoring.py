@@ -9,7 +9,7 @@ from .._runtime.workers import spans
 from ..errors import some, warn
 from ..read.sheets import Sheet
 from ..spaces.bags import Bags
-from ..steps.compare.measures import paired
+from ..spaces.texts import Texts, find_text_measure
 
 if TYPE_CHECKING:
     from ..spaces.space import Space
@@ -20,12 +20,13 @@ TIE = 1e-6  # scores this close are equal, but for float32 rounding
 
 def similarities(space: "Space", a: Sequence[str], b: Sequence[str], measure: str = "cosine") -> np.ndarray:
     """Between each word or text of `a` and its partner in `b`, higher for closer; NaN where not covered."""
-    scores = np.full(len(a), np.nan)
+    scores, is_distance = np.full(len(a), np.nan), find_text_measure(measure).is_distance
     for part in spans(len(a), 8192):
-        left, right = space.bags(a[part]), space.bags(b[part])
-        values = paired(space.embed(left), space.embed(right), measure)
-        scores[part] = np.where(_covered(left) & _covered(right), values, np.nan)
-    return -scores if space.rows(measure).measure.is_distance else scores
+        texts = Texts.of(space, [*a[part], *b[part]])
+        left, right = np.arange(2 * len(a[part])).reshape(2, -1)
+        covered = _covered(texts.bags)
+        scores[part] = np.where(covered[left] & covered[right], texts.paired(left, right, measure), np.nan)
+    return -scores if is_distance else scores
 
 
 def _covered(bags: Bags) -> np.ndarray:

@@ -1,6 +1,8 @@
 """Words, documents and periods on an axis between two sets of seed words.
 
-The axis is the difference of the two sets' mean unit vectors, and a position is the cosine with it.
+The axis is the difference of the two sets' mean unit vectors, and a word's position is its cosine with it.
+A text stands at the weighted mean of its words' positions, which a sample of the text estimates without bias.
+The cosine of a sample's vector would lie nearer to 0 than the whole text's.
 """
 
 from collections.abc import Sequence
@@ -12,7 +14,7 @@ from .._runtime.workers import weighted_spans
 from ..errors import SemspaceError, at_least, some, warn
 from ..spaces.bags import Bags
 from ..spaces.space import Space
-from ..steps.compare.measures import best, lengths
+from ..steps.compare.measures import best, lengths, unit
 from ..steps.compare.rows import Rows
 from ..tables.table import Table
 from .periods import Grouping, Periods, group_documents
@@ -44,21 +46,22 @@ def axis(
         raise SemspaceError("place words, --documents or the groups of --by, but only one of them at a time")
     if periods is not None and by is None:
         raise SemspaceError("--periods needs --by, the column to divide")
-    (low, start), (high, end) = _pole(space, low), _pole(space, high)
-    if np.allclose(start, end, atol=1e-6):
-        raise SemspaceError("the two ends of the axis are the same; choose seeds that differ")
-    direction, ends = space.query(end - start), {"low_end": low, "high_end": high}
+    low, high = _seeds(space, low), _seeds(space, high)
+    direction, for_texts = _direction(space, low, high, False), _direction(space, low, high, True)
+    ends = {"low_end": low, "high_end": high}
 
     if words is not None:
         words = _listed(words)
         bags = _bags(space, words)
-        return Table({"word": words, "position": _positions(space, bags, direction)}, **ends)
+        of_words = Rows(space.embed(bags)).scores(direction)[0]
+        positions = np.where(bags.total > 1, _positions(space, bags, for_texts), of_words)
+        return Table({"word": words, "position": positions}, **ends)
     if by is not None:
         grouping = group_documents(space.corpus, by, periods)
-        columns = _by_period(_document_positions(space, direction), grouping, seed)
+        columns = _by_period(_document_positions(space, for_texts), grouping, seed)
         return Table(columns, **ends, by=by, ordered=grouping.ordered)
     if documents:
-        positions = _document_positions(space, direction)
+        positions = _document_positions(space, for_texts)
         chosen = _ends(positions, n)
         return Table({"id": [space.corpus.ids[d] for d in chosen], "position": positions[chosen]}, **ends)
     positions, seeds = space.rows().scores(direction)[0], space.find(low + high)
@@ -80,22 +83,34 @@ def _bags(space: Space, texts: list[str]) -> Bags:
     return bags
 
 
-def _pole(space: Space, given: str | Sequence[str]) -> tuple[list[str], np.ndarray]:
-    """The seeds that the space knows, and their mean unit vector."""
+def _seeds(space: Space, given: str | Sequence[str]) -> list[str]:
+    """Those that the space knows."""
     seeds = _listed(given)
     if not seeds:
         raise SemspaceError("each end of an axis needs a seed word or more: --low WORD --high WORD")
     if not space.bags(seeds).known.any():
         raise space.unknown(seeds[0])
-    vectors = space.embed(_bags(space, seeds))
-    sizes = lengths(vectors)
-    if not len(known := np.flatnonzero(sizes)):
+    if not len(known := np.flatnonzero(lengths(space.embed(_bags(space, seeds))))):
         raise space.unknown(seeds[0])
-    return [seeds[number] for number in known], vectors[known].T @ (1 / sizes[known]) / len(known)
+    return [seeds[number] for number in known]
+
+
+def _direction(space: Space, low: list[str], high: list[str], as_texts: bool) -> Any:
+    start, end = (unit(space.embed(seeds, as_texts=as_texts)).mean(axis=0) for seeds in (low, high))
+    if np.allclose(start, end, atol=1e-6):
+        raise SemspaceError("the two ends of the axis are the same; choose seeds that differ")
+    return space.query(end - start)
 
 
 def _positions(space: Space, bags: Bags, direction: Any) -> np.ndarray:
-    return np.asarray(Rows(space.embed(bags)).scores(direction)[0])
+    """Of texts. Under a rule with log(1 + f) there is no mean of tokens, and a position is a cosine."""
+    if not space.text_rule.is_linear:
+        return np.asarray(Rows(space.embed(bags, as_texts=True)).scores(direction)[0])
+    weights, used = bags.weighted(space.weights), np.unique(bags.rows)
+    along = np.zeros(len(space), np.float32)
+    along[used] = Rows(space.vectors[used], "dot").scores(unit(direction))[0]
+    masses = weights @ space.lengths
+    return np.asarray(weights @ np.nan_to_num(along) / np.where(masses > 0, masses, np.nan))
 
 
 def _document_positions(space: Space, direction: Any) -> np.ndarray:

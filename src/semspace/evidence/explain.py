@@ -47,13 +47,41 @@ class Profile:
 
 
 def explain(space: Space, a: str, b: str, *, n: int = 10, quotes: int = 3) -> Table:
-    """The n context words that do most to make two words alike, with quotations for the first `quotes`.
+    """Why two words, or two texts, are alike.
 
-    A context's `share` is its part of `count_similarity`, the cosine of the two words' weighted context
-    counts; all shares sum to 1. `count_a` is the number of uses of `a` that have the context near them.
+    Parameters
+    ----------
+    space
+        For two words, it must hold its corpus.
+    a, b
+        Each a word or a text.
+    n
+        How many rows to give.
+    quotes
+        For two words, how many of the contexts to give quotations for.
+
+    Returns
+    -------
+    Table
+        For two words, the context words that they share. A context's `share` is its part of
+        `count_similarity`, the cosine of the words' weighted context counts. `count_a` is the number of uses
+        of `a` that have the context near them.
+
+        Where either is a text, the words that matched, by `word`, `stem` or `meaning`, and what each pair
+        adds to the `overlap` and the `cosine`. The extras `only_a` and `only_b` name words with no match.
+
+    Examples
+    --------
+    >>> space = semspace.build(["a red ship", "a red nurse", "the ship", "the nurse"], dims=2)
+    >>> semspace.explain(space, "the red ships", "a red ship", n=2)["match"]
+    ['word', 'stem']
     """
     at_least(1, n=n)
     at_least(0, quotes=quotes)
+    if (space.bags([a, b]).total > 1).any():
+        from .matches import explain_texts
+
+        return explain_texts(space, a, b, n)
     corpus, similarity = space.corpus, space.similarity(*space.vectors[[space.row(a), space.row(b)]])
     reach = int(space.settings.get("window") or PASSAGE_REACH)
     positions = [positions_of(corpus, terms_of(corpus, word)) for word in (a, b)]

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..spaces.space import Space
+from ..spaces.texts import Texts
 
 
 class Cells:
@@ -16,9 +17,9 @@ class Cells:
         numbers = {text: number for number, text in enumerate(dict.fromkeys(cells))}
         self.space, self.texts = space, list(numbers)
         self.places = np.fromiter(map(numbers.__getitem__, cells), np.int64, len(cells))
-        self.bags = space.bags(self.texts)
-        self.weights = self.bags.weighted(space.weights)
-        self._masses = np.asarray(self.weights @ space.lengths)
+        self.distinct = Texts.of(space, self.texts)
+        self.bags, self.weights = self.distinct.bags, self.distinct.weights
+        self._masses = self.distinct.masses
 
     def __len__(self) -> int:
         return len(self.places)
@@ -29,9 +30,9 @@ class Cells:
         part.places = self.places[cells]
         return part
 
-    def vectors(self, cells: slice = slice(None)) -> Any:
+    def vectors(self, cells: slice = slice(None), *, as_texts: bool = False) -> Any:
         """cells x dims, with zeros for a cell that has no vector."""
-        return self.weights[self.places[cells]] @ self.space.vectors
+        return self.distinct.vectors(self.places[cells], as_texts)
 
     @property
     def masses(self) -> np.ndarray:

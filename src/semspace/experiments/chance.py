@@ -1,13 +1,12 @@
 """Where a similarity stands among those of random pairs."""
 
-from typing import Any
-
 import numpy as np
 
 from ..errors import warn
-from ..spaces.bags import Bags
 from ..spaces.space import Space
-from ..steps.compare.rows import Rows
+from ..spaces.texts import Texts, find_text_measure
+from ..steps.compare.measures import COSINE
+from ..text.analyser import Analysed
 
 LONGEST = 4096  # words; a longer text is set against random texts of this length
 TIE = 1e-6  # Scores closer than this share of their range differ by rounding alone, and count as equal.
@@ -16,12 +15,12 @@ TIE = 1e-6  # Scores closer than this share of their range differ by rounding al
 class Chance:
     """Random words of a space, and random stretches of its corpus.
 
-    Cosines rise with length, so a text is set against stretches about as long as it is.
+    Cosines and overlaps rise with length, so a text is set against stretches about as long as it is.
     """
 
     def __init__(self, space: Space, measure: str = "cosine", seed: int = 0) -> None:
-        self._space, self._measure, self._seed = space, measure, seed
-        self._drawn: dict[tuple[int, int], Any] = {}
+        self._space, self._measure, self._seed = space, find_text_measure(measure), seed
+        self._sign = -1 if self._measure.is_distance else 1
 
     def percentiles(self, values: np.ndarray, sizes_a: np.ndarray, sizes_b: np.ndarray) -> np.ndarray:
         """The percentage of random pairs that are less alike than each value, with ties counting half.
@@ -35,29 +34,46 @@ class Chance:
             usable &= b == 1
         kinds = np.where(usable, a * (LONGEST + 1) + b, 0)
         percentiles = np.full(len(values), np.nan, np.float32)
+        if not usable.any():
+            return percentiles
+        texts, drawn = self._draw(np.unique(a[usable]).tolist(), np.unique(b[usable]).tolist())
         for kind in np.unique(kinds[usable]).tolist():
             size_a, size_b = divmod(kind, LONGEST + 1)
-            rows, pairs = Rows(self._vectors(size_b, 1), self._measure), kinds == kind
-            chance = rows.scores(self._vectors(size_a, 0))
-            if size_b == 1:
-                chance[self._words(0)[:, None] == self._words(1)] = np.nan
-            chance = np.sort(chance[~np.isnan(chance)])
-            scores = -values[pairs] if rows.measure.is_distance else values[pairs]
+            chance, pairs = self._scores(texts, drawn[size_a, 0], drawn[size_b, 1], size_b), kinds == kind
+            scores = self._sign * values[pairs]
             if len(chance):
-                tie = TIE if self._measure == "cosine" else TIE * np.abs(chance).max()
-                below = np.searchsorted(chance, scores - tie, "left")
-                below += np.searchsorted(chance, scores + tie, "right")
+                tie = TIE if self._measure.code == COSINE else TIE * np.abs(chance).max()
+                below = np.searchsorted(chance, scores - tie) + np.searchsorted(chance, scores + tie, "right")
                 percentiles[pairs] = np.round(50 * below / len(chance), 2)
         return percentiles
 
-    def _vectors(self, size: int, side: int) -> Any:
-        if (size, side) not in self._drawn:
-            space = self._space
-            vectors = (
-                space.vectors[self._words(side)] if size == 1 else space.embed(self._stretches(size, side))
-            )
-            self._drawn[size, side] = vectors
-        return self._drawn[size, side]
+    def word_threshold(self, percentile: float) -> float:
+        """The value at that percentile of random pairs of words, or 0 if the space has too few."""
+        texts, drawn = self._draw([1], [1])
+        chance = self._scores(texts, drawn[1, 0], drawn[1, 1], 1)
+        return self._sign * float(np.percentile(chance, percentile)) if len(chance) else 0
+
+    def _scores(self, texts: Texts, a: np.ndarray, b: np.ndarray, longer: int) -> np.ndarray:
+        """Of every random text of `a` with every one of `b`, from the least alike. No word meets itself."""
+        scores = self._sign * texts.crossed(a, b, self._measure.name)
+        if longer == 1:
+            scores[self._words(0)[:, None] == self._words(1)] = np.nan
+        return np.sort(scores[~np.isnan(scores)])
+
+    def _draw(self, *sizes: list[int]) -> tuple[Texts, dict[tuple[int, int], np.ndarray]]:
+        """Random texts of each size for each side, and their numbers by size and side."""
+        space, ids, drawn = self._space, [], {}
+        keys: list[str] = []
+        lengths: list[int] = []
+        for side, own in enumerate(sizes):
+            for size in own:
+                tokens = self._words(side)[:, None] if size == 1 else self._stretches(size, side)
+                distinct, places = np.unique(tokens, return_inverse=True)
+                drawn[size, side] = len(lengths) + np.arange(len(tokens))
+                ids.append(len(keys) + places.ravel())
+                keys += (space.words if size == 1 else space.corpus.words).take(distinct).keys
+                lengths += [tokens.shape[1]] * len(tokens)
+        return Texts(space, Analysed(keys, keys, lengths), np.concatenate(ids)), drawn
 
     def _count(self, size: int) -> int:
         """How many to draw for each side; every one meets every one of the other."""
@@ -67,16 +83,14 @@ class Chance:
         words = np.flatnonzero(self._space.lengths)
         return np.random.default_rng([self._seed, side]).choice(words, min(self._count(1), len(words)), False)
 
-    def _stretches(self, size: int, side: int) -> Bags:
+    def _stretches(self, size: int, side: int) -> np.ndarray:
         """Runs of the corpus's tokens that hold about `size` of the space's words."""
         space, corpus = self._space, self._space.corpus
         tokens, rng = np.asarray(corpus.tokens), np.random.default_rng([self._seed, side, size])
         kept = len(tokens) if space.frequencies is None else int(space.frequencies.sum())
         span = min(round(size * len(tokens) / kept), len(tokens))
-        drawn = tokens[rng.integers(len(tokens) - span + 1, size=(self._count(size), 1)) + np.arange(span)]
-        words, places = np.unique(drawn, return_inverse=True)
-        rows = space.words.find_all(corpus.words.take(words).keys)[places.reshape(drawn.shape)]
-        return Bags.of_rows(rows.ravel(), np.arange(len(rows) + 1) * span, len(space), space.text_rule)
+        starts = rng.integers(len(tokens) - span + 1, size=(self._count(size), 1))
+        return np.asarray(tokens[starts + np.arange(span)])
 
 
 def _rounded(sizes: np.ndarray) -> np.ndarray:

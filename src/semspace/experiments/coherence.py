@@ -52,7 +52,7 @@ def coherence(
     lags = [lags] if isinstance(lags, int) else lags
     for lag in lags:
         at_least(1, lags=lag)
-    target = None if prompt is None else space.query(prompt)
+    target = None if prompt is None else space.query(prompt, as_text=True)
     sheet = texts_sheet(texts, lines=lines, text=text, id=id, speakers=speakers, encoding=encoding)
     ids, wholes = sheet.cells[0], sheet.cells[-1]
     method = _Method(space, unit, sorted(set(lags) - {1}), target, language or space.analyser.language)
@@ -76,8 +76,9 @@ class Parts:
         self.owners = np.repeat(np.arange(len(texts)), self.counts)
         self.positions = np.arange(len(self.owners)) - (np.cumsum(self.counts) - self.counts)[self.owners]
         self.cells = Cells(space, self.texts)
-        vectors = self.cells.vectors()
-        self.lengths, self.units = lengths(vectors), unit(vectors)
+        # The length of a mean of unit vectors says how far a part's words agree.
+        means = self.cells.distinct.means(self.cells.places, as_texts=True)
+        self.lengths, self.units = lengths(means), unit(means)
 
     def total(self, values: np.ndarray) -> np.ndarray:
         """The sum over each text."""
@@ -97,8 +98,7 @@ class Parts:
     def word_cosines(self) -> np.ndarray:
         """Σ wᵢwⱼ cos(i, j) / Σ wᵢwⱼ over the words i of a part and j of the one before, w being the length
         that each adds. Longer parts give a steadier mean, not a higher one."""
-        focus = _ratio(self.lengths, self.cells.masses)
-        return self.cosines() * focus * np.roll(focus, 1)
+        return self.cosines() * self.lengths * np.roll(self.lengths, 1)
 
     def shuffled(self) -> np.ndarray:
         """For each text, the mean cosine of all its pairs of parts: (|Σu|² − n) / (n (n − 1))."""

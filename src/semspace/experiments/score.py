@@ -12,8 +12,8 @@ from .._runtime.workers import Workers, spans
 from ..errors import SemspaceError, at_least, some, warn
 from ..read.sheets import Sheet, read_sheet
 from ..spaces.space import Space
-from ..steps.compare.measures import find_measure, lengths, paired
-from ..steps.compare.rows import Rows
+from ..spaces.texts import TEXT_MEASURES, find_text_measure
+from ..steps.compare.measures import lengths, paired
 from ..tables.table import Column, Table
 from .cells import Cells, unknown_column
 from .chance import Chance
@@ -49,12 +49,14 @@ def score(
     cell of `b`, or of `a`. `context_a` and `context_b` name columns of the sentences that the words stand in.
     docs/experiments.md describes the new columns.
     """
-    find_measure(measure)
+    find_text_measure(measure)
     at_least(0, seed=seed)
     if against is not None and (b is not None or matrix):
         raise SemspaceError("--against takes the place of --b and --matrix; give only one of them")
     if matrix and (context_a is not None or context_b is not None):
         raise SemspaceError("a matrix compares cells without their contexts; leave out one or the other")
+    if measure in TEXT_MEASURES and (context_a is not None or context_b is not None):
+        raise SemspaceError(f"--measure {measure} compares cells without their contexts; leave one out")
     if lines or (isinstance(sheet, str | os.PathLike) and os.path.isdir(sheet)):
         table, a = texts_sheet(sheet, lines=lines, encoding=encoding), "text" if a is None else a
     else:
@@ -72,7 +74,7 @@ def score(
     if matrix:
         return _matrix(space, table, first, second, measure)
     if against is not None:
-        space.query(against)
+        space.similarity(against, against, measure=measure if measure in TEXT_MEASURES else "cosine")
     both = Cells(space, first + second)
     left, right = (
         _Side(both.part(rows), None if context is None else Cells(space, column(context)))
@@ -113,14 +115,20 @@ def _compare(
 ) -> dict[str, Column]:
     def block(rows: slice) -> np.ndarray:
         (left, left_lengths), (right, right_lengths) = a.vectors(rows), b.vectors(rows)
-        return np.array([paired(left, right, measure), left_lengths, right_lengths], np.float32)
+        if has_contexts or not (measure in TEXT_MEASURES or space.text_rule.is_pseudo_document):
+            values = paired(left, right, measure)
+        else:
+            values = texts.paired(a.cells.places[rows], b.cells.places[rows], measure)
+        return np.array([values, left_lengths, right_lengths], np.float32)
 
-    count = len(a.cells)
+    count, texts = len(a.cells), a.cells.distinct
+    has_contexts = a.contexts is not None or b.contexts is not None
+    texts.prepare(measure)
     blocks = spans(count, 128 if space.is_sparse else 1024)
     parts = tracked(Workers().map(block, blocks), "scoring", len(blocks), progress)
     values, lengths_a, lengths_b = np.hstack([np.empty((3, 0), np.float32), *parts])
-    columns: dict[str, Column] = {find_measure(measure).column: values}
-    if a.contexts is None and b.contexts is None:
+    columns: dict[str, Column] = {find_text_measure(measure).column: values}
+    if not has_contexts:
         columns["percentile"] = Chance(space, measure, seed).percentiles(values, a.cells.sizes, b.cells.sizes)
     facts: dict[str, tuple[Any, ...]] = {
         "frequency": (a.cells.frequencies, b.cells.frequencies),
@@ -142,9 +150,9 @@ def _matrix(space: Space, table: Sheet, first: list[str], second: list[str], mea
             f"a matrix of {len(first):,} by {len(targets):,} is over the limit of {MATRIX_CELLS:,} cells; "
             "split the sheet"
         )
-    left, right = Cells(space, first), Cells(space, targets)
-    rows = Rows(right.vectors(), measure)
-    values = rows.measure.report(rows.scores(left.vectors()))
+    both = Cells(space, first + targets)
+    left, right = both.part(slice(len(first))), both.part(slice(len(first), None))
+    values = both.distinct.crossed(left.places, right.places, measure)
     if second is not first and right.unknown:
         warn(f"not in this space: {some(dict.fromkeys(chain(*right.unknown.values())), 20)}")
     columns: dict[str, Column] = {"unknown": unknown_column(len(left), left.unknown)}
@@ -156,7 +164,7 @@ def _matrix(space: Space, table: Sheet, first: list[str], second: list[str], mea
             label = f"{' '.join(text[:_LABEL].split())} ({table.unit} {places[text]})"
         taken.add(label.casefold())
         columns[label] = column
-    _tell_missing(left.masses == 0)
+    _tell_missing((left.masses == 0) & np.isnan(values).all(axis=1))
     return table.table(columns)
 
 

@@ -27,6 +27,7 @@ from .registry import choose_model
 from .settings import Reading, Resources, Terms
 
 if TYPE_CHECKING:
+    from .classic.recipe import ClassicOptions
     from .model import Model
     from .relations.settings import RelationOptions
     from .relations.space import RelationSpace
@@ -40,6 +41,8 @@ if TYPE_CHECKING:
 def build(
     source: Source, *, model: Literal["lsa"] = "lsa", **options: Unpack["SmoothingOptions"]
 ) -> Space: ...
+@overload
+def build(source: Source, *, model: Literal["classic"], **options: Unpack["ClassicOptions"]) -> Space: ...
 @overload
 def build(
     source: Source, *, model: Literal["search"], **options: Unpack["SearchOptions"]

@@ -13,6 +13,7 @@ PLUGINS = "SEMSPACE_MODELS"  # this environment variable lists Python files that
 # A built-in model is imported when it is first needed.
 _models: dict[str, Model | str] = {
     "lsa": "semspace.models.lsa.model:Lsa",
+    "classic": "semspace.models.classic.model:Classic",
     "words": "semspace.models.words.model:Words",
     "search": "semspace.models.search.model:Search",
     "relations": "semspace.models.relations.model:Relations",

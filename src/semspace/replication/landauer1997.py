@@ -17,13 +17,14 @@ from ..evaluation import read_test
 from ..evaluation.choices import Choices
 from ..experiments.segments import segments
 from ..experiments.sources import texts_sheet
+from ..models.classic.recipe import WORD_WEIGHTS
 from ..models.load import load
 from ..spaces.space import Space
 from ..tables.table import Table
 from .landauer import discourse, growth, numbers
 from .landauer import homographs as senses
 from .landauer import synonyms as choices
-from .landauer.model import WEIGHTINGS, Model, count_passages
+from .landauer.model import Model, count_passages
 from .landauer.study import NOT_RUN, Study
 
 _COLUMNS = ("study", "finding", "published", "measured", "low", "high", "verdict")
@@ -72,7 +73,7 @@ def replicate(
     """
     at_least(2, dims=dims, most_dims=most_dims)
     at_least(0, seed=seed)
-    choose("weighting", weighting, WEIGHTINGS)
+    choose("weighting", weighting, WORD_WEIGHTS)
     test = None if synonyms is None else read_test(synonyms, kind="choices")
     items, times = (
         senses.read_items(homographs),

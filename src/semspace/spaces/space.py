@@ -16,6 +16,7 @@ from ..steps.sparse import Sparse
 from ..tables.table import Table
 from . import truncation
 from .forms import Inflections
+from .texts import MEAN_COSINE, OVERLAP, TEXT_MEASURES, Texts, find_text_measure
 from .vectors import WordVectors
 
 
@@ -32,8 +33,45 @@ class Space(WordVectors):
         return list(map(self.words.names.__getitem__, rows.tolist()))
 
     def similarity(self, a: Any, b: Any, *, measure: str = "cosine") -> float:
-        """Between two words, texts or vectors."""
-        return float(paired(self.query(a), self.query(b), measure)[0])
+        """How alike two words, texts or vectors are.
+
+        Parameters
+        ----------
+        a, b
+            Each a word, a text or a vector.
+        measure
+            "cosine", "dot", "euclidean", "jaccard" or "jensen-shannon". Words and texts also take "overlap"
+            for their shared words, "hybrid" for a blend of that and the cosine, and "mean-cosine" for the
+            mean cosine between their words, which does not grow with their length.
+
+        Returns
+        -------
+        float
+            The similarity, or the distance under "euclidean" and "jensen-shannon".
+
+        Examples
+        --------
+        >>> space = semspace.build(["a red ship", "a red nurse", "the ship", "the nurse"], dims=2)
+        >>> round(space.similarity("red ships", "ship, red", measure="overlap"), 3)
+        1.0
+        """
+        find_text_measure(measure)
+        if not (isinstance(a, str) and isinstance(b, str)):
+            if measure in TEXT_MEASURES:
+                raise SemspaceError(f"--measure {measure} needs words or texts; compare vectors by cosine")
+            return float(paired(self.query(a), self.query(b), measure)[0])
+        texts = Texts.of(self, [a, b])
+        if measure not in TEXT_MEASURES:
+            as_text = bool((texts.bags.total > 1).any())
+            return float(paired(self.query(a, as_text=as_text), self.query(b, as_text=as_text), measure)[0])
+        value = float(texts.paired(np.array([0]), np.array([1]), measure)[0])
+        if np.isnan(value):
+            lacks = np.diff(texts.stem_sets.cells.indptr) == 0 if measure == OVERLAP else texts.masses == 0
+            raise self.unknown(a if lacks[0] else b)
+        if unknown := [word for words in texts.bags.unknown.values() for word in words]:
+            fate = "ignored" if measure == MEAN_COSINE else "matched by spelling alone the"
+            warn(f"{fate} words that are not in this space: {some(dict.fromkeys(unknown), 20)}")
+        return value
 
     def neighbors(
         self, word: Any, n: int = 10, *, measure: str = "cosine", approximate: bool = False
@@ -254,12 +292,13 @@ class Space(WordVectors):
     def info(self) -> dict[str, Any]:
         """What the space is, what it was made from and how."""
         convention = "" if self.exponent is None else f"{self._word_convention()}; "
+        summed = "words' rows of U" if self.text_rule.is_pseudo_document else "words"
         return {
             "model": self.model,
             "words": len(self),
             "dims": self.dims,
             **self.manifest.get("counts", {}),
-            "convention": f"{convention}a text is the weighted sum of its words",
+            "convention": f"{convention}a text is the weighted sum of its {summed}",
             "holds_text": self.has_corpus,
             **{name: self.manifest.get(name) for name in ("settings", "fingerprint", "version", "notes")},
         }

@@ -59,7 +59,9 @@ def words_alone(space: "Space") -> "Space":
     arrays = {name: array for name, array in space.arrays.items() if name.partition(".")[0] in WORD_ARRAYS}
     settings = {name: value for name, value in space.settings.items() if name not in INPUT_SETTINGS}
     facts = {name: space.manifest.get(name) for name in ("model", "counts", "fingerprint", "version")}
-    return space._of_words(facts | {"settings": settings, "notes": []}, arrays)
+    return space._of_words(
+        facts | {"settings": settings, "text_rule": space.text_rule.name, "notes": []}, arrays
+    )
 
 
 def truncated(space: "Space", dims: int | None, exponent: float | None) -> "Space":

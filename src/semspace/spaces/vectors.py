@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,6 +16,10 @@ from ..text.labels import Labels
 from .bags import Bags
 from .saved import SavedSpace
 from .text_rules import LOG, TEXT_RULES, TextRule
+from .texts import TEXT_MEASURES
+
+if TYPE_CHECKING:
+    from .overlap import Stems
 
 
 class WordVectors(SavedSpace):
@@ -79,6 +83,13 @@ class WordVectors(SavedSpace):
             raise store.Damage(f"{name!r} is not a rule for texts", self.path or "the space")
         return TEXT_RULES[name]
 
+    @cached_property
+    def stems(self) -> "Stems":
+        """How words are matched and weighed in the overlap of two texts."""
+        from .overlap import Stems
+
+        return Stems(self)
+
     @property
     def frequencies(self) -> np.ndarray | None:
         """Each word's count in the corpus; None for imported vectors."""
@@ -122,6 +133,8 @@ class WordVectors(SavedSpace):
 
     def rows(self, measure: str = "cosine") -> Rows:
         """The word vectors, ready to be compared under a measure."""
+        if measure in TEXT_MEASURES:
+            raise SemspaceError(f"--measure {measure} is for pairs of texts, in similarity and score")
         if measure not in self._rows:
             self._rows[measure] = Rows(self.vectors, measure, self.lengths)
         return self._rows[measure]

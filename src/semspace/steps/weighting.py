@@ -49,6 +49,11 @@ def entropy_weights(rows: Margins) -> np.ndarray:
     return _single(np.where(weights > 1e-6, weights, 0))
 
 
+def inverse_entropy_weights(rows: Margins) -> np.ndarray:
+    """1 / H, or 0 for a word in one passage."""
+    return _inverse(rows.entropy)
+
+
 def text_weights(rows: Margins, sparse: bool) -> np.ndarray:
     """A word's default weight in a text. Squared for dense vectors, where common words drown the topic."""
     return entropy_weights(rows) ** (1 if sparse else 2)
@@ -68,7 +73,7 @@ def log_entropy(rows: Margins, columns: Margins) -> Rule:
 
 def inverse_entropy(rows: Margins, columns: Margins) -> Rule:
     """log(1 + f) / H (Landauer & Dumais 1997). A row of one cell has no entropy, and gets no weight."""
-    weights = _inverse(rows.entropy)
+    weights = inverse_entropy_weights(rows)
     return lambda f, row, column: np.log1p(f) * weights.take(row)
 
 

@@ -26,15 +26,15 @@ NAME = "Coherence"
 
 def coherence(model: Model, texts: list[list[str]], ratings: np.ndarray | None, name: str | None) -> Study:
     """`texts` are lists of sentences: those of the file `name`, or passages set aside from the corpus."""
-    parts, seed = Parts(model.texts, texts), model.seed
+    parts, seed = Parts(model.space, texts), model.seed
     scores = parts.mean(parts.cosines())
     if np.count_nonzero(~np.isnan(scores)) < FEWEST_TEXTS:
         return Study(
             NAME,
             skipped=f"It needs {FEWEST_TEXTS} texts of several sentences; name a sheet of them with --texts.",
         )
-    ordered = order_accuracy(model.texts, texts, seed)
-    plain = order_accuracy(overlap_space(model.texts, list(chain(*texts))), texts, seed)
+    ordered = order_accuracy(model.space, texts, seed)
+    plain = order_accuracy(overlap_space(model.space, list(chain(*texts))), texts, seed)
     findings = [
         Finding("share of shuffled orders that score below the original", estimate(mean, ordered, seed=seed)),
         Finding("that share less word overlap's", estimate(mean, ordered - plain, seed=seed)),

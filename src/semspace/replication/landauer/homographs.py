@@ -29,7 +29,7 @@ def read_items(source: Any, encoding: str | None = None) -> Table:
 
 
 def homographs(model: Model, items: Table) -> Study:
-    cells = {name: Cells(model.texts if name == "passage" else model.space, items[name]) for name in COLUMNS}
+    cells = {name: Cells(model.space, items[name]) for name in COLUMNS}
     word, passage, fitting, other = (cells[name].vectors() for name in COLUMNS)
     groups = np.unique([name.casefold() for name in items["word"]], return_inverse=True)[1]
     usable = np.all([column.masses > 0 for column in cells.values()], axis=0)

@@ -1,4 +1,4 @@
-"""The paper's model: log counts over entropy, an SVD, and the cosine between rows of U·S."""
+"""The `classic` model, kept with its counts so that the studies can vary what it has read."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,18 +8,15 @@ import numpy as np
 
 from ..._runtime.job import Job
 from ...corpus.corpus import Corpus
-from ...errors import choose
 from ...experiments.segments import segments
-from ...spaces.make_space import describe, word_arrays
+from ...models.classic.recipe import ClassicSettings
 from ...spaces.space import Space
-from ...spaces.text_rules import LOG
+from ...spaces.truncation import words_alone
 from ...steps.count.passages import term_document
 from ...steps.matrix import Matrix
 from ...steps.reduction.dimensions import keep_rows
 from ...steps.reduction.reduce import Reduction, reduce
-from ...steps.weighting import inverse_entropy, log_entropy, matrix_margins, reweigh
 
-WEIGHTINGS = {"inverse-entropy": inverse_entropy, "log-entropy": log_entropy}
 TOLERANCE = 0.05  # the last of many dimensions need not be exact; the first 300 of 1,000 come out so
 UNSEEN = 1000  # passages set aside at most, and never over one in fifty
 FEWEST_SENTENCES = 4
@@ -43,12 +40,13 @@ class Model:
         return replace(self, counts=replace(self.counts, cells=cells), most=self.dims)
 
     @cached_property
-    def _rule(self) -> Any:
-        return choose("weighting", self.weighting, WEIGHTINGS)(*matrix_margins(self.counts, self.job))
+    def _settings(self) -> ClassicSettings:
+        dims = min(self.most, *self.counts.shape)
+        return ClassicSettings(dims=dims, weighting=self.weighting, tolerance=TOLERANCE, seed=self.seed)
 
     @cached_property
     def weighted(self) -> Matrix:
-        return reweigh(self.counts, self._rule, self.job)
+        return self._settings.steps().weigh(self.counts, self.job)
 
     @cached_property
     def passages(self) -> Any:
@@ -57,19 +55,11 @@ class Model:
 
     @cached_property
     def widest(self) -> Space:
-        dims = min(self.most, *self.weighted.shape)
-        return self._space(
-            reduce(self.weighted, dims=dims, seed=self.seed, job=self.job, tolerance=TOLERANCE)
-        )
+        return self._space(self._settings.steps().smooth(self.counts, self.job))
 
     @cached_property
     def space(self) -> Space:
         return self.widest.truncated(min(self.dims, self.widest.dims))
-
-    @cached_property
-    def texts(self) -> Space:
-        """Where a text is a pseudo-document, qᵀU: a weighted sum of rows of U, as each row of V·S is."""
-        return self.space.truncated(exponent=0)
 
     def unreduced(self) -> Space:
         return self._space(reduce(self.weighted, "none", job=self.job))
@@ -80,11 +70,8 @@ class Model:
         return np.asarray(cells @ self.space.vectors / self.space.singular_values**2, np.float32)
 
     def _space(self, reduction: Reduction) -> Space:
-        """A word's weight in a text is that of its cells, read off at f = e − 1, where log(1 + f) is 1."""
-        words = np.arange(len(reduction.rows))
-        weights = self._rule(np.full(len(words), np.expm1(1), np.float32), words, words)
-        arrays = word_arrays(reduction, self.corpus, weights, self.job)
-        return Space(describe("lsa", self.corpus, len(words), LOG), arrays)
+        """The words alone, since the counts may be of only some of the corpus's passages."""
+        return words_alone(self._settings.space(reduction, self.counts, self.corpus, self.job))
 
 
 def count_passages(corpus: Corpus, set_aside: bool, seed: int, job: Job) -> tuple[Matrix, list[list[str]]]:

@@ -1,0 +1,1 @@
+"""Textbook Latent Semantic Analysis, for comparison with published work."""

@@ -1,0 +1,46 @@
+"""The record of the `classic` model."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from ...spaces.space import Space
+from .. import sentences
+from ..model import Model
+
+if TYPE_CHECKING:
+    from ..._runtime.job import Job
+    from ...corpus.corpus import Corpus
+    from ..refold import Fold
+
+
+class Classic(Model):
+    name = "classic"
+    purpose = "comparison with published LSA"
+    description = "textbook Latent Semantic Analysis (Deerwester et al., 1990; Landauer & Dumais, 1997)"
+
+    @property
+    def settings(self) -> type:
+        from .recipe import ClassicSettings
+
+        return ClassicSettings
+
+    def build(self, corpus: "Corpus", settings: Any, job: "Job") -> Space:
+        from .recipe import build
+
+        return build(corpus, settings, job)
+
+    def matrix_methods(self, space: Space) -> Iterator[str]:
+        yield from super().matrix_methods(space)
+        yield "A word that was compared with a text was treated as a text of one word."
+
+    def text_weight(self, space: Space) -> str:
+        is_inverse = space.settings.get("weighting") == "inverse-entropy"
+        return "the inverse of its entropy over the passages" if is_inverse else sentences.ENTROPY
+
+    def check_resampling(self, space: Space) -> None:
+        """Every classic build can be replayed."""
+
+    def fold(self, space: Space) -> "Fold":
+        from ..lsa.fold import PassageFold
+
+        return PassageFold.of(space)

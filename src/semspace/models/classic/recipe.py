@@ -1,0 +1,74 @@
+"""Textbook LSA: the weighted word-by-passage matrix is U S Vᵀ, cut to a few hundred dimensions.
+
+A word is its row of U·S. A text is the pseudo-document qᵀU, where q is weighted as a column of the matrix is,
+so a passage of the corpus is its row of V·S (Deerwester et al. 1990).
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ..._runtime.job import Job
+from ...corpus.corpus import Corpus
+from ...errors import choose
+from ...spaces.make_space import make_space
+from ...spaces.space import Space
+from ...spaces.text_rules import PSEUDO_DOCUMENT
+from ...steps.count.passages import term_document
+from ...steps.margins import Margins
+from ...steps.matrix import Matrix
+from ...steps.reduction.reduce import Reduction
+from ...steps.weighting import entropy_weights, inverse_entropy_weights
+from ..settings import BuildOptions
+from ..smoothing import Smoothing
+
+WORD_WEIGHTS: dict[str, Callable[[Margins], np.ndarray]] = {
+    "log-entropy": entropy_weights,
+    "inverse-entropy": inverse_entropy_weights,
+}
+"""For each weighting, what a word's log(1 + f) is multiplied by."""
+
+
+class ClassicOptions(BuildOptions, total=False):
+    dims: int | Literal["auto"]
+    min_count: int
+    weighting: Literal["log-entropy", "inverse-entropy"]
+    tolerance: float
+    seed: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClassicSettings:
+    """The few choices that published studies differ in. The tolerance is the least, so that others can
+    reproduce the cosines with any exact SVD."""
+
+    dims: int | Literal["auto"] = 300
+    min_count: int = 2
+    weighting: str = "log-entropy"
+    tolerance: float = 1e-5
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        choose("weighting of --model classic", self.weighting, WORD_WEIGHTS)
+        self.steps()
+
+    def steps(self) -> Smoothing:
+        """The weighting and the SVD. Making them checks the settings."""
+        return Smoothing(**vars(self), exponent=1)
+
+    def space(self, reduction: Reduction, counts: Matrix, corpus: Corpus, job: Job) -> Space:
+        """The space of these word vectors, whose texts are weighted as `counts` were."""
+        weights = WORD_WEIGHTS[self.weighting]
+        return make_space(
+            reduction, corpus, model="classic", counts=counts, weights=weights, rule=PSEUDO_DOCUMENT, job=job
+        )
+
+
+def build(corpus: Corpus, settings: ClassicSettings, job: Job) -> Space:
+    counts = job.stage(
+        "counting", Matrix, lambda: term_document(corpus, min_count=settings.min_count, job=job)
+    )
+    reduction = job.stage("factoring", Reduction, lambda: settings.steps().smooth(counts, job))
+    return settings.space(reduction, counts, corpus, job)
