@@ -1,0 +1,87 @@
+"""Fills the two reference pages from the source when the site is built. `mkdocs.yml` loads this file."""
+
+import inspect
+import re
+
+import griffe
+import markdown
+
+import semspace
+from semspace.cli import make_app
+
+NAMES = [*semspace.__all__, "SpaceTransformer"]  # `import *` leaves out what needs an extra
+PUBLIC = {name: getattr(semspace, name) for name in NAMES if not name.startswith("_")}
+
+
+class Reference(markdown.Extension):
+    def extendMarkdown(self, md: markdown.Markdown) -> None:
+        md.preprocessors.register(
+            FillMarkers(md), "reference", priority=100
+        )  # before code blocks are set aside
+
+
+class FillMarkers(markdown.preprocessors.Preprocessor):
+    def run(self, lines: list[str]) -> list[str]:
+        sections = {"<!-- commands -->": commands, "<!-- api -->": api}
+        return "\n".join(sections[line]() if line in sections else line for line in lines).split("\n")
+
+
+def commands() -> str:
+    """Each command's help. The site has its own title and contents, and a usage line has no prompt."""
+    text = make_app().generate_docs().replace("```console", "```text")
+    text = text.replace("`, --", "`--")  # an option that has only its negative form
+    return text[text.index("\n**") :]
+
+
+def path_of(value: object) -> str:
+    return f"{value.__module__}.{value.__qualname__}"
+
+
+def api() -> str:
+    """An entry for each public name, functions first. A class shows what it inherits from private ones."""
+    entries = []
+    for name in sorted(PUBLIC, key=lambda name: (inspect.isclass(PUBLIC[name]), name)):
+        value = PUBLIC[name]
+        bases = value.__bases__ if inspect.isclass(value) else ()
+        inherits = not any(base in PUBLIC.values() for base in bases)
+        options = f"{{heading: semspace.{name}, toc_label: {name}, inherited_members: {inherits}}}"
+        entries.append(f"::: {path_of(value)}\n    options: {options}\n")
+    return "\n".join(entries)
+
+
+def annotation(value: object) -> str | None:
+    if value is inspect.Parameter.empty:
+        return None
+    return re.sub(
+        r"\b(?:[a-z_]+\.)+", "", value if isinstance(value, str) else inspect.formatannotation(value)
+    )
+
+
+class RuntimeOptions(griffe.Extension):
+    """Shows what `help()` does for a function whose options are added on import."""
+
+    def __init__(self) -> None:
+        members = [member for value in PUBLIC.values() for member in (value, *vars(value).values())]
+        self.spelled_out = {
+            path_of(each): each
+            for each in members
+            if inspect.isfunction(each) and "__signature__" in vars(each)
+        }
+
+    def on_function(self, *, func: griffe.Function, **_: object) -> None:
+        if not (function := self.spelled_out.get(func.path)):
+            return
+        func.docstring.value = inspect.getdoc(function)
+        func.parameters = griffe.Parameters(*map(parameter, inspect.signature(function).parameters.values()))
+
+
+def parameter(each: inspect.Parameter) -> griffe.Parameter:
+    default = None if each.default is each.empty else getattr(each.default, "__name__", repr(each.default))
+    kind = {
+        each.POSITIONAL_ONLY: griffe.ParameterKind.positional_only,
+        each.POSITIONAL_OR_KEYWORD: griffe.ParameterKind.positional_or_keyword,
+        each.VAR_POSITIONAL: griffe.ParameterKind.var_positional,
+        each.KEYWORD_ONLY: griffe.ParameterKind.keyword_only,
+        each.VAR_KEYWORD: griffe.ParameterKind.var_keyword,
+    }[each.kind]
+    return griffe.Parameter(each.name, annotation=annotation(each.annotation), kind=kind, default=default)
