@@ -111,7 +111,7 @@ def test_beir_titles_are_part_of_the_text(tmp_path):
 
 
 def test_bad_json_names_its_line(tmp_path):
-    for bad in (b'{"text": "cut', b'{"text": "\xff"}'):
+    for bad in (b'{"text": "cut', b"{'text': 1}"):
         good = '{"text": "é"}\n'.encode() * 30_000
         with pytest.raises(SemspaceError, match="line 30,001: broken JSON"):
             read(write(tmp_path / "a.jsonl", good + bad))

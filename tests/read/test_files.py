@@ -10,9 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from xopen import xopen
 
-from semspace import SemspaceError
-from semspace.read import files
+from semspace import SemspaceError, SemspaceWarning
+from semspace.read import files, jsonl
+from semspace.read.decoding import decoded
 from semspace.read.files import Upload
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*read as")
 
 TEXT = "Le café est près de l’église.\nIl coûte 3 € à Noël.\n"
 
@@ -28,19 +31,52 @@ def test_cp1252_is_found_after_a_long_run_of_ascii():
     assert files.read_text(Upload("a.txt", text.encode("cp1252"))) == text
 
 
-def test_another_encoding_is_refused_until_it_is_named():
-    text = "Врач и медсестра работают в больнице каждый день.\n"
-    upload = Upload("ru.txt", text.encode("cp1251"))
-    with pytest.raises(SemspaceError, match=r"ru\.txt .*encoding="):
-        files.read_text(upload)
-    assert files.read_text(upload, "cp1251") == text
+RUSSIAN = "Врач и медсестра работают в больнице каждый день.\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (RUSSIAN, "cp1251"),
+        (RUSSIAN, "koi8-r"),
+        ("Učitelka přinesla dětem čerstvé třešně a řekla, že zítra půjdou k řece.\n", "cp1250"),
+        ("Wczoraj wieczorem poszliśmy z przyjaciółmi na dłuższą wycieczkę wzdłuż rzeki.\n", "iso8859-2"),
+        ("Die Schüler hören früh morgens schöne Geschichten über größere Städte.\n", "mac-roman"),
+        ("今日は天気がいいので、公園へ散歩に行きました。\n", "cp932"),
+        ("我们今天去图书馆学习中文，然后一起吃晚饭。\n", "gb18030"),
+        ("mot\nthé\nforêt\nfrère\nleçon\n", "cp1252"),
+    ],
+)
+def test_an_encoding_is_detected_and_named(text, encoding):
+    with pytest.warns(SemspaceWarning, match=f"a.txt: read as {encoding}"):
+        assert files.read_text(Upload("a.txt", text.encode(encoding))) == text
+
+
+@pytest.mark.parametrize("saved", ["cp1251", "utf-8", "utf-8-sig", "utf-16"])
+def test_a_named_encoding_leaves_unicode_files_alone(saved):
+    assert files.read_text(Upload("a.txt", RUSSIAN.encode(saved)), "cp1251") == RUSSIAN
+
+
+def test_named_encodings():
+    for encoding in ("utf-16-le", "iso2022_jp", "euc_kr"):
+        assert files.read_text(Upload("a.txt", RUSSIAN.encode(encoding)), encoding) == RUSSIAN
     with pytest.raises(SemspaceError, match="unknown encoding 'rot13'"):
-        files.read_text(upload, "rot13")
+        files.read_text(Upload("a.txt", b"a"), "rot13")
+    with pytest.raises(SemspaceError, match="not valid utf-8 at byte 10, after 'café and '"):
+        files.read_text(Upload("a.txt", "café and ".encode() + b"\xe9 more"), "utf-8")
 
 
-def test_damaged_utf8_is_not_taken_for_cp1252():
-    with pytest.raises(SemspaceError, match="not valid UTF-8 at byte 10, after 'café and '"):
-        files.read_text(Upload("a.txt", "café and ".encode() + b"\xe9 more"))
+@pytest.mark.parametrize("gap", [0, 30_000])
+def test_stray_bytes_do_not_garble_utf8(gap):
+    old, filler = "The café sold crêpes for £3.\n", "plain words\n" * gap
+    for parts in ([(old, "cp1252"), (TEXT, "utf-8")], [(TEXT, "utf-8"), (old, "cp1252")]):
+        data = filler.encode().join(text.encode(encoding) for text, encoding in parts)
+        assert files.read_text(Upload("a.txt", data)) == filler.join(text for text, _ in parts)
+
+
+def test_a_character_of_two_bytes_may_straddle_blocks():
+    text = "a" + "今日は天気がいいので、公園へ散歩に行きました。\n" * 12_000
+    assert files.read_text(Upload("a.txt", text.encode("cp932"))) == text
 
 
 @pytest.mark.parametrize(
@@ -54,7 +90,7 @@ def test_binary_files_are_refused(data):
 @given(st.text(st.sampled_from("aé漢😀\r\n "), max_size=30), st.integers(1, 7))
 def test_block_boundaries_change_nothing(text, size):
     data = ("x" + text).encode()
-    blocks = list(files.decoded([data[at : at + size] for at in range(0, len(data), size)], "a"))
+    blocks = list(decoded([data[at : at + size] for at in range(0, len(data), size)], "a"))
     expected = "x" + text.replace("\r\n", "\n").replace("\r", "\n")
     assert "".join(block.decode() for block in blocks) == expected
     assert list(files.split_lines(blocks, "a")) == expected.encode().splitlines(keepends=True)
@@ -92,12 +128,12 @@ def test_limits(monkeypatch):
 
 def test_records_have_their_line_numbers():
     data = b'{"a": 1}\n\n{"a": NaN}\n'
-    assert list(files.records(Upload("a.jsonl", data))) == [(1, {"a": 1}), (3, {"a": None})]
-    assert list(files.records(Upload("a.json", b'[\n {"a": 1}\n]'))) == [(1, {"a": 1})]
+    assert list(jsonl.records(Upload("a.jsonl", data))) == [(1, {"a": 1}), (3, {"a": None})]
+    assert list(jsonl.records(Upload("a.json", b'[\n {"a": 1}\n]'))) == [(1, {"a": 1})]
     with pytest.raises(SemspaceError, match=r"a\.jsonl, line 4: broken JSON"):
-        list(files.records(Upload("a.jsonl", data + b'{"a": \n')))
+        list(jsonl.records(Upload("a.jsonl", data + b'{"a": \n')))
     with pytest.raises(SemspaceError, match="line 4: expected a JSON object"):
-        list(files.records(Upload("a.jsonl", data + b"7\n")))
+        list(jsonl.records(Upload("a.jsonl", data + b"7\n")))
 
 
 def test_a_missing_file_and_a_folder(tmp_path):
@@ -124,3 +160,22 @@ def test_content_and_not_the_name_tells_compression():
 def test_closed_stdin_is_empty(monkeypatch):
     monkeypatch.setattr(sys, "stdin", None)
     assert files.read_text("-") == ""
+
+
+def test_a_bomb_is_refused_before_it_is_parsed(monkeypatch):
+    monkeypatch.setattr(files, "FREE_EXPANSION", 4 << 20)
+    bomb, parsed = Upload("a.jsonl.gz", gzip.compress(b'{"a":1}\n' * 600_000)), []
+    with pytest.raises(SemspaceError, match="over 200 times"):
+        parsed.extend(files.byte_blocks(bomb))
+    assert sum(map(len, parsed)) <= 200 * len(bomb.data)
+
+
+def test_json_as_programs_write_it():
+    lines = [
+        '{"id": 123456789012345678901, "n": [98765432109876543210]}',
+        '\ufeff{"text": "half \\ud83e, whole \\ud83e\\udd86\ttab", "odds": -Infinity}',
+    ]
+    assert [record for _, record in jsonl.records(Upload("a.jsonl", "\n".join(lines).encode()))] == [
+        {"id": "123456789012345678901", "n": ["98765432109876543210"]},
+        {"text": "half \ufffd, whole 🦆\ttab", "odds": float("-inf")},
+    ]

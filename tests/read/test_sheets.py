@@ -153,3 +153,61 @@ def test_the_users_cells_and_columns_are_kept():
     with pytest.warns(SemspaceWarning, match="'similarity_2'"):
         table = sheet_of("word,Similarity\n cat ,0.50\n").table({"similarity": [0.1]})
     assert table.rows == [{"word": " cat ", "Similarity": "0.50", "similarity_2": 0.1}]
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [
+        ("a.csv", ["Satz", "Er weiß, dass sie geht", "Wir sehen, was kommt", "Nein, danke"]),
+        ("a.csv", ["Zeit", "1,5", "2,25", "NA"]),
+        ("a.csv", ["Reply", "First this; then that", "Yes; no"]),
+        ("a.tsv", ["colours", "red,green", "blue,grey"]),
+        ("a.tsv", ["Well, what then", "Yes, it is", "No, not ever"]),
+        ("pasted", ["Well, what then", "Yes, it is, I think", "No, not ever"]),
+    ],
+)
+def test_one_column_keeps_its_commas(name, lines):
+    sheet = sheet_of("\r\n".join(lines), name)
+    assert (sheet.header, sheet.cells) == (lines[:1], [lines[1:]])
+
+
+@pytest.mark.parametrize("separator", "\t ,;")
+def test_the_short_header_that_r_writes(separator):
+    sheet = sheet_of('"cue"|"rt"\n"1"|"say \\"hi\\" now"|512\n"2"|"sun"|NA\n'.replace("|", separator))
+    assert sheet.cells == [["1", "2"], ['say "hi" now', "sun"], ["512", "NA"]]
+    assert sheet.header == ["", "cue", "rt"]
+
+
+def test_a_cell_too_many_is_not_taken_for_a_row_name():
+    assert sheet_of("cue\trt\nx\tsun\t512\ny\tmoon\t600\n").column("cue") == ["sun", "moon"]
+    with pytest.raises(SemspaceError, match="3 cells and the header 2"):
+        sheet_of("cue,rt\nsun,2,5\nmoon,3,5\n", columns=["cue", "rt"])
+
+
+@pytest.mark.parametrize("far", ["ZZ50000", "XFD1048576"])
+def test_a_far_off_cell_costs_nothing(far):
+    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    for place, value in {"B2": "a", "D2": "b", "B3": "sun", "D3": "=1+1", "B5": "sea", far: "note"}.items():
+        book.active[place] = value
+    book.save(buffer)
+    sheet = read_sheet(Upload("a.xlsx", buffer.getvalue()), columns=["a", "b"])
+    assert sheet.cells == [["sun", "sea", None], ["=1+1", None, None], [None, None, "note"]]
+    assert (sheet.lines[:2], sheet.named("4")) == ([3, 5], 1)
+
+
+@pytest.mark.parametrize(
+    "text", ["a,b,n\nx,y,1\nz,w,2\nTotal,,3\n", "a,n\nx,1\nz,2\nTOTAL,3\n", "a;n\nx;1\nz;2\nMean:;1,5\n"]
+)
+def test_a_row_of_totals_is_left_out(text):
+    with pytest.warns(SemspaceWarning, match="line 4 sums up"):
+        assert sheet_of(text).column("a") == ["x", "z"]
+
+
+@pytest.mark.parametrize("text", ["a,b,n\nx,y,1\nz,w,2\ntotal,sum,3\n", "a,n\nx,1\nz,2\ntotal,7\n"])
+def test_total_is_a_word_too(text):
+    assert sheet_of(text).column("a") == ["x", "z", "total"]
+
+
+def test_records_that_share_no_keys_are_no_table():
+    with pytest.raises(SemspaceError, match="3,000 different keys"):
+        read_sheet([{f"k{number}": 1} for number in range(3000)])

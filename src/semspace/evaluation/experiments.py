@@ -13,6 +13,7 @@ from ..errors import SemspaceError, at_least
 from ..learning import LEARNERS, Learner, find_learner, read_situations, run, takes
 from ..learning.situations import Situations
 from ..read import files
+from ..read.jsonl import records
 from ..tables.table import Table
 from .lexicon import choice_probabilities
 from .statistics import pearson
@@ -76,7 +77,7 @@ class Experiment:
 def read_experiments(file: files.File, encoding: str | None = None) -> list[Experiment]:
     """One JSON object a line, with `trials`, `accuracy` by item, and optionally `label` and `test`."""
     experiments = []
-    for number, record in files.records(file, encoding):
+    for number, record in records(file, encoding):
         try:
             experiments.append(Experiment.of(record, number))
         except (KeyError, IndexError, TypeError, ValueError) as error:

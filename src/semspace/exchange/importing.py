@@ -12,7 +12,8 @@ from .._runtime import store
 from .._runtime.progress import Progress, silent
 from ..errors import SemspaceError, at_least, choose, some, warn
 from ..read import files, rows
-from ..read.folders import RECORDS, TABLES
+from ..read.decoding import decoded
+from ..read.formats import RECORDS, TABLES
 from ..spaces.space import Space
 from ..spaces.text_rules import SUM
 from ..steps.compare.measures import lengths
@@ -64,7 +65,7 @@ def _file_parts(file: files.File, format: str | None, encoding: str | None) -> I
     first, blocks = files.peek(files.byte_blocks(file))
 
     def text() -> Iterator[VectorBatch]:
-        return text_parts(files.decoded(blocks, name, encoding), name)
+        return text_parts(decoded(blocks, name, encoding), name)
 
     readers = {
         **dict.fromkeys(("word2vec", "glove", "fasttext"), text),

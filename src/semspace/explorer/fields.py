@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ..errors import Language, SemspaceError, flag_of, keyword_of
 from ..read.files import Upload, byte_blocks
-from ..read.rows import unzipped_size
+from ..read.workbooks import unzipped_size
 from .guards import MOST_BYTES, TOO_LARGE
 
 MOST_CHARACTERS = 10_000  # in a field

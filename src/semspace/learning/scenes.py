@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..errors import SemspaceError, some, warn
-from ..read import files
+from ..read import files, jsonl
 from ..read.cells import cell_text, is_missing
 from ..read.chat import check_speakers, read_chat, speaker_codes
-from ..read.folders import RECORDS, list_files
+from ..read.folders import list_files
+from ..read.formats import RECORDS
 from ..read.rows import is_frame
 from ..read.sheets import Sheet, find_column, need_column, read_sheet
 from ..tables.table import Table
@@ -102,7 +103,7 @@ def _from_files(sources: Sequence[files.File], layout: Layout) -> Iterator[Field
         if suffix == ".cha":
             situations = _from_chat(file, layout)
         elif suffix in RECORDS:
-            situations = _from_records(files.records(file, layout.encoding), f"{name}, line ", layout)
+            situations = _from_records(jsonl.records(file, layout.encoding), f"{name}, line ", layout)
         else:
             wanted = [layout.text, layout.objects, *UTTERANCE, *OBJECTS]
             situations = _from_sheet(read_sheet(file, columns=wanted, encoding=layout.encoding), layout)

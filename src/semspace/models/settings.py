@@ -30,7 +30,7 @@ class Reading:
     )
     text: str | None = option(None, "The column of a table that holds the text.")
     id: str | None = option(None, 'The column of a table that names each document; "" numbers the rows.')
-    encoding: str | None = option(None, "The input's encoding, if not UTF-8, UTF-16 or cp1252.")
+    encoding: str | None = option(None, "The encoding of the input that is not UTF-8. Default: detected.")
     speakers: Sequence[str] | None = option(
         None, "The speakers to keep from CHAT transcripts, such as MOT.", shell=list[str]
     )

@@ -1,11 +1,17 @@
 """CHAT transcripts (MacWhinney 2000), the format of CHILDES and TalkBank."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..errors import SemspaceError, require, some
 from .files import File, name_of, read_text
 
+START = re.compile(rb"@(UTF8|Begin)\s")
+# Not part of a word: a stuttered start (↫b-b↫boy), a marker at its end (gato@s:spa), and signs of stress,
+# length, laughter and the like that Unicode counts as letters.
+_CODES = re.compile(r"↫[^↫]*↫|[@$].*|[ˈˌː]|Ἡ(?![\u0370-\u03ff])")
 _UNTRANSCRIBED = {"xxx", "yyy", "www"}
 
 
@@ -44,14 +50,25 @@ def parse_chat(text: str, name: str) -> list[Utterance]:
     for said in chat.utterances():
         if said.participant is None:  # a header such as @Comment
             continue
-        tokens = [token.word.replace(":", "") for token in said.tokens]  # mi:lk is a drawn-out milk
-        words = [word for word in tokens if word not in _UNTRANSCRIBED and any(map(str.isalnum, word))]
+        tokens = [token.word for token in said.tokens]
+        words = [
+            word
+            for word in map(_spelled, tokens)
+            if word not in _UNTRANSCRIBED and any(map(str.isalnum, word))
+        ]
         end = tokens[-1][-1] if tokens and tokens[-1].endswith(("?", "!")) else "."
         tiers = {tier: line for tier, line in said.tiers.items() if tier.startswith("%")}
         utterances.append(Utterance(said.participant.upper(), words, end, tiers))
     if not utterances and text.strip() and "@Begin" not in text:
         raise SemspaceError(f"{name} is not a CHAT transcript: no line starts with a speaker, as in *MOT:")
     return utterances
+
+
+def _spelled(word: str) -> str:
+    """A word without the codes for how it was said: mi:lk, rhi^noceros, ba↑nana."""
+    if word.isascii() and word.isalpha():
+        return word
+    return "".join(c for c in _CODES.sub("", word) if unicodedata.category(c)[0] in "LMN" or c in "'’-_+")
 
 
 def speaker_codes(speakers: Iterable[str] | str | None) -> set[str]:

@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from ..errors import SemspaceError
 from ..tables.formulas import FORMULA
+from .cells import is_missing, is_number
 from .files import MAX_LINE, split_lines
 
 Row = tuple[int, list]
@@ -18,30 +19,79 @@ SEPARATORS = "\t;,|"  # in order of trust: a tab is seldom part of a cell, and a
 _NO_SEPARATOR = "\x1f"
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 200, 1 << 20
 _MAX_CELL_LINES = 1_000_000
+_SPACED_NAMES = re.compile(r'"[^"]*"(?: "[^"]*")+\n')  # R's default header
 _HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 
 
 def delimited_rows(
-    blocks: Iterable[bytes], name: str, *, spaces: bool = False, is_name: Callable[[str], bool] | None = None
+    blocks: Iterable[bytes], name: str, is_name: Callable[[str], bool], *, spaces: bool, tabs: bool
 ) -> tuple[str, Iterator[Row]]:
     """The separator, and every row, empty ones too.
 
-    A file without a separator has one column, or with `spaces` is split at white space. So has one whose
-    whole first line `is_name` of a wanted column.
+    A file without a separator has one column, or with `spaces` is split at white space. `is_name` tells
+    the names of wanted columns, and `tabs` says that the file's extension promises tabs.
     """
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
     lines: Iterator[str] = map(bytes.decode, split_lines(blocks, name))
     sample = _sample(lines)
     if sample and (hint := _HINT.fullmatch(sample[0])):
         separator, sample[0] = hint[1], "\n"
-    elif sample and is_name and is_name(sample[0]):
+    elif not sample or is_name(sample[0]):
         separator = _NO_SEPARATOR
+    elif _SPACED_NAMES.fullmatch(sample[0]):
+        separator = " "
     else:
         separator = max(SEPARATORS + _NO_SEPARATOR, key=lambda candidate: _fit(sample, candidate))
-    lines = itertools.chain(sample, lines)
+        if separator in ",;" and _is_punctuation(sample, separator, is_name, tabs):
+            separator = _NO_SEPARATOR
     if separator == _NO_SEPARATOR and spaces:
-        return " ", ((number, line.split()) for number, line in enumerate(lines, 1))
-    return separator, iter(_Splitter(lines, separator, _usual_width(sample, separator)[0], name))
+        return " ", ((number, line.split()) for number, line in enumerate(itertools.chain(sample, lines), 1))
+    if separator != _NO_SEPARATOR and _lacks_first_name(sample, separator):
+        sample = [f'""{separator}{sample[0]}', *map(_doubled_quotes, sample[1:])]
+        lines = map(_doubled_quotes, lines)
+    width = _usual_width(sample, separator)[0]
+    return separator, iter(_Splitter(itertools.chain(sample, lines), separator, width, name))
+
+
+def _is_punctuation(sample: list[str], mark: str, is_name: Callable[[str], bool], tabs: bool) -> bool:
+    """Whether commas or semicolons are part of one column's cells, which Excel need not put in quotes."""
+    lines = [line.strip() for line in sample if line.strip() and not line.startswith("#")]
+    rows = list(csv.reader(lines, delimiter=mark, skipinitialspace=True))
+    split = [row for row in rows if len(row) > 1]
+    if not split or any(is_name(cell) and len(cell.strip()) > 1 for cell in split[0]):
+        return False
+    has_heading = len(rows[0]) == 1
+    if has_heading and all(is_number(line) or is_missing(line) for line in lines[1:]):
+        return True
+    if any(2 * sum(is_number(row[place]) for row in split) > len(split) for place in (0, -1)):
+        return False
+    text = "\n".join(lines)
+    if 2 * text.count(f"{mark} ") <= text.count(mark):  # punctuation has a space after it
+        return has_heading and tabs
+    is_prose = 2 * sum(any(" " in cell.strip() for cell in row) for row in split) >= len(split)
+    if has_heading:
+        return tabs or is_prose or sample[1].strip() != ""
+    return is_prose and (tabs or len(set(map(len, rows))) > 1)
+
+
+def _lacks_first_name(sample: list[str], separator: str) -> bool:
+    """Whether R's write.table wrote this, with a name for each row and none above that column."""
+    rows = csv.reader(map(_doubled_quotes, sample), delimiter=separator)
+    header, *body = [row for row in rows if row] or [[]]
+    body = body[:-1] if len(sample) == _SAMPLE_LINES else body  # the sample may end within a row
+    if not body or not sample[0].strip() or not all(header) or {*map(len, body)} != {len(header) + 1}:
+        return False
+    if len({row[0] for row in body}) < len(body) or not any(row[-1].strip() for row in body):
+        return False
+    if all(line.startswith('"') for line in sample[:2]) and (len(header) > 1 or body[0][0] == "1"):
+        return True
+    # Without quote marks, a comma too many or a title would look the same.
+    return separator != "," and len(header) > 1 and (body[0][0] == "1" or is_number(body[0][-1]))
+
+
+def _doubled_quotes(line: str) -> str:
+    """R puts a backslash before a quote mark within a cell."""
+    return line.replace('\\"', '""')
 
 
 def _sample(lines: Iterator[str]) -> list[str]:

@@ -4,24 +4,22 @@ import itertools
 import os
 import re
 import stat
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..errors import SemspaceError, at_least, some
 from ..tables.table import Table
-from . import chat, conllu, files, folders, rows, wiki
+from . import chat, files, folders, rows
 from .cells import is_null
 from .document import Document, pieces
+from .formats import Reading, read_documents
 from .records import Columns, utf8
+from .workbooks import WORKBOOKS
 
 _PEEK = 100  # items by which an iterable's kind is told
 _OVERHEAD = 64  # bytes that a document counts for beside its text, so that empty ones fill a batch too
-_UNPACKED = dict.fromkeys((*files.COMPRESSED, *rows.WORKBOOKS), 3.5) | {".parquet": 2.0}  # text per byte
-_JSON_LINE = re.compile(rb'\s*\{\s*"[^"\n]*"\s*:')
-_CHAT = re.compile(rb"@(UTF8|Begin)\s")
-_ZIP, _TAR = rows.WORKBOOK_MARKS[0], (b"ustar\0", b"ustar  \0")
+_UNPACKED = dict.fromkeys((*files.COMPRESSED, *WORKBOOKS), 3.5) | {".parquet": 2.0}  # text per byte
 _SPACE = re.compile(r"\s")
 
 
@@ -56,22 +54,23 @@ class Reader:
     ) -> None:
         at_least(1, piece=piece)
         self.encoding, self.piece, self.tokens = encoding, piece, "words"
-        text, id = (
-            None if name is None else str(name) for name in (text, id)
-        )  # a DataFrame's may be numbers
-        self._columns, self._speakers = Columns(text, id), chat.speaker_codes(speakers)
-        self._heard: set[str] = set()
+        # A DataFrame's columns may be named by numbers.
+        text, id = (None if name is None else str(name) for name in (text, id))
+        self._reading = Reading(Columns(text, id), encoding, chat.speaker_codes(speakers))
         self.needs_speakers = True  # whether an input without one of them is refused
-        self._notes: list[str] = []
         self._listing: folders.Listing | None = None
         self._source = self._classify(source)
+
+    @property
+    def _columns(self) -> Columns:
+        return self._reading.columns
 
     @property
     def notes(self) -> list[str]:
         """What the user should know of the choices made. It is complete once all has been read."""
         passed = self._listing.passed_over if self._listing else []
         skipped = [f"Passed over {some(passed)}."] if passed else []
-        return [*skipped, *self._columns.notes, *self._notes]
+        return [*skipped, *self._reading.notes]
 
     @property
     def numbered(self) -> bool:
@@ -111,7 +110,8 @@ class Reader:
         return sum(len(utf8(item)) for item in sample) * len(source) // max(len(sample), 1)
 
     def __iter__(self) -> Iterator[Batch]:
-        self._columns, self._notes = Columns(self._columns.text, self._columns.id), []
+        columns = Columns(self._columns.text, self._columns.id)
+        self._reading = Reading(columns, self.encoding, self._reading.speakers)
         waiting: list[tuple[str, bytes, dict[str, str | None]]] = []
         size, continues = 0, False
         for document in self._documents():
@@ -129,9 +129,9 @@ class Reader:
         if waiting:
             yield _batch(waiting, continues)
         if self.needs_speakers:
-            chat.check_speakers(self._speakers, self._heard, "the input")
+            chat.check_speakers(self._reading.speakers, self._reading.heard, "the input")
         if (self._columns.text or self._columns.id) and not self._columns.taken:
-            self._notes.append("No table was read, so --text and --id had no effect.")
+            self._reading.remarks.append("No table was read, so --text and --id had no effect.")
 
     def _classify(self, source: Any) -> Any:
         """List the files if the source is paths, see whether it is tokens, and give back what to iterate."""
@@ -167,7 +167,8 @@ class Reader:
     def _documents(self) -> Iterator[Document]:
         if self._listing is not None:
             for path, label in self._listing.labels.items():
-                yield from self._from_file(path, label, f"{label}:" if len(self._listing.labels) > 1 else "")
+                prefix = f"{label}:" if len(self._listing.labels) > 1 else ""
+                yield from read_documents(path, label, prefix, self._reading)
         elif rows.is_frame(self._source):
             yield from self._columns.from_rows(rows.frame_rows(self._source))
         elif isinstance(self._source, Mapping):
@@ -189,78 +190,12 @@ class Reader:
                 kind = "a list of tokens" if self.tokens == "given" else "a text"
                 raise SemspaceError(f"document {number:,} is {type(item).__name__} and must be {kind}")
 
-    def _from_file(self, path: str, label: str, prefix: str) -> Iterable[Document]:
-        """The extension names the format. Under any other, or none, the first bytes tell it."""
-        name, suffix = files.name_of(path), files.suffix_of(path)
-        first, raw = files.peek(files.byte_blocks(path))
-        if suffix in folders.TEXTS and not (self.encoding or self._columns.text) and _is_short_prose(first):
-            return [Document(label, files.unix_lines(first), {})]  # the same as below, in half the time
-        if not first and suffix in (*folders.TABLES, *folders.RECORDS):
-            return ()
-        if suffix in folders.TABLES or (
-            not suffix and first.startswith((*rows.WORKBOOK_MARKS, rows.PARQUET_MARK))
-        ):
-            return self._from_table(path, raw, self.encoding, prefix)
-        if first.startswith(_ZIP) or first.startswith(_TAR, 257):
-            raise SemspaceError(
-                f"{name} is a zip or tar archive, or a Word file; unpack it, or save it as text"
-            )
-        first, text = files.peek(files.decoded(raw, name, self.encoding, check=suffix not in folders.RECORDS))
-        if suffix == ".conllu":
-            return conllu.tagged_documents(text, name, label)
-        if suffix in folders.RECORDS or (suffix not in folders.TEXTS[2:] and _JSON_LINE.match(first)):
-            return self._columns.from_records(
-                (record for _, record in files.parse_records(text, name)), name, prefix
-            )
-        if suffix == ".cha" or _CHAT.match(first):
-            return self._from_chat(b"".join(files.limited(text, name)).decode(), name, label)
-        if wiki.START.match(first):
-            return wiki.articles(text, name)
-        if self._is_table(first, path):
-            return self._from_table(path, text, "utf-8", prefix)
-        return [Document(label, text, {})]
-
-    def _is_table(self, text: bytes, path: str) -> bool:
-        """Whether this is a table on stdin, or one saved as .txt whose first line names the text column."""
-        if path != "-" and not self._columns.text:
-            return False
-        line = text[:4096].partition(b"\n")[0].decode(errors="ignore")
-        names = [rows.fold(name.strip(' "')) for name in re.split("[\t;,]", line)]
-        if self._columns.text:
-            return path == "-" or rows.fold(self._columns.text) in names
-        return "text" in names and len(names) > 1 and " " not in line
-
-    def _from_table(
-        self, path: str, blocks: Iterator[bytes], encoding: str | None, prefix: str
-    ) -> Iterator[Document]:
-        table = rows.file_rows(path, columns=self._columns.names, encoding=encoding, blocks=blocks)
-        self._notes += table.notes
-        return self._columns.from_rows(table, prefix)
-
-    def _from_chat(self, text: str, name: str, label: str) -> Iterator[Document]:
-        """A document for each speaker, with a paragraph for each utterance."""
-        said = defaultdict(list)
-        for utterance in chat.parse_chat(text, name):
-            said[utterance.speaker].append(utterance.text)
-        self._heard.update(said)
-        for speaker, texts in said.items():
-            if not self._speakers or speaker in self._speakers:
-                content = "\n\n".join(filter(None, texts)).encode()
-                yield Document(f"{label}:{speaker}", content, {"file": label, "speaker": speaker})
-
 
 def _batch(documents: list[Any], continues: bool) -> Batch:
     ids, texts, details = zip(*documents, strict=True)
     names = dict.fromkeys(itertools.chain.from_iterable(details))
     metadata = {name: [detail.get(name) for detail in details] for name in names}
     return Batch(list(texts), list(ids), metadata, continues)
-
-
-def _is_short_prose(first: bytes) -> bool:
-    """Whether a file's first block is all of it, in UTF-8, and starts as no other format does."""
-    if len(first) == files.BLOCK or not first[:1].isalnum() or b"\0" in first:
-        return False
-    return first.isascii() or "\ufffd" not in first.decode(errors="replace")
 
 
 def _is_conllu(path: str) -> bool:

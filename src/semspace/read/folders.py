@@ -10,12 +10,12 @@ from typing import Any
 from .._runtime.store import is_space
 from ..errors import SemspaceError, some
 from .files import suffix_of
-from .rows import WORKBOOKS
+from .formats import FORMATS
 
-TEXTS = (".txt", ".text", ".md", ".markdown", ".rst")
-RECORDS = (".jsonl", ".ndjson", ".json")
-TABLES = (".csv", ".tsv", ".tab", ".parquet", *WORKBOOKS)
-KNOWN = frozenset((*TEXTS, *RECORDS, *TABLES, ".cha", ".conllu"))
+_ANNOTATED = {".conllu", ".cha"}
+_ABOUT = re.compile(
+    r"(?:^|/)(?:0?readme|licen[cs]e|contributing|changelog)[^/]*$|(?:^|/)not-to-release/", re.I
+)
 _WIKI_FILE = re.compile(r"wiki_(?<![^/]wiki_)\d+(?:\.(?:gz|bz2|xz|zst))?$")
 
 
@@ -38,19 +38,28 @@ def list_files(paths: Sequence[Any]) -> Listing:
                 f"{name[:200]!r}: no such file or folder; check the name"
                 + (", or give texts as a list" if " " in name else "")
             )
-    full = {name: os.path.abspath(name) for name in names if name != "-"}
-    root = os.path.commonpath(
-        [path if os.path.isdir(path) else os.path.dirname(path) for path in full.values()]
-    )
+    named = {"-": "stdin"} | _labels([name for name in names if name != "-"])
     listing, labels = Listing(), set()
     for name in dict.fromkeys(names):
-        label = full[name][len(root) :].lstrip(os.sep).replace(os.sep, "/") if name != "-" else "stdin"
+        label = named[name]
         found = _in_folder(name, label, listing.passed_over) if os.path.isdir(name) else [(name, label)]
         for path, label in found:
             if label not in labels:
                 labels.add(label)
                 listing.labels[path] = label.encode(errors="backslashreplace").decode()
     return listing
+
+
+def _labels(names: list[str], paths: Any = os.path) -> dict[str, str]:
+    """Each path from the folder that holds them all. Several Windows drives have none, and are named."""
+    full = {name: paths.abspath(name) for name in names}
+    try:
+        root = paths.commonpath(
+            [path if paths.isdir(path) else paths.dirname(path) for path in full.values()]
+        )
+    except ValueError:
+        root = ""
+    return {name: path[len(root) :].replace(paths.sep, "/").strip("/") for name, path in full.items()}
 
 
 def looks_like_paths(items: Sequence[Any]) -> bool:
@@ -61,7 +70,7 @@ def looks_like_paths(items: Sequence[Any]) -> bool:
         return True
     short = [item for item in items if len(item) < 1024 and "\n" not in item and item.strip(". /")]
     there = [item for item in short if item == "-" or os.path.exists(item)]
-    shaped = [item for item in short if suffix_of(item) in KNOWN or ("/" in item and " " not in item)]
+    shaped = [item for item in short if suffix_of(item) in FORMATS or ("/" in item and " " not in item)]
     likely = len({*there, *shaped})
     return likely == len(set(items)) or (bool(there) and 2 * likely >= len(set(items)))
 
@@ -72,14 +81,26 @@ def _in_folder(folder: str, label: str, passed_over: list[str]) -> list[tuple[st
         raise SemspaceError(f"{folder} is a saved space, not a corpus; name the texts to read")
     found = list(_walk(folder, label and label + "/", passed_over, set()))
     suffixes = [".txt" if _WIKI_FILE.search(label) else suffix_of(label) for _, label in found]
-    wanted = KNOWN if KNOWN.intersection(suffixes) else {""}
-    chosen = [file for file, suffix in zip(found, suffixes, strict=True) if suffix in wanted]
-    others = [label for (_, label), suffix in zip(found, suffixes, strict=True) if suffix not in wanted]
+    wanted = FORMATS.keys() & suffixes or {""}
+    beside = _beside_annotations([label for _, label in found]) if wanted & _ANNOTATED else set()
+    chosen, others = [], []
+    for (path, name), suffix in zip(found, suffixes, strict=True):
+        if suffix in wanted and name not in beside:
+            chosen.append((path, name))
+        else:
+            others.append(name)
     if not chosen:
         held = f"only {some(others, 4)}" if others else "no files to read"
         raise SemspaceError(f"{folder} holds {held}; save the texts as .txt, .md, .csv, .xlsx or .jsonl")
     passed_over += others
     return chosen
+
+
+def _beside_annotations(labels: list[str]) -> set[str]:
+    """What comes with a treebank or with transcripts: a README, a licence, and the same text as .txt."""
+    annotated = [label for label in labels if suffix_of(label) in _ANNOTATED]
+    copies = {label[: label.lower().rindex(suffix_of(label))] + ".txt" for label in annotated}
+    return {label for label in labels if label in copies or _ABOUT.search(label)}
 
 
 def _walk(folder: str, prefix: str, passed_over: list[str], seen: set[str]) -> Iterator[tuple[str, str]]:

@@ -9,7 +9,7 @@ from typing import Any
 import orjson
 
 from ..errors import SemspaceError
-from . import files, folders
+from . import files, formats
 from .files import Upload
 from .rows import fold, is_frame
 from .sheets import Sheet, read_sheet
@@ -37,7 +37,7 @@ def read_queries(source: Any, encoding: str | None = None) -> dict[str, str]:
     suffix = files.suffix_of(source)
     if _is_plain(saved := json_value(source, encoding)):
         return read_queries(saved)
-    if suffix in (*folders.TABLES, *folders.RECORDS) and suffix != ".tsv":
+    if suffix in (*formats.TABLES, *formats.RECORDS) and suffix != ".tsv":
         return _from_sheet(read_sheet(source, header=None, columns=ID_NAMES + TEXT_NAMES, encoding=encoding))
     return _from_text(files.read_text(source, encoding), files.name_of(source), suffix)
 

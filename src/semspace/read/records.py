@@ -2,6 +2,7 @@
 
 import itertools
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,13 +11,15 @@ from ..errors import SemspaceError, some
 from ..tables.table import json_bytes
 from . import wiki
 from .cells import cell_text
+from .decoding import unix_lines
 from .document import Document
-from .files import unix_lines
 from .rows import TableRows, fold
 from .sheets import find_column, need_column
 
 ID_NAMES = ("id", "_id", "doc_id", "document_id", "docno")
 _SAMPLE = 30  # records from which the columns are chosen
+_MOST_KEYS = 200  # past this, a rare key gets no column, which would take a cell for every document
+_OTHER_KEYS = "other keys"
 
 
 @dataclass
@@ -28,6 +31,8 @@ class Columns:
     taken: dict[str, list[str]] = field(default_factory=dict)  # a choice in words -> the files
     textless: int = 0
     has_ids: bool = False
+    keys: set[str] = field(default_factory=set)  # those that have a column of metadata
+    gathered: bool = False
 
     @property
     def names(self) -> list[str]:
@@ -37,9 +42,13 @@ class Columns:
     @property
     def notes(self) -> list[str]:
         notes = [f"{some(names, 2)}: {choice}." for choice, names in self.taken.items()]
-        return notes + [f"TableRows without text, kept as empty documents: {self.textless:,}."] * bool(
-            self.textless
-        )
+        if self.textless:
+            notes.append(f"Rows without text, kept as empty documents: {self.textless:,}.")
+        if self.gathered:
+            notes.append(
+                f"Past {_MOST_KEYS} different keys, new ones are kept together under {_OTHER_KEYS!r}."
+            )
+        return notes
 
     def from_rows(self, table: TableRows, prefix: str = "") -> Iterator[Document]:
         """A document for each row. Its other cells are its metadata."""
@@ -75,8 +84,12 @@ class Columns:
         ids = f"the id from {id!r}" if id else "the row's number as the id"
         texts = "'title' with 'text'" if is_beir else repr(text)
         self.taken.setdefault(f"took the text from {texts} and {ids}", []).append(os.path.basename(name))
+        uses = Counter(key for record in sample for key in record)
+        self.keys.update(key for key, count in uses.items() if 2 * count > len(sample))
         for number, record in enumerate(itertools.chain(sample, records), 1):
             metadata = {key: _detail(value) for key, value in record.items() if key != text and key != id}
+            if not self.keys.issuperset(metadata):
+                self._admit(metadata)
             content = utf8(record[text] if text in record else _loosely(record, text))
             if is_wiki:
                 content = wiki.paragraphs(content, metadata.get("title"))
@@ -84,6 +97,15 @@ class Columns:
                 content = b"\n\n".join(filter(None, [utf8(record.get("title")), content]))
             self.textless += not content
             yield Document((id and _detail(record.get(id))) or f"{prefix}{number}", content, metadata)
+
+    def _admit(self, metadata: dict[str, str | None]) -> None:
+        """Give new keys a column while there is room, and else gather them in one cell, as JSON."""
+        new = [key for key in metadata if key not in self.keys]
+        room = max(0, _MOST_KEYS - len(self.keys))
+        self.keys.update(new[:room])
+        if new[room:]:
+            metadata[_OTHER_KEYS] = _detail({key: metadata.pop(key) for key in new[room:]})
+            self.gathered = True
 
     def _choose(self, sample: list[Mapping[str, Any]], name: str) -> tuple[str, str | None]:
         """The text is the column named so, or else the one that holds the most words."""
@@ -110,9 +132,8 @@ def _wordiness(values: Iterable[Any]) -> tuple[int, int]:
     """Letters in cells that are no address, and then letters in all."""
     texts = [cell_text(value)[:10_000] for value in values if isinstance(value, str | list)]
     letters = [sum(map(str.isalpha, text)) for text in texts]
-    return sum(n for n, text in zip(letters, texts, strict=True) if " " in text or "/" not in text), sum(
-        letters
-    )
+    in_prose = [count for count, text in zip(letters, texts, strict=True) if " " in text or "/" not in text]
+    return sum(in_prose), sum(letters)
 
 
 def _is_nested(value: Any) -> bool:

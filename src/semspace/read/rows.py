@@ -1,27 +1,27 @@
 """The rows of a table in any format, streamed, and the search for its header."""
 
-import io
 import itertools
 import re
 import unicodedata
-import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from os.path import basename
 from typing import Any
 
-from ..errors import SemspaceError, require, warn
+from ..errors import SemspaceError, warn
 from . import files
 from .cells import cell_text, is_missing, is_number, plain
+from .decoding import Report, decoded, warn_of_encoding
 from .delimited import Row, delimited_rows
 from .files import File
-from .formulas import uncalculated
+from .jsonl import parse_records
+from .parquet import PARQUET_MARK, parquet_rows
+from .totals import without_totals
+from .workbooks import WORKBOOK_MARKS, Worksheet, worksheets
 
-WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-PARQUET_MARK = b"PAR1\x15"
-_MAX_WORKBOOK = 2 << 30  # bytes of XML in a workbook
+RECORDS = (".jsonl", ".ndjson", ".json")
+_FREE_CELLS, _MOST_GAPS = 1 << 22, 20  # past the first, records may have this many empty cells to each value
 _HEAD = 30  # rows among which the header is looked for
 
 
@@ -37,7 +37,7 @@ class TableRows:
     notes: list[str] = field(default_factory=list)
     separator: str | None = None
     title: str = ""  # the last row above the table
-    margin: int = 0  # a worksheet's empty columns to the left of the cells
+    places: Sequence[int] = ()  # where a worksheet's columns stand, from 1
 
 
 def fold(name: str) -> str:
@@ -65,6 +65,11 @@ def record_rows(records: Iterable[tuple[int, dict[str, Any]]], name: str, unit: 
     """Objects as rows, with a column for every key that any of them has."""
     records = list(records)
     header = list(dict.fromkeys(key for _, record in records for key in record))
+    if len(records) * len(header) > _FREE_CELLS + _MOST_GAPS * sum(len(record) for _, record in records):
+        raise SemspaceError(
+            f"{name} is no table: its {len(records):,} records have {len(header):,} different keys; "
+            "give each the same keys"
+        )
     rows = ((number, [record.get(key) for key in header]) for number, record in records)
     return TableRows(name, header, rows, unit)
 
@@ -77,98 +82,41 @@ def file_rows(
     encoding: str | None = None,
     spaces: bool = False,
     blocks: Iterator[bytes] | None = None,
+    report: Report = warn_of_encoding,
 ) -> TableRows:
     """The rows of a file, whose first bytes tell its format. See `read_sheet` for the options."""
     name, wanted = files.name_of(file), {fold(column) for column in columns}
     first, blocks = files.peek(blocks or files.byte_blocks(file))
     if first.startswith(PARQUET_MARK) or files.suffix_of(file) == ".parquet":
-        return _parquet_rows(file, blocks)
+        names, cells = parquet_rows(file, blocks)
+        return TableRows(name, names, enumerate(cells, 1), "row")
     if first.startswith(WORKBOOK_MARKS):
         return _headed(_workbook_rows(b"".join(files.limited(blocks, name)), name, wanted), header, wanted)
-    text = files.decoded(blocks, name, encoding)
-    if files.suffix_of(file) in (".jsonl", ".ndjson", ".json") or re.match(rb'\s*\[?\s*\{\s*"', first):
-        return record_rows(files.parse_records(files.limited(text, name), name), name)
-    separator, rows = delimited_rows(text, name, spaces=spaces, is_name=lambda line: fold(line) in wanted)
+    text = decoded(blocks, name, encoding, report)
+    if files.suffix_of(file) in RECORDS or re.match(rb'\s*\[?\s*\{\s*"', first):
+        return record_rows(parse_records(files.limited(text, name), name), name)
+    tabs = files.suffix_of(file) in (".tsv", ".tab")
+    separator, rows = delimited_rows(text, name, lambda cell: fold(cell) in wanted, spaces=spaces, tabs=tabs)
     return _headed(TableRows(name, [], rows, separator=separator), header, wanted)
-
-
-def _parquet_rows(file: File, blocks: Iterator[bytes]) -> TableRows:
-    arrow, name = require("pyarrow", "tables", "reading Parquet"), files.name_of(file)
-    from pyarrow.parquet import ParquetFile
-
-    def damaged(error: Exception) -> SemspaceError:
-        return SemspaceError(f"{name} is not a whole Parquet file ({str(error).strip()}); copy it again")
-
-    def rows() -> Iterator[list[Any]]:
-        try:
-            for batch in parquet.iter_batches(batch_size=512, use_threads=False):
-                yield from map(list, zip(*(column.to_pylist() for column in batch.columns), strict=True))
-        except (arrow.ArrowException, OSError) as error:
-            raise damaged(error) from None
-
-    in_place = not isinstance(file, files.Upload) and name.lower().endswith(".parquet")
-    try:
-        source = file if in_place else io.BytesIO(b"".join(files.limited(blocks, name)))
-        parquet = ParquetFile(source, buffer_size=files.BLOCK, pre_buffer=False)
-    except (arrow.ArrowException, OSError) as error:
-        raise damaged(error) from None
-    return TableRows(name, parquet.schema_arrow.names, enumerate(rows(), 1), "row")
-
-
-def unzipped_size(data: bytes) -> int:
-    """The bytes in a zip archive, such as a workbook; 0 for anything else."""
-    try:
-        return sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist())
-    except zipfile.BadZipFile:
-        return 0
 
 
 def _workbook_rows(data: bytes, name: str, wanted: set[str]) -> TableRows:
     """The first visible sheet that names the most wanted columns, and is wider than one column if any is."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    def merit(sheet: Any) -> tuple[int, int]:
-        named = max((_matches(row, wanted) for row in sheet.to_python(nrows=_HEAD)), default=0)
-        return named, min(sheet.width, 2)
+    def merit(sheet: Worksheet) -> tuple[int, int]:
+        named = max((_matches(cells, wanted) for _, cells in sheet.rows(_HEAD)), default=0)
+        return named, min(len(sheet.places), 2)
 
-    try:
-        if unzipped_size(data) > _MAX_WORKBOOK:
-            raise SemspaceError(f"{name} unpacks to over {_MAX_WORKBOOK >> 30} GB; save it as CSV")
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = [
-            book.get_sheet_by_name(sheet.name, load_merged_cells=False)
-            for sheet in book.sheets_metadata
-            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-        ]
-    except CalamineError as error:
-        raise SemspaceError(
-            f"{name} cannot be read as a workbook ({error}); save it as .xlsx or CSV"
-        ) from None
-    sheets = [sheet for sheet in sheets if sheet.height]
-    if not sheets:
+    if not (sheets := worksheets(data, name)):
         return TableRows(name, [], iter(()), "row")
-    chosen = max(sheets, key=merit)
-    notes = (
-        [f"{basename(name)}: read the sheet {chosen.name!r}, one of {len(sheets)}."]
-        if len(sheets) > 1
-        else []
-    )
-    if sum(merit(sheet) == merit(chosen) for sheet in sheets) > 1:
+    merits = list(map(merit, sheets))
+    chosen = sheets[merits.index(max(merits))]
+    table = TableRows(name, [], chosen.rows(), "row", places=chosen.places)
+    if len(sheets) > 1:
+        table.notes.append(f"{basename(name)}: read the sheet {chosen.name!r}, one of {len(sheets)}.")
+    if merits.count(max(merits)) > 1:
         warn(f"only the sheet {chosen.name!r} of {name} was read; to read another, move it to the front")
-    top, left = chosen.start or (0, 0)
-    grid = chosen.to_python()
-    for (row, column), formula in uncalculated(data, chosen.name).items():
-        if 0 <= row - top < len(grid) and 0 <= column - left < len(grid[0]):
-            grid[row - top][column - left] = formula
-    rows = ([_workbook_cell(value) for value in row] for row in grid)
-    return TableRows(name, [], enumerate(rows, top + 1), "row", notes=notes, margin=left)
-
-
-def _workbook_cell(value: Any) -> Any:
-    """Workbooks store every number as a float, and an empty cell comes as ""."""
-    if isinstance(value, float):
-        return int(value) if value.is_integer() and abs(value) < 1e15 else value
-    return None if value == "" else value
+    return table
 
 
 def _filled(cells: list[Any]) -> list[int]:
@@ -217,6 +165,7 @@ def _headed(table: TableRows, header: bool | None, wanted: set[str]) -> TableRow
         body = head[start:] + list(rows)
         table.header = [""] * max(len(cells) for _, cells in body)
         table.rows = _even(body, len(table.header), table)
+    table.rows = without_totals(table.rows, f"{basename(table.name)}, {table.unit}")
     return table
 
 

@@ -126,7 +126,7 @@ def read_sheet(
         table = frame_rows(source) if is_frame(source) else _listed_rows(source)
     lines, cells = _by_column(table, most_cells)
     kept = [at for at, name in enumerate(table.header) if name.strip() or any(map(cell_text, cells[at]))]
-    places = [table.margin + at + 1 for at in kept]
+    places = [table.places[at] if table.places else at + 1 for at in kept]
     names = [table.header[at] for at in kept] if table.has_header else [f"column {n}" for n in places]
     layout = table.unit, table.has_header, table.notes, table.separator, table.title, places
     return Sheet(table.name, names, [cells[at] for at in kept], lines, *layout)

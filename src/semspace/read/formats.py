@@ -1,0 +1,158 @@
+"""The formats of a corpus. A new one needs a module with its parser, and a line in `FORMATS`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from os.path import basename
+
+from ..errors import SemspaceError, some
+from . import chat, conllu, files, jsonl, rows, wiki
+from .decoding import decoded, encoding_note, unix_lines
+from .document import Document
+from .parquet import PARQUET_MARK
+from .records import Columns
+from .workbooks import WORKBOOK_MARKS, WORKBOOKS
+
+_ZIP, _TAR = WORKBOOK_MARKS[0], (b"ustar\0", b"ustar  \0")
+
+
+@dataclass
+class Reading:
+    """One pass over a corpus: the user's choices, and what was found that the user should be told."""
+
+    columns: Columns
+    encoding: str | None
+    speakers: set[str]
+    heard: set[str] = field(default_factory=set)
+    remarks: list[str] = field(default_factory=list)
+    detected: dict[str, list[str]] = field(default_factory=dict)  # an encoding -> the files
+
+    @property
+    def notes(self) -> list[str]:
+        encodings = [encoding_note(some(names, 3), found) + "." for found, names in self.detected.items()]
+        return [*encodings, *self.columns.notes, *self.remarks]
+
+    def report(self, name: str, encoding: str) -> None:
+        self.detected.setdefault(encoding, []).append(basename(name))
+
+
+@dataclass
+class Input:
+    """An open file. `label` is its document's id, and `prefix` goes before the numbers of its rows."""
+
+    file: files.File
+    label: str
+    prefix: str
+    first: bytes  # the first of the blocks
+    blocks: Iterator[bytes]
+    is_decoded: bool = False
+
+    @property
+    def name(self) -> str:
+        return files.name_of(self.file)
+
+    def text(self, reading: Reading) -> Iterator[bytes]:
+        """The blocks as UTF-8."""
+        if self.is_decoded:
+            return self.blocks
+        if self.first.startswith(_ZIP) or self.first.startswith(_TAR, 257):
+            raise SemspaceError(
+                f"{self.name} is a zip or tar archive, or a Word file; unpack it, or save it as text"
+            )
+        return decoded(self.blocks, self.name, reading.encoding, reading.report)
+
+
+def read_documents(file: files.File, label: str, prefix: str, reading: Reading) -> Iterable[Document]:
+    """The extension names the format. Under any other, or none, the first bytes tell it."""
+    source = Input(file, label, prefix, *files.peek(files.byte_blocks(file)))
+    suffix = files.suffix_of(file)
+    if not suffix and source.first.startswith((*WORKBOOK_MARKS, PARQUET_MARK)):
+        return _table(source, reading)
+    return FORMATS.get(suffix, _text)(source, reading)
+
+
+def _text(source: Input, reading: Reading) -> Iterable[Document]:
+    """One document, unless the text starts as another format does."""
+    if not (reading.encoding or reading.columns.text or source.file == "-") and _is_short_prose(source.first):
+        return [Document(source.label, unix_lines(source.first), {})]  # the same as below, in half the time
+    source.first, source.blocks = files.peek(source.text(reading))
+    source.is_decoded = True
+    if jsonl.START.match(source.first) and files.suffix_of(source.file) not in MARKUP:
+        return _records(source, reading)
+    if chat.START.match(source.first):
+        return _transcript(source, reading)
+    if wiki.START.match(source.first):
+        return wiki.articles(source.blocks, source.name)
+    if _is_table(source, reading.columns.text):
+        return _table(source, reading)
+    return [Document(source.label, source.blocks, {})]
+
+
+def _is_short_prose(first: bytes) -> bool:
+    """Whether a file's first block is all of it, in UTF-8, and starts as no other format does."""
+    if len(first) == files.BLOCK or not first[:1].isalnum() or b"\0" in first:
+        return False
+    return first.isascii() or "\ufffd" not in first.decode(errors="replace")
+
+
+def _is_table(source: Input, text_column: str | None) -> bool:
+    """Whether this is a table on stdin, or one saved as .txt whose first line names the text column."""
+    if source.file != "-" and not text_column:
+        return False
+    line = source.first[:4096].partition(b"\n")[0].decode(errors="ignore")
+    names = [rows.fold(name.strip(' "')) for name in re.split('[\t;,]|" "', line)]
+    if text_column:
+        return source.file == "-" or rows.fold(text_column) in names
+    return "text" in names and len(names) > 1 and " " not in line
+
+
+def _table(source: Input, reading: Reading) -> Iterable[Document]:
+    if not source.first:
+        return ()
+    table = rows.file_rows(
+        source.file,
+        columns=reading.columns.names,
+        encoding="utf-8" if source.is_decoded else reading.encoding,
+        blocks=source.blocks,
+        report=reading.report,
+    )
+    reading.remarks += table.notes
+    return reading.columns.from_rows(table, source.prefix)
+
+
+def _records(source: Input, reading: Reading) -> Iterable[Document]:
+    records = (record for _, record in jsonl.parse_records(source.text(reading), source.name))
+    return reading.columns.from_records(records, source.name, source.prefix)
+
+
+def _transcript(source: Input, reading: Reading) -> Iterator[Document]:
+    """A document for each speaker, with a paragraph for each utterance."""
+    text = b"".join(files.limited(source.text(reading), source.name)).decode()
+    said = defaultdict(list)
+    for utterance in chat.parse_chat(text, source.name):
+        said[utterance.speaker].append(utterance.text)
+    reading.heard.update(said)
+    for speaker, texts in said.items():
+        if not reading.speakers or speaker in reading.speakers:
+            content = "\n\n".join(filter(None, texts)).encode()
+            yield Document(f"{source.label}:{speaker}", content, {"file": source.label, "speaker": speaker})
+
+
+def _treebank(source: Input, reading: Reading) -> Iterable[Document]:
+    return conllu.tagged_documents(source.text(reading), source.name, source.label)
+
+
+MARKUP = (".md", ".markdown", ".rst")
+TEXTS = (".txt", ".text", *MARKUP)
+RECORDS = rows.RECORDS
+TABLES = (".csv", ".tsv", ".tab", ".parquet", *WORKBOOKS)
+
+FORMATS: dict[str, Callable[[Input, Reading], Iterable[Document]]] = {
+    **dict.fromkeys(TEXTS, _text),
+    **dict.fromkeys(TABLES, _table),
+    **dict.fromkeys(RECORDS, _records),
+    ".cha": _transcript,
+    ".conllu": _treebank,
+}
+"""The reader for each extension. A folder is searched for these."""

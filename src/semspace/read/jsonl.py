@@ -1,0 +1,88 @@
+"""The objects of JSON Lines, or of one JSON list."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import orjson
+
+from ..errors import SemspaceError
+from .files import File, limited, name_of, peek, split_lines, text_blocks
+
+START = re.compile(rb'\s*\{\s*"[^"\n]*"\s*:')
+_LARGEST_WHOLE = 2.0**63  # past it, orjson reads a whole number as a float
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+
+
+def records(file: File, encoding: str | None = None) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each object of a JSON Lines file with its line number, or of one JSON list with its place in it."""
+    return parse_records(text_blocks(file, encoding), name_of(file))
+
+
+def parse_records(blocks: Iterable[bytes], name: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    """`records` for text that is already being read."""
+    head, blocks = peek(iter(blocks))
+    start = head[:1024].lstrip()
+    if start.startswith((b"[", b"{\n", b'{"rows":[')):  # one value: a list, or what --json prints
+        whole = parse_json(b"".join(limited(blocks, name)), name)
+        whole = whole.get("rows", [whole]) if isinstance(whole, dict) else whole
+        values: Iterable[tuple[int, Any]] = enumerate(whole if isinstance(whole, list) else [whole], 1)
+    else:
+        numbered = enumerate(split_lines(blocks, name), 1)
+        values = ((number, parse_json(line, name, number)) for number, line in numbered if not line.isspace())
+    for number, value in values:
+        if not isinstance(value, dict):
+            raise SemspaceError(f'{name}, line {number:,}: expected a JSON object, such as {{"text": "..."}}')
+        yield number, value
+
+
+def parse_json(data: bytes, name: str, line: int = 1) -> Any:
+    """One value, which starts on that line of the file."""
+    try:
+        value = orjson.loads(data)
+        if not _has_huge_number(value):
+            return value
+    except orjson.JSONDecodeError:
+        pass
+    try:
+        return _parse_leniently(data.decode().removeprefix("\ufeff"))
+    except json.JSONDecodeError as error:
+        line += min(error.lineno, data.rstrip().count(b"\n") + 1) - 1
+        problem = error.msg
+    except RecursionError:
+        problem = "nested too deeply"
+    raise SemspaceError(f"{name}, line {line:,}: broken JSON ({problem}); mend or remove that line")
+
+
+def _has_huge_number(value: Any) -> bool:
+    waiting = [[value]]
+    while waiting:
+        for item in waiting.pop():
+            if (kind := type(item)) is str:
+                continue
+            if kind is float and abs(item) >= _LARGEST_WHOLE:
+                return True
+            if kind is dict or kind is list:
+                waiting.append(item.values() if kind is dict else item)
+    return False
+
+
+def _parse_leniently(text: str) -> Any:
+    """JSON as programs write it: with NaN, Infinity, long ids, raw tabs, or an emoji cut in half."""
+    return _whole_characters(
+        json.loads(
+            text,
+            strict=False,
+            parse_int=lambda digits: int(digits) if len(digits) < 19 else digits,
+            parse_constant=lambda word: None if word == "NaN" else float(word),
+        )
+    )
+
+
+def _whole_characters(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {_whole_characters(key): _whole_characters(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_whole_characters, value))
+    return _HALF_CHARACTER.sub("\ufffd", value) if isinstance(value, str) else value
