@@ -169,6 +169,11 @@ def test_paraphrases_and_sentences(space):
     found = space.paraphrases("X causes Y", 50)
     assert set(found["pattern"][:2]) == {"X leads to Y", "Y due to X"}
     assert {row.pattern for row in found if row.shared_pairs == 8} >= {"X leads to Y", "Y due to X"}
+    assert len(found) == 2
+    for row in found:
+        x, y = row.pair.split(":")
+        assert row.pattern.replace("X", x).replace("Y", y).split()[0] in row.sentence.lower()
+        assert row.pattern[2:-2] in row.sentence
     same, reverse = (
         space.pattern_similarity("causes", other)[0] for other in ("Y is due to X", "X is due to Y")
     )

@@ -17,6 +17,7 @@ from ...text.tokens import Mark
 from .index import IndexedSpace
 from .reading import Members
 from .similarity import mean_of_present
+from .support import quoted_sentence
 from .wording import converse, literal_words, parse_pattern
 
 INGREDIENTS = ("pairs", "slots", "words")
@@ -24,10 +25,13 @@ READ = 50_000  # at most so many places of a pattern's rarest word are read
 USES = 2_000  # and so many uses kept
 REACH = 3  # how far an end slot may look past function words, as from "causes" to "the flu"
 CANDIDATES, NEIGHBORS = 100, 20
+FEWEST_PAIRS = 3  # A wording that joins fewer is an accident of one or two sentences.
+LEAST_SIMILARITY = 0.3  # Wordings as empty as "X of Y" reach nearly this with any pattern.
+LEAST_ROLE = 0.4  # The role cosine of "causes" is about .6 with "caused" or "because", and 0 with "nausea".
 
 
-def fillers(space: IndexedSpace, pattern: Members, is_content: np.ndarray) -> np.ndarray:
-    """uses x 2: the ids of X and Y in a sample of the pattern's uses, both content words."""
+def filler_positions(space: IndexedSpace, pattern: Members, is_content: np.ndarray) -> np.ndarray:
+    """uses x 2: the positions of X and Y in a sample of the pattern's uses, both content words."""
     corpus, size = space.corpus, len(pattern)
     tokens, marks = np.asarray(corpus.tokens), np.asarray(corpus.marks)
     places = [place for place, term in enumerate(pattern) if literal_words([term])]
@@ -47,8 +51,8 @@ def fillers(space: IndexedSpace, pattern: Members, is_content: np.ndarray) -> np
     within = first[:, None] + np.arange(1, size + 2 * REACH)
     is_cut = ((marks.take(within, mode="clip") == Mark.STOP) & (within <= last[:, None])).any(axis=1)
     slots = [ends.get(place, starts + place) for place in map(pattern.index, "XY")]
-    found = tokens[np.column_stack(slots)[(first >= begin) & (last < end) & ~is_cut]]
-    return found[is_content[found].all(axis=1)]
+    found = np.column_stack(slots)[(first >= begin) & (last < end) & ~is_cut]
+    return found[is_content[tokens[found]].all(axis=1)]
 
 
 def _pair_keys(space: IndexedSpace, pairs: np.ndarray) -> np.ndarray:
@@ -61,6 +65,7 @@ class PatternProfiles:
     """For each pattern, the distinct pairs that it joins, and unit vectors (NaN where missing)."""
 
     patterns: Sequence[Members]
+    uses: list[np.ndarray]  # the positions of X and Y
     joined: list[np.ndarray]
     pairs: np.ndarray  # its column of the matrix, folded in
     slots: np.ndarray  # the mean word vectors of X and of Y, and their difference, which tells the direction
@@ -71,7 +76,8 @@ class PatternProfiles:
         is_content = (
             content_words(space.corpus) & (space.word_rows >= 0) & (space.lengths[space.word_rows] > 0)
         )
-        joined = [np.unique(_pair_keys(space, fillers(space, each, is_content))) for each in patterns]
+        uses = [filler_positions(space, each, is_content) for each in patterns]
+        joined = [np.unique(_pair_keys(space, np.asarray(space.corpus.tokens)[each])) for each in uses]
         stored, vectors = _pair_keys(space, space.tuples), space.array("pairs.vectors", len(space.tuples))
         order, mean_pair = np.argsort(stored), np.nanmean(evenly(vectors, 10_000), axis=0)
         stored, mean_word = stored[order], unit(space.vectors[:1000]).mean(axis=0)
@@ -86,7 +92,7 @@ class PatternProfiles:
         x, y = unit(slots[:, 0], np.nan), unit(slots[:, 1], np.nan)
         slots = unit(np.hstack([unit(np.hstack([x, y])), unit(x - y)]), np.nan)
         words = space.embed([" ".join(literal_words(each)) for each in patterns])
-        return cls(patterns, joined, unit(pairs, np.nan), slots, unit(words, np.nan))
+        return cls(patterns, uses, joined, unit(pairs, np.nan), slots, unit(words, np.nan))
 
     def compare(self, first: np.ndarray, second: np.ndarray) -> dict[str, Any]:
         """Columns for the patterns at `first` and their partners at `second`.
@@ -167,8 +173,39 @@ def _by_neighbors(space: IndexedSpace, pattern: Members) -> list[Members]:
     return found
 
 
+def _is_supported(space: IndexedSpace, profiles: PatternProfiles, shared: Sequence[int]) -> np.ndarray:
+    """Whether each later pattern can stand for the first, and is not merely on its topic.
+
+    It must join several pairs. Either they are the first's own, or its rarest word plays the same role.
+    """
+    rarest = [space.corpus.words.find_all(literal_words(each)).max() for each in profiles.patterns]
+    rows = space.word_rows[rarest]
+    roles = unit(space.roles[rows] * (rows >= 0)[:, None])
+    is_common = np.array([len(pairs) >= FEWEST_PAIRS for pairs in profiles.joined[1:]], bool)
+    return np.asarray((np.array(shared) >= FEWEST_PAIRS) | is_common & (roles[1:] @ roles[0] >= LEAST_ROLE))
+
+
+def _example(space: IndexedSpace, profiles: PatternProfiles, number: int) -> dict[str, str]:
+    """A sentence in which a pattern joins one of the first pattern's pairs, or else the words most like them.
+
+    Of those, a use that no comma breaks is preferred.
+    """
+    uses, corpus = profiles.uses[number], space.corpus
+    ids, starts, ends = np.asarray(corpus.tokens)[uses], uses.min(axis=1), uses.max(axis=1)
+    fillers = np.hstack([unit(space.vectors[rows]) for rows in space.word_rows[ids].T])
+    likeness = fillers @ profiles.slots[0, : 2 * space.dims]
+    marks = np.asarray(corpus.marks)
+    is_whole = [
+        (marks[start + 1 : end + 1] < Mark.PAUSE).all() for start, end in zip(starts, ends, strict=True)
+    ]
+    is_shared = np.isin(_pair_keys(space, ids), profiles.joined[0])
+    use = np.lexsort((likeness, is_whole, is_shared))[-1]
+    pair = ":".join(corpus.words.take(ids[use]).names)
+    return {"pair": pair, **quoted_sentence(space, starts[use], ends[use] - starts[use] + 1)}
+
+
 def paraphrases(space: IndexedSpace, text: str, n: int) -> Table:
-    """The n patterns most like one, among those that join some of its pairs or have like words.
+    """Up to n patterns like one, each with a sentence, among those that join its pairs or have like words.
 
     Mere shortenings and lengthenings are left out, and each rarest word is shown in its best wording only.
     """
@@ -181,15 +218,20 @@ def paraphrases(space: IndexedSpace, text: str, n: int) -> Table:
     candidates = [each for each in found if not (set(each) <= set(pattern) or set(each) >= set(pattern))]
     profiles = PatternProfiles.of(space, [pattern, *candidates])
     columns = profiles.compare(np.zeros(len(candidates), int), np.arange(1, len(candidates) + 1))
-    words, scores = space.corpus.words, np.where(np.isnan(columns["slots"]), np.nan, columns["similarity"])
+    is_alike = (columns["similarity"] >= LEAST_SIMILARITY) & ~np.isnan(columns["slots"])
+    is_kept = is_alike & _is_supported(space, profiles, columns["shared_pairs"])
+    words, scores = space.corpus.words, np.where(is_kept, columns["similarity"], np.nan)
     by_rarest: dict[int, int] = {}
     for place in best(scores, len(scores)).tolist():
         by_rarest.setdefault(words.find_all(candidates[place][1:-1]).max(), place)
     order = list(by_rarest.values())[:n]
     if not order:
-        warn(f"found no other wording for the pairs that {text!r} joins")
+        warn(f"found no other wording that is used like {text!r}")
     shown = [
         " ".join([first, *words.take(words.find_all(inner)), last])
         for first, *inner, last in map(candidates.__getitem__, order)
     ]
-    return Table({"pattern": shown} | {name: [cells[at] for at in order] for name, cells in columns.items()})
+    figures = {name: [cells[at] for at in order] for name, cells in columns.items()}
+    examples = [_example(space, profiles, at + 1) for at in order]
+    quoted = {name: [example[name] for example in examples] for name in ("pair", "id", "sentence")}
+    return Table({"pattern": shown} | figures | quoted)

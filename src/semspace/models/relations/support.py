@@ -19,7 +19,8 @@ WIDTH = 100  # characters quoted on each side of a phrase, where its sentence is
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
 
 
-def _sentence(space: IndexedSpace, start: int, length: int) -> dict[str, str]:
+def quoted_sentence(space: IndexedSpace, start: int, length: int) -> dict[str, str]:
+    """The id of the document that holds some tokens, and their sentence."""
     quoted = {name: cells[0] for name, cells in quote(space.corpus, np.array([start]), length, WIDTH).items()}
     before, after = _SENTENCE_END.split(quoted["before"])[-1], _SENTENCE_END.split(quoted["after"])[0]
     return {"id": quoted["id"], "sentence": before + quoted["match"] + after}
@@ -61,6 +62,7 @@ def support(space: IndexedSpace, pairs: Sequence[Members], n: int) -> Table:
             text = pattern_text(wordings[place], space.corpus.words.names)
             row = {"pair": pair, "pattern": text, "count": int(counts[place]), "share": float(shares[place])}
             rows.append(
-                row | _sentence(space, phrases.starts[first[place]], int(np.count_nonzero(wordings[place])))
+                row
+                | quoted_sentence(space, phrases.starts[first[place]], int(np.count_nonzero(wordings[place])))
             )
     return Table.from_rows(rows, COLUMNS)
