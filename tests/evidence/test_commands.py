@@ -80,6 +80,12 @@ def test_demo_replaces_no_space(cli, dated):
     assert semspace.load(dated.path).manifest.get("credit") != demo.CREDIT
 
 
+def test_demo_replaces_no_file_with_its_corpus(cli, tmp_path):
+    (mine := tmp_path / "mine.csv").write_text("mine")
+    assert "replaces nothing" in cli("demo", "-o", tmp_path / "new.space", "--corpus", mine).error
+    assert mine.read_text() == "mine"
+
+
 def test_a_list_takes_commas_or_a_repeated_option(cli, dated):
     def rows(*options):
         return cli("change", dated.path, "radar", *options, "--json").rows
