@@ -16,6 +16,7 @@ from numpy.typing import DTypeLike
 
 from ..errors import SemspaceError
 from .disk import DiskArray, Stored, TemporaryFile, write_header
+from .limits import memory_limit
 
 INTERPRETER = 120_000_000  # Python and its libraries, which count against the budget of a command
 BASELINE = 300_000_000  # those, the compiled kernels and the blocks in flight
@@ -34,22 +35,15 @@ def parse_size(size: int | str) -> int:
 
 
 def format_size(size: float) -> str:
-    return (
-        f"{size / 1e9:.1f}GB"
-        if size >= 1e9
-        else f"{size / 1e6:.0f}MB"
-        if size >= 1e6
-        else f"{size / 1e3:.0f}kB"
-    )
+    if size >= 1e9:
+        return f"{size / 1e9:.1f}GB"
+    return f"{size / 1e6:.0f}MB" if size >= 1e6 else f"{size / 1e3:.0f}kB"
 
 
 def default_memory() -> int:
-    """Three quarters of what is free, within a container's limit where there is one."""
+    """Three quarters of what is free, within the limit of a container or a batch job."""
     free = psutil.virtual_memory().available
-    for limit in (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes")):
-        if limit.exists() and (text := limit.read_text().strip()).isdigit():
-            free = min(free, int(text))
-    return int(0.75 * free)
+    return int(0.75 * min(free, memory_limit() or free))
 
 
 class Scratch:

@@ -1,4 +1,4 @@
-"""The ordered map over blocks. Threads run it here; `cluster.ClusterWorkers` runs it on Dask."""
+"""The ordered map over blocks. Threads run it here; `dask.ClusterWorkers` runs it on Dask."""
 
 import os
 import sys
@@ -15,15 +15,17 @@ import psutil
 from threadpoolctl import ThreadpoolController
 
 from ..errors import at_least
+from .limits import core_limit
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 
 def cores() -> int:
-    """The cores that this process may use."""
+    """The cores that this process may use, within the quota of a container or a batch job."""
     process = psutil.Process()
-    return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count() or 1
+    allowed = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count() or 1
+    return min(allowed, core_limit() or allowed)
 
 
 @cache

@@ -20,7 +20,7 @@ def index(space: Path, /) -> None:
     space
         A saved space.
     """
-    from ..spaces.updating import Outcome, update
+    from ..spaces.updates.writer import Outcome, update
 
     def add_index(current: "Space", job: "Job") -> Outcome[float]:
         return Outcome(current.add_index(progress=job.progress), (current.manifest, current.arrays))

@@ -58,7 +58,7 @@ class Reader:
         text, id = (None if name is None else str(name) for name in (text, id))
         self._reading = Reading(Columns(text, id), encoding, chat.speaker_codes(speakers))
         self.needs_speakers = True  # whether an input without one of them is refused
-        self._listing: folders.Listing | None = None
+        self.listing: folders.Listing | None = None
         self._source = self._classify(source)
 
     @property
@@ -68,7 +68,7 @@ class Reader:
     @property
     def notes(self) -> list[str]:
         """What the user should know of the choices made. It is complete once all has been read."""
-        passed = self._listing.passed_over if self._listing else []
+        passed = self.listing.passed_over if self.listing else []
         skipped = [f"Passed over {some(passed)}."] if passed else []
         return [*skipped, *self._reading.notes]
 
@@ -77,15 +77,15 @@ class Reader:
         """Whether the ids are only the numbers of rows or texts. It is known once all has been read."""
         if self._columns.taken:
             return not self._columns.has_ids
-        return self._listing is None and not isinstance(self._source, Mapping)
+        return self.listing is None and not isinstance(self._source, Mapping)
 
     @cached_property
     def files(self) -> dict[str, tuple[int, int]] | None:
         """The size and time of each file that will be read. None for stdin, a pipe or a source in memory."""
-        if self._listing is None or "-" in self._listing.labels:
+        if self.listing is None or "-" in self.listing.labels:
             return None
         found = {}
-        for path in self._listing.labels:
+        for path in self.listing.labels:
             if not stat.S_ISREG((status := os.stat(path)).st_mode):
                 return None
             found[path] = status.st_size, status.st_mtime_ns
@@ -156,18 +156,18 @@ class Reader:
         return itertools.chain(head, items) if items is source else source
 
     def _list(self, paths: Sequence[Any]) -> None:
-        self._listing = folders.list_files(paths)
-        tagged = [path for path in self._listing.labels if ".conllu" in path.lower() and _is_conllu(path)]
-        if 0 < len(tagged) < len(self._listing.labels):
-            other = next(path for path in self._listing.labels if not _is_conllu(path))
+        self.listing = folders.list_files(paths)
+        tagged = [path for path in self.listing.labels if ".conllu" in path.lower() and _is_conllu(path)]
+        if 0 < len(tagged) < len(self.listing.labels):
+            other = next(path for path in self.listing.labels if not _is_conllu(path))
             raise SemspaceError(f"{tagged[0]} is tagged and {other} is not; name only one kind of file")
         if tagged:
             self.tokens = "tagged"
 
     def _documents(self) -> Iterator[Document]:
-        if self._listing is not None:
-            for path, label in self._listing.labels.items():
-                prefix = f"{label}:" if len(self._listing.labels) > 1 else ""
+        if self.listing is not None:
+            for path, label in self.listing.labels.items():
+                prefix = f"{label}:" if len(self.listing.labels) > 1 else ""
                 yield from read_documents(path, label, prefix, self._reading)
         elif rows.is_frame(self._source):
             yield from self._columns.from_rows(rows.frame_rows(self._source))

@@ -145,7 +145,7 @@ class Index(_Arrays):
         super().__init__(arrays)
         self.settings = settings
         recent = store.unnest(RECENT, arrays)
-        self.shards = [Shard(arrays), *[Shard(recent)] * bool(recent)]
+        self.shards = [Shard(arrays), Shard(recent)] if recent else [Shard(arrays)]
 
     @cached_property
     def ids(self) -> list[str]:

@@ -1,30 +1,28 @@
 """The space that `build --model search` makes."""
 
-from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ..._runtime import store
 from ..._runtime.job import Job
-from ..._runtime.progress import Progress, silent
 from ...corpus.corpus import Corpus
-from ...errors import SemspaceError
-from ...spaces import updating
 from ...spaces.space import Space
-from ...spaces.updating import Outcome
-from ...tables.table import Table
+from ...spaces.updates.updatable import UpdatableSpace
 from ...text.labels import Labels
-from .index import Index, latent_weight
+from .index import LONGEST, Index, latent_weight
 
 if TYPE_CHECKING:
+    from ...spaces.updates.changes import Change
     from .ranking import IndexFinder
 
 
-class SearchSpace(Space):
+class SearchSpace(UpdatableSpace):
     """An index with a BM25 part and a latent part. Its `words` and `vectors` are those of the latent part.
 
     `add` and `remove` change this object and, if it was loaded from a folder, that folder.
     """
+
+    LONGEST = LONGEST
 
     @cached_property
     def index(self) -> Index:
@@ -47,89 +45,27 @@ class SearchSpace(Space):
     @cached_property
     def corpus(self) -> Corpus:
         """All the documents, with stems for words as in any other space. The shards keep the forms."""
+        from ...spaces.updates.splicing import splice
         from ...steps.terms import apply_analyser
-        from .splicing import splice
 
-        parts, job = [shard.corpus for shard in self.index.shards], Job()
+        parts, job = self._parts(), Job()
         return apply_analyser(splice(parts, job) if parts[1:] else parts[0], self.analyser, job)
 
-    def add(
-        self,
-        source: Any,
-        *,
-        text: str | None = None,
-        id: str | None = None,
-        encoding: str | None = None,
-        replace: bool = False,
-        sync: bool = False,
-        memory: int | str | None = None,
-        progress: Progress = silent,
-    ) -> Table:
-        """Add documents from any source that `build` reads, with the columns and speakers that it was given.
+    def _parts(self) -> list[Corpus]:
+        return [shard.corpus for shard in self.index.shards]
 
-        An id that is there already is refused, unless `replace`. With `sync` the space comes to hold just
-        the source: new documents are added, changed ones replaced and all that it lacks removed.
-        """
-        from ...corpus.tokenising import open_reader
-        from . import update
+    def _ids(self) -> list[str]:
+        return self.index.ids
 
-        text, id = text or self.settings.get("text"), id or self.settings.get("id")
-        unit, speakers = self.settings["unit"], self.settings.get("speakers")
-        encoding = encoding or self.settings.get("encoding")
-        reader = open_reader(source, unit, text=text, id=id, encoding=encoding, speakers=speakers)
-        reader.needs_speakers = False
+    def _changed(self, change: "Change", job: Job) -> tuple[store.Arrays, dict[str, int]]:
+        from .update import add_documents, remove_documents
 
-        def change(space: SearchSpace, job: Job) -> Outcome[Table]:
-            corpus = update.read_additions(reader, space.index, job)
-            if not sync:
-                return space._add(corpus, update.held_already(space.index, corpus, replace), job)
-            if reader.numbered:
-                raise SemspaceError("--sync matches documents by id, and these have none; name their --id")
-            new, stale = update.differences(space.index, corpus, job)
-            if new is not None:
-                return space._add(new, stale, job)
-            if stale:
-                return space._remove(stale, job)
-            return Outcome(
-                Table({"added": [0], "removed": [0], "documents": [len(corpus.ids)]}, notes=job.notes)
-            )
-
-        return updating.update(self, change, memory, progress)
-
-    def remove(
-        self, ids: object | Iterable[object], *, memory: int | str | None = None, progress: Progress = silent
-    ) -> Table:
-        """Remove one document or several by id, with their text, metadata and rare words."""
-        listed = ids if isinstance(ids, Iterable) and not isinstance(ids, str) else [ids]
-        if not (names := list(dict.fromkeys(map(str, listed)))):
-            raise SemspaceError("name the id of at least one document to remove")
-        return updating.update(self, lambda space, job: space._remove(names, job), memory, progress)
-
-    def _add(self, corpus: Corpus, replaced: list[str], job: Job) -> Outcome[Table]:
-        from .update import add_documents
-
-        arrays = add_documents(self.index, corpus, job, replaced)
-        return self._become(self, arrays, job, len(corpus.ids), len(replaced), corpus.fingerprint)
-
-    def _remove(self, ids: list[str], job: Job) -> Outcome[Table]:
-        from .update import remove_documents
-
-        return self._become(self, remove_documents(self.index, ids, job), job, 0, len(ids), ids)
-
-    def _become(
-        self, old: "SearchSpace", arrays: store.Arrays, job: Job, added: int, removed: int, change: object
-    ) -> Outcome[Table]:
-        from .splicing import combined_fingerprint
-
-        before = old.manifest["counts"]
-        counts = Index(arrays, old.settings).counts(before["documents"] + added - removed)
-        counts |= {"added": before["added"] + added, "removed": before["removed"] + removed}
-        fingerprint = combined_fingerprint(old.manifest["fingerprint"], change)
-        manifest = old.manifest | {"counts": counts, "fingerprint": fingerprint}
-        if removed:  # they name the files that were read
-            manifest["notes"] = []
-        changes = {"added": [added], "removed": [removed], "documents": [counts["documents"]]}
-        return Outcome(Table(changes, notes=job.notes), (manifest, arrays))
+        if change.added is None:
+            arrays = remove_documents(self.index, change.dropped, job)
+        else:
+            arrays = add_documents(self.index, change.added, job, change.dropped)
+        documents = len(self.index.ids) + len(change.added_ids) - len(change.dropped)
+        return arrays, Index(arrays, self.settings).counts(documents)
 
     @cached_property
     def drift(self) -> float | None:

@@ -1,12 +1,14 @@
 """Approximate nearest rows by cosine, from a USearch HNSW graph; what it finds is scored exactly."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
 from ..._runtime.progress import Progress, silent, tracked
-from ..._runtime.store import Damage
-from ..._runtime.workers import spans
+from ..._runtime.store import Damage, check_indices
+from ..._runtime.workers import cores, spans
 from ...errors import SemspaceError, require
 from .measures import best
 from .rows import Rows
@@ -20,17 +22,28 @@ def _new_index(dims: int) -> Any:
     return usearch.Index(ndim=dims, metric="cos", dtype="i8", expansion_search=CANDIDATES)
 
 
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """USearch catches Ctrl-C and raises an error of its own."""
+    try:
+        yield
+    except RuntimeError as error:
+        if "terminated" in str(error):
+            raise KeyboardInterrupt from None
+        raise
+
+
 def build_index(rows: Rows, progress: Progress = silent) -> np.ndarray:
     """The graph of the rows that have a direction, as bytes."""
     if not isinstance(rows.vectors, np.ndarray):
         raise SemspaceError("an unreduced space needs no index: its search already skips unrelated rows")
     index, present = _new_index(rows.vectors.shape[1]), np.flatnonzero(rows.sizes > 0)
     parts = spans(len(present), 1 << 14)
-    threads = 1 if len(present) < FEWEST_FOR_THREADS else 0  # 0 is all cores
+    threads = 1 if len(present) < FEWEST_FOR_THREADS else cores()
     for part in tracked(parts, "indexing", len(parts), progress):
-        index.add(
-            present[part], rows.vectors[present[part]] / rows.sizes[present[part], None], threads=threads
-        )
+        chosen = present[part]
+        with _interruptible():
+            index.add(chosen, rows.vectors[chosen] / rows.sizes[chosen, None], threads=threads)
     return np.frombuffer(index.save(), np.uint8)
 
 
@@ -52,9 +65,11 @@ class ApproximateRows:
         units = queries[asked] / sizes[asked, None]
         if not len(asked):
             return found, scores
-        matches = self._index.search(units, min(max(CANDIDATES, 2 * n), len(self._rows)))
+        with _interruptible():
+            matches = self._index.search(units, min(max(CANDIDATES, 2 * n), len(self._rows)), threads=cores())
         for query, unit, match in zip(asked, units, [matches] if len(asked) == 1 else matches, strict=True):
             rows = np.sort(match.keys[match.keys != skip[query]].astype(np.int64))
+            check_indices("approximate neighbours", rows, len(self._rows))
             cosines = self._rows.vectors[rows] @ unit / self._rows.sizes[rows]
             order = best(cosines, n)
             found[query, : len(order)], scores[query, : len(order)] = rows[order], cosines[order]

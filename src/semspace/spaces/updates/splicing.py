@@ -11,8 +11,8 @@ from ..._runtime.job import Job
 from ..._runtime.memory import Appender
 from ...corpus.corpus import Corpus
 from ...corpus.vocabulary import by_frequency
-from ...spaces.retrieval.collection import Collection
 from ...text.labels import Labels
+from ..retrieval.collection import Collection
 
 
 def _runs(kept: np.ndarray) -> list[list[int]]:

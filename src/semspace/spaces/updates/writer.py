@@ -7,14 +7,14 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from .._runtime import store
-from .._runtime.job import Job
-from .._runtime.memory import Scratch
-from .._runtime.progress import Progress, silent
-from .._runtime.workers import Workers
-from .._runtime.workfolders import WorkFolder
-from ..errors import SemspaceError
-from .saved import SavedSpace, check_format_1
+from ..._runtime import store
+from ..._runtime.job import Job
+from ..._runtime.memory import Scratch
+from ..._runtime.progress import Progress, silent
+from ..._runtime.workers import Workers
+from ..._runtime.workfolders import WorkFolder
+from ...errors import SemspaceError
+from ..saved import SavedSpace, check_format_1
 
 S = TypeVar("S", bound=SavedSpace)
 R = TypeVar("R")
@@ -33,22 +33,27 @@ def update(
     change: Callable[[S, Job], Outcome[R]],
     memory: int | str | None = None,
     progress: Progress = silent,
+    *,
+    dry_run: bool = False,
 ) -> R:
     """Apply `change` to the space and, if it was loaded, to its folder. Other threads and processes wait.
 
     `change` is given the space as its folder now has it, which another writer may have changed since it was
-    loaded. Arrays that it hands back untouched are linked, not copied, and keep their checksums.
+    loaded. Arrays that it hands back untouched are linked, not copied, and keep their checksums. A dry run
+    writes nothing in the folder.
     """
     job = Job(Workers(), Scratch(memory), progress)
     with space.lock:
         if space.path is None:
             outcome = change(space, job)
-            if outcome.contents:
+            if outcome.contents and not dry_run:
                 manifest, arrays = outcome.contents
                 space.become(manifest, {name: np.asarray(array) for name, array in arrays.items()})
             return outcome.report
         if not (space.path / store.MANIFEST).exists():
             raise SemspaceError(f"{space.path} is no longer a space; save this one again and load it")
+        if dry_run:
+            return change(_latest(space, space.path, mapped=True), job).report
         store.check_target(space.path)
         with store.writing(space.path):
             work = WorkFolder.make(space.path, "update")
@@ -62,13 +67,18 @@ def update(
         return report
 
 
-def _change_folder(space: S, folder: Path, change: Callable[[S, Job], Outcome[R]], job: Job) -> R:
-    """A function of its own, so that nothing maps the old files when they are deleted: Windows needs that."""
-    manifest, arrays = store.read(folder, mapped=False)
+def _latest(space: S, folder: Path, mapped: bool) -> S:
+    manifest, arrays = store.read(folder, mapped=mapped)
     if manifest["model"] != space.manifest["model"]:
         raise SemspaceError(f"{folder} is no longer a {space.manifest['model']} space; load it again")
-    check_format_1(arrays)  # before they are given checksums
-    outcome = change(type(space)(manifest, arrays, folder), job)
+    return type(space)(manifest, arrays, folder)
+
+
+def _change_folder(space: S, folder: Path, change: Callable[[S, Job], Outcome[R]], job: Job) -> R:
+    """A function of its own, so that nothing maps the old files when they are deleted: Windows needs that."""
+    latest = _latest(space, folder, mapped=False)
+    check_format_1(latest.arrays)  # before they are given checksums
+    outcome = change(latest, job)
     if outcome.contents:
         job.progress("saving", 0, None)
         store.write(folder, *outcome.contents, sync=True)

@@ -1,0 +1,235 @@
+"""A space that takes in and gives up documents. Its model says only how its arrays follow."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace as replaced
+from typing import TYPE_CHECKING, Any
+
+from ..._runtime import store
+from ..._runtime.job import Job
+from ..._runtime.progress import Progress, silent
+from ...corpus.corpus import Corpus
+from ...errors import SemspaceError, some
+from ...tables.table import Table
+from ..space import Space
+from .writer import Outcome, update
+
+if TYPE_CHECKING:
+    from ...read.documents import Reader
+    from ...read.sources import Source
+    from .changes import Change
+    from .recognition import Files
+
+
+class UpdatableSpace(Space):
+    """`add` and `remove` change this object and, if it was loaded from a folder, that folder."""
+
+    LONGEST = 0  # bytes in a passage of a whole document; 0 for no limit
+
+    def _parts(self) -> Sequence[Corpus]:
+        """The documents held, as they were read."""
+        raise NotImplementedError
+
+    def _ids(self) -> list[str]:
+        return [id for part in self._parts() for id in part.ids]
+
+    def _changed(self, change: "Change", job: Job) -> tuple[store.Arrays, dict[str, int]]:
+        """The arrays after the change, and the counts for the manifest."""
+        raise NotImplementedError
+
+    def add(
+        self,
+        source: "Source",
+        *,
+        text: str | None = None,
+        id: str | None = None,
+        encoding: str | None = None,
+        replace: bool = False,
+        sync: bool = False,
+        force: bool = False,
+        dry_run: bool = False,
+        memory: int | str | None = None,
+        progress: Progress = silent,
+    ) -> Table:
+        """Add documents. They can be found at once.
+
+        Parameters
+        ----------
+        source
+            Anything that `build` reads. It is read as the space's own documents were.
+        text
+            The column of a table that holds the text.
+        id
+            The column of a table that names each document.
+        encoding
+            The files' encoding, if it is not the one that the space was built with.
+        replace
+            Replace the documents whose ids are there already, which is otherwise refused.
+        sync
+            Make the space match the inputs: add new documents, replace changed ones and remove all others.
+        force
+            Go on even if that removes most documents, or if part of the input cannot be read.
+        dry_run
+            Say what would change, and change nothing.
+        memory
+            The most memory to use for large arrays, such as 2GB.
+        progress
+            Called with the stage, the work done and the work in all.
+
+        Returns
+        -------
+        Table
+            One row: how many were `added` and `removed`, and the `documents` now held. A replaced document
+            counts as both. A dry run lists them too, as `added_ids` and `removed_ids` in `extras`.
+
+        Examples
+        --------
+        >>> space = semspace.build({"a": "a red ship", "b": "a red nurse"}, model="search")
+        >>> space.add({"a": "a red ship", "c": "a blue ship"}, sync=True, dry_run=True).extras["removed_ids"]
+        ['b']
+        >>> space.add({"c": "a blue ship"})["documents"]
+        [3]
+        """
+        from ...corpus.tokenising import open_reader
+        from . import changes
+        from .recognition import recognise
+
+        if force and not (sync or replace):
+            raise SemspaceError("--force has no effect without --sync or --replace; leave it out")
+
+        def add_to(space: "UpdatableSpace", job: Job) -> Outcome[Table]:
+            settings = space.settings
+            given = {"text": text, "id": id, "encoding": encoding, "speakers": None}
+            reading = {name: settings.get(name) if value is None else value for name, value in given.items()}
+            reader = open_reader(source, settings["unit"], **reading)
+            reader.needs_speakers = False
+            ids = space._ids()
+            files = recognise(reader, source, ids, replace, sync)
+            corpus, has_ids = space._read(reader, files, ids, job)
+            if not has_ids and (sync or (replace and files)):
+                option = "--sync" if sync else "--replace"
+                raise SemspaceError(f"{option} matches documents by id, and these have none; name their --id")
+            if sync:
+                change = changes.syncing(space._parts(), corpus, files, job)
+            else:
+                change = changes.adding(ids, corpus, files, replace)
+            return space._outcome(change, job, force, dry_run, encoding)
+
+        return update(self, add_to, memory, progress, dry_run=dry_run)
+
+    def remove(
+        self,
+        ids: object | Iterable[object],
+        *,
+        force: bool = False,
+        dry_run: bool = False,
+        memory: int | str | None = None,
+        progress: Progress = silent,
+    ) -> Table:
+        """Remove documents, and erase their text, metadata and rare words from the space's folder.
+
+        Parameters
+        ----------
+        ids
+            One document's id, or several.
+        force
+            Remove them even if they are most of the documents, and more than ten.
+        dry_run
+            Say what would change, and change nothing.
+        memory
+            The most memory to use for large arrays, such as 2GB.
+        progress
+            Called with the stage, the work done and the work in all.
+
+        Returns
+        -------
+        Table
+            As for `add`.
+
+        Examples
+        --------
+        >>> space = semspace.build({"a": "a red ship", "b": "a red nurse"}, model="search")
+        >>> space.remove("b")["documents"]
+        [1]
+        """
+        from .changes import removing
+
+        listed = ids if isinstance(ids, Iterable) and not isinstance(ids, str) else [ids]
+        if not (names := list(dict.fromkeys(map(str, listed)))):
+            raise SemspaceError("name the id of at least one document to remove")
+
+        def remove_from(space: "UpdatableSpace", job: Job) -> Outcome[Table]:
+            return space._outcome(removing(space._parts(), names), job, force, dry_run)
+
+        return update(self, remove_from, memory, progress, dry_run=dry_run)
+
+    def _read(
+        self, reader: "Reader", files: "Files | None", held: list[str], job: Job
+    ) -> tuple[Corpus, bool]:
+        """The new documents, and whether they had ids. If not, they are numbered on from the highest."""
+        from ...corpus.tokenising import split_lone_document, tokenise_batches
+
+        analyser, unit = self.analyser, self.settings["unit"]
+        if reader.tokens != analyser.tokens:
+            kinds = {"words": "text", "given": "token lists", "tagged": "tagged text"}
+            raise SemspaceError(f"this space was built from {kinds[analyser.tokens]}; add the same kind")
+        corpus = tokenise_batches(reader, analyser, unit, job, reader.size, self.LONGEST)
+        job.notes += reader.notes
+        if not len(corpus.tokens):
+            raise SemspaceError(
+                " ".join(["the input holds no words; check its path and --text.", *reader.notes])
+            )
+        numbered = reader.numbered and all(map(str.isdecimal, corpus.ids))
+        if numbered and files:  # among several files, a table's rows are "name.csv:1" and so on
+            prefix = f"{min(files.labels)}:"
+            if any(id.startswith(prefix) for id in held):
+                return replaced(corpus, ids=[prefix + id for id in corpus.ids]), True
+        if unit != "document" and len(corpus.ids) == 1 and all(map(str.isdecimal, held)) and reader.files:
+            corpus, numbered = split_lone_document(corpus), True
+        if not numbered:
+            return corpus, True
+        first = max((int(id) for id in held if id.isdecimal() and len(id) < 19), default=0) + 1
+        job.notes.append(f"The new documents have no ids, so they are numbered from {first}.")
+        return replaced(corpus, ids=[str(number) for number in range(first, first + len(corpus.ids))]), False
+
+    def _outcome(
+        self, change: "Change", job: Job, force: bool, dry_run: bool, encoding: str | None = None
+    ) -> Outcome[Table]:
+        from .splicing import combined_fingerprint
+
+        before, added, removed = self.manifest["counts"], len(change.added_ids), len(change.dropped)
+        documents = before["documents"] + added - removed
+        row = {"added": [added], "removed": [removed], "documents": [documents]}
+        doubts = [] if force else change.doubts
+        if dry_run:
+            notes = [*job.notes, *_foretold(change, doubts)]
+            return Outcome(Table(row, notes=notes, added_ids=change.added_ids, removed_ids=change.dropped))
+        if doubts:
+            raise SemspaceError(
+                f"{doubts[0]}; nothing was changed. Check the input, see what would change with --dry-run, "
+                "or go on with --force"
+            )
+        if not added and not removed:
+            return Outcome(Table(row, notes=job.notes))
+        arrays, counts = self._changed(change, job)
+        totals = {"added": before.get("added", 0) + added, "removed": before.get("removed", 0) + removed}
+        cause = change.removed if change.added is None else change.added.fingerprint
+        manifest: dict[str, Any] = self.manifest | {
+            "counts": counts | totals,
+            "fingerprint": combined_fingerprint(self.manifest["fingerprint"], cause),
+        }
+        if encoding and "encoding" not in self.settings:
+            manifest["settings"] = self.settings | {"encoding": encoding}
+        if removed:  # they name the files that were read
+            manifest["notes"] = []
+        return Outcome(Table(row, notes=job.notes), (manifest, arrays))
+
+
+def _foretold(change: "Change", doubts: list[str]) -> list[str]:
+    again = set(change.replaced)
+    new = [id for id in change.added_ids if id not in again]
+    kinds = {"add": new, "replace": change.replaced, "remove": change.removed}
+    return [
+        *(f"Would {verb} {some(ids, 20)}." for verb, ids in kinds.items() if ids),
+        *(f"It needs --force: {doubt}." for doubt in doubts),
+        "This was a dry run, so nothing was changed.",
+    ]
