@@ -1,4 +1,4 @@
-"""A space's word vectors in the formats that other programs read. The corpus's text is left out."""
+"""A space without its corpus: as a space, or in the formats of vectors that other programs read."""
 
 import codecs
 import re
@@ -17,12 +17,19 @@ from ..tables.formulas import guarded
 from ..tables.table import Table, json_bytes
 from ..tables.targets import PathLike, check_target, replacing
 from ..tables.writing import WRITERS
+from .sharing import export_space, losses
 
 if TYPE_CHECKING:
     from ..spaces.space import Space
 
 MAX_SPARSE_CELLS = 1 << 28  # of an unreduced space, whose zeros must all be written out
-_BY_SUFFIX = {".txt": "word2vec", ".vec": "fasttext", ".bin": "binary", **dict.fromkeys(WRITERS, "table")}
+_BY_SUFFIX = {
+    ".space": "space",
+    ".txt": "word2vec",
+    ".vec": "fasttext",
+    ".bin": "binary",
+    **dict.fromkeys(WRITERS, "table"),
+}
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _SPACE = re.compile(r"\s")
 
@@ -39,11 +46,35 @@ def export(
     force: bool = False,
     progress: Progress = silent,
 ) -> int:
-    """Write the vectors that `similarity` compares, and return how many.
+    """Write a space without its text, to share it, or write its word vectors for another program.
 
-    `format` is "word2vec", "binary", "glove", "fasttext" or "table"; by default the extension names it.
-    All but tables have `_` for white space within a word. Add .gz, .xz, .bz2 or .zst to compress.
-    `force` replaces a file that is read-only, or is not just as semspace wrote it.
+    Parameters
+    ----------
+    space
+        Any space that has word vectors.
+    path
+        A name that ends in .space gives a space with the same scores for words and texts, and no text, ids,
+        metadata or file names. Other endings give a file of vectors, which keeps only the cosines of words.
+    format
+        "space", "word2vec", "binary", "glove", "fasttext" or "table". Default: by the name's ending. All
+        files but tables have `_` for white space within a word.
+    force
+        Replace a space that export did not write, or a file that is not just as semspace wrote it.
+    progress
+        Called with the stage, the work done and the work in all.
+
+    Returns
+    -------
+    int
+        The number of words written.
+
+    Examples
+    --------
+    >>> space = semspace.build(["a red ship", "a red nurse", "the ship", "the nurse"], dims=2)
+    >>> semspace.export(space, "shared.space")
+    5
+    >>> semspace.load("shared.space").has_corpus
+    False
     """
     suffix = suffix_of(path)
     if format is None and suffix not in _BY_SUFFIX:
@@ -57,17 +88,24 @@ def export(
         "table": partial(_delimited, separator=_SEPARATORS.get(suffix, ",")),
     }
     format = format or _BY_SUFFIX[suffix]
-    layout = choose("format", format, layouts)
+    choose("format", format, dict.fromkeys(["space", *layouts]))
+    if format == "space":
+        return export_space(space, path, force)
     check_target(path, [space.path], force=force)
     rows = _rows_with_vectors(space)
     words = space.words.take(rows).names
     if format == "table" and suffix not in _SEPARATORS:
         columns = dict(zip(_column_names(space.dims), _dense(space, rows).T, strict=True))
         Table({"word": words, **columns}).save(path, force=force)
-        return len(rows)
-    with replacing(path, force=force) as draft, xopen(draft, "wb", threads=0) as file:
-        for chunk in _chunks(space, rows, layout(words, space.dims), progress):
-            file.write(chunk)
+    else:
+        with replacing(path, force=force) as draft, xopen(draft, "wb", threads=0) as file:
+            for chunk in _chunks(space, rows, layouts[format](words, space.dims), progress):
+                file.write(chunk)
+    if lost := losses(space):
+        warn(
+            f"a file of vectors cannot carry {'; '.join(lost)}. Words keep their cosines, but texts will get "
+            "other scores; to keep those too, export to a name that ends in .space"
+        )
     return len(rows)
 
 
