@@ -141,7 +141,10 @@ def test_the_command(cli, lsa, tmp_path):
     assert result.rows[1]["score"] > 0.9 and result.rows[2]["score"] == 1
     assert "Not in this space: zzz" in cli("evaluate", lsa.path, ratings).err
     assert "is an input" in cli("evaluate", lsa.path, ratings, "-o", ratings).error
-    assert "--train does not apply" in cli("evaluate", lsa.path, ratings, "--train", choices).error
+    assert (
+        "--train has no effect on a test of ratings"
+        in cli("evaluate", lsa.path, ratings, "--train", choices).error
+    )
     ratings.write_text("one\ntwo\n")
     assert "no test that can be scored" in cli("evaluate", lsa.path, ratings).error
 

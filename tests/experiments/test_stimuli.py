@@ -32,7 +32,7 @@ def test_any_space(any_space, topics):
     words = table["word"][:6]
     assert len(set(words) - {"doctor", "nurse", None}) == 6
     assert table[0].similarity == pytest.approx(any_space.similarity("doctor", words[0]), abs=1e-5)
-    assert table[0].density == pytest.approx(semspace.density(any_space, words[0])[0].density, abs=1e-5)
+    assert table[0].density == pytest.approx(semspace.norms(any_space, words[0])[0].density, abs=1e-5)
     assert (table[6].word, table[6].density, table[6].note) == (None, None, "not a word of this space: zzz")
 
 
@@ -44,8 +44,8 @@ def test_the_best_matched_comes_first(lsa):
 
 def test_density_by_hand(compass, cli, tmp_path):
     (tmp_path / "words.csv").write_text("item,word\n1,east\n2,zzz\n")
-    options = "--sheet", tmp_path / "words.csv", "--density", "-n", "3", "--threshold", "0.7", "--json"
-    east, unknown = cli("select", compass.path, "word", *options).rows
+    options = "--sheet", tmp_path / "words.csv", "-n", "3", "--threshold", "0.7", "--json"
+    east, unknown = cli("norms", compass.path, "word", *options).rows
     assert (east["item"], east["density"], east["neighbors"]) == ("1", pytest.approx(2.2 / 3), 2)
     assert (unknown["density"], unknown["neighbors"]) == (None, None)
 
@@ -73,4 +73,4 @@ def test_a_column_from_pandas_may_have_gaps(compass):
     chosen = semspace.select(compass, words, n=1, frequency_within=100, pool=["west", None])
     assert chosen["word"] == ["west", None, None]
     assert chosen["note"] == [None, "an empty cell", "an empty cell"]
-    assert semspace.density(compass, words)["neighbors"] == [4, None, None]
+    assert semspace.norms(compass, words)["neighbors"] == [4, None, None]

@@ -44,8 +44,8 @@ def test_reports_and_plots(cli, files, tmp_path):
     assert [row["scored"] for row in scores] == ["lexicon"] * 2 + ["intentions"] * 2
     assert len(cli("learn", scenes, "--intentions", "--json").rows) == 600
     assert cli("learn", scenes, "--test", gold, "--json").json["accuracy"] > 0.8
-    curve = ["--curve", "--orders", 2, "--model", "fazly,pursuit", "--plot", tmp_path / "curve.svg"]
-    assert len(cli("learn", scenes, "--gold", gold, *curve, "--json").rows) == 32
+    curve = ["--orders", 2, "--model", "fazly,pursuit", "--plot", tmp_path / "curve.svg"]
+    assert len(cli("learning-curve", scenes, "--gold", gold, *curve, "--json").rows) == 32
     assert "pursuit" in (tmp_path / "curve.svg").read_text()
     assert "probability" in (tmp_path / "links.svg").read_text()
 
@@ -62,8 +62,8 @@ def test_your_own_learner_by_name(cli, files, tmp_path, monkeypatch):
         (["--alpha", 3], "--alpha does not apply to the adaptive model"),
         (["--model", "nope"], "choose from adaptive, intentional"),
         (["--model", "nope:nope"], "cannot load the learner"),
-        (["--model", "fazly,pursuit"], "several models need"),
-        (["--curve"], "--curve needs --gold"),
+        (["--model", "fazly", "--rate", 0.5], "--rate does not apply to the fazly model"),
+        (["--cues", "gaze", "--no-cues"], "--cues has no effect"),
         (["--set", "rate"], "NAME=NUMBER"),
         (["--set", "seed=2"], "--seed"),
         (["--model", "pursuit", "--set", "rate=2"], "rate must be from 0 to 1"),

@@ -7,7 +7,6 @@ import pytest
 
 import semspace
 from semspace.evaluation.curves import learning_curve
-from semspace.evaluation.experiments import fit_experiments
 from semspace.evaluation.lexicon import forced_choice, read_links, score_lexicon
 from semspace.learning import generate
 
@@ -79,15 +78,17 @@ def test_a_fit_recovers_the_model_that_made_the_data(tmp_path):
         )
     path = tmp_path / "experiments.jsonl"
     path.write_text("\n".join(lines))
-    fit = fit_experiments(path, ["pursuit", "frequency"], folds=3, settings=3, subjects=4)
-    assert (fit.summary[0].model, fit.summary[0].fitted_to_all) == ("frequency", "exponent=2 guessing=0.2")
-    assert fit.items["frequency"] == pytest.approx(fit.items["people"], abs=1e-6)
+    fit = semspace.fit(path, ["pursuit", "frequency"], folds=3, settings=3, subjects=4)
+    assert (fit[0].model, fit[0].fitted_to_all) == ("frequency", "exponent=2 guessing=0.2")
+    assert fit.extras["predictions"]["frequency"] == pytest.approx(
+        fit.extras["predictions"]["people"], abs=1e-6
+    )
 
     # An experiment's own accuracy must play no part in its prediction.
     path.write_text("\n".join([json.dumps(json.loads(lines[0]) | {"accuracy": [0] * 6}), *lines[1:]]))
-    again = fit_experiments(path, "frequency", folds=3).items["frequency"]
-    assert again[:6] == pytest.approx(fit.items["frequency"][:6])
+    again = semspace.fit(path, "frequency", folds=3).extras["predictions"]["frequency"]
+    assert again[:6] == pytest.approx(fit.extras["predictions"]["frequency"][:6])
 
     path.write_text(lines[0] + '\n{"trials": []}')
     with pytest.raises(semspace.SemspaceError, match=r"line 2: .*'accuracy'"):
-        fit_experiments(path)
+        semspace.fit(path)

@@ -5,7 +5,9 @@ import gc
 import os
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pkgutil import resolve_name
+from typing import Any
 
 from cyclopts import App, CycloptsError, Group, Parameter, UnusedCliTokensError
 
@@ -13,7 +15,7 @@ from ..errors import SHELL, SemspaceError, SemspaceWarning, some, speaking
 from ..version import __version__
 from .output import say
 
-COMMANDS = {
+COMMANDS: dict[str, dict[str, tuple[str | None, str]]] = {
     "Make a space": {
         "demo": ("demo:demo", "Build a space from the State of the Union addresses and question it."),
         "build": ("build:build", "Build a space from your own text."),
@@ -29,21 +31,25 @@ COMMANDS = {
         "odd": ("questions:odd", "The word that fits a list least."),
         "clusters": ("questions:clusters", "Group words."),
         "pairs": ("questions:pairs", "All pairs above a similarity, or every word's nearest."),
-        "relate": ("relations:app", "Compare the relations between pairs of words."),
+        "relate": ("relations:relate", "Compare the relations between pairs of words."),
     },
     "Search": {
         "search": ("search:search", "Find the documents that match a query."),
         "add": ("search:add", "Add documents to a search space."),
+        "duplicates": ("search:duplicates", "List the documents that nearly repeat an earlier one."),
         "remove": ("search:remove", "Remove documents from a search space."),
     },
     "Experiments": {
         "score": ("experiments:score", "Add similarities to a sheet of words or texts."),
         "select": ("experiments:select", "Choose stimuli within a band of similarity."),
+        "norms": ("experiments:norms", "Each word's frequency and the density of its neighbourhood."),
         "coherence": ("experiments:coherence", "How well each part of a text follows from the last."),
         "sweep": ("experiments:sweep", "Score a test at each number of dimensions."),
         "evaluate": ("evaluate:evaluate", "Score a space on ratings, analogies, relations or queries."),
         "learn": ("learn:learn", "Learn a lexicon from utterances and the objects in view."),
-        "replicate": ("replicate:app", "Run a paper's studies again."),
+        "learning-curve": ("learn:learning_curve", "Score word learners as the situations accumulate."),
+        "fit": ("learn:fit", "Fit word learners to people's accuracy in experiments."),
+        "replicate": (None, "Run a paper's studies again."),
     },
     "Evidence": {
         "explain": ("evidence:explain", "The contexts and passages behind a similarity."),
@@ -52,6 +58,22 @@ COMMANDS = {
         "change": ("evidence:change", "The words whose use differs between periods or groups."),
         "axis": ("evidence:axis", "Place words or documents on an axis between seed words."),
         "explore": ("explore:explore", "Open a space in the browser."),
+    },
+}
+SUBCOMMANDS: dict[str, dict[str, tuple[str | None, str]]] = {
+    "relate": {
+        "nearest": ("relations:nearest", "Other pairs that stand in the same relation."),
+        "complete": ("relations:complete", "A is to B as C is to what?"),
+        "choose": ("relations:choose", "Answer multiple-choice analogies."),
+        "rank": ("relations:rank", "Rank a table of pairs by their likeness to examples."),
+        "label": ("relations:label", "Label a table of pairs, learning from labelled ones."),
+        "support": ("relations:support", "The patterns and sentences behind a pair, or behind two."),
+        "paraphrase": ("relations:paraphrase", "Other ways to say a pattern, or how alike two patterns are."),
+        "sentences": ("relations:sentences", "How alike two sentences are in what they say of a pair."),
+    },
+    "replicate": {
+        "landauer1997": ("replicate:landauer1997", "The studies of LSA, on your corpus."),
+        "frank2009": ("replicate:frank2009", "The studies of the intentional model."),
     },
 }
 
@@ -67,10 +89,35 @@ def make_app() -> App:
         suppress_keyboard_interrupt=False,
     )
     for title, commands in COMMANDS.items():
-        group = Group.create_ordered(title)
-        for place, (name, (target, summary)) in enumerate(commands.items()):
-            app.command(f"{__name__}.{target}", name=name, help=summary, group=group, sort_key=place)
-    app.command(f"{__name__}.questions:neighbors", name="neighbours", show=False)
+        _add_commands(app, commands, group=Group.create_ordered(title))
+    app.command(f"{__name__}:semspace neighbors", name="neighbours", show=False)
+    return app
+
+
+def _add_commands(
+    app: App, commands: Mapping[str, tuple[str | None, str]], prefix: str = "semspace", **shown: Any
+) -> None:
+    for place, (name, (_, summary)) in enumerate(commands.items()):
+        app.command(f"{__name__}:{prefix} {name}", name=name, help=summary, sort_key=place, **shown)
+
+
+def __getattr__(path: str) -> object:
+    """Cyclopts asks for a command only when it is run, by a path such as "semspace relate nearest"."""
+    if not path.startswith("semspace "):
+        raise AttributeError(path)
+    from .declared import Command
+
+    _, name, *below = path.split()
+    [(target, summary)] = [commands[name] for commands in COMMANDS.values() if name in commands]
+    if below:
+        target, summary = SUBCOMMANDS[name][below[0]]
+    command = resolve_name(f"{__name__}.{target}") if target else None
+    if isinstance(command, Command):
+        command = command.prepare()
+    if below or name not in SUBCOMMANDS:
+        return command
+    app = App(name=name, help=summary, default_command=command)
+    _add_commands(app, SUBCOMMANDS[name], f"semspace {name}")
     return app
 
 

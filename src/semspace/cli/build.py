@@ -3,54 +3,37 @@
 import time
 import warnings
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
-
-from cyclopts import Parameter
+from typing import TYPE_CHECKING, Any
 
 import semspace
 
 from ..errors import Note
-from ..models.catalogue import build_options, describe_models
-from .declared import add_options
+from .declared import adapts
 from .info import summary
+from .options import Json
 from .output import Output, progress_bar, say
 
 if TYPE_CHECKING:
     from ..spaces.space import Space
 
 
-def build(
-    inputs: list[str],
-    /,
-    *,
-    output: Annotated[Path, Parameter(name=["--output", "-o"])],
-    model: Annotated[str, Parameter(help=f"{describe_models()}.")] = "lsa",
-    json: bool = False,
-    **options: Any,
-) -> None:
-    """Build a space from your own text.
-
+@adapts("build", source=None)
+def build(inputs: list[str], /, *, output: Path, json: Json = False, **options: Any) -> None:
+    """
     Parameters
     ----------
     inputs
         Files or folders of text, CSV, TSV, XLSX, JSON Lines, Parquet, CHAT or CoNLL-U; - for stdin.
     output
         The folder to save the space in. It may replace a space, and nothing else.
-    json
-        Print the summary as JSON.
     """
     started = time.perf_counter()
     with progress_bar() as progress, warnings.catch_warnings():
         warnings.simplefilter("ignore", Note)  # the summary gives these
-        space = semspace.build(
-            [Path(name) for name in inputs], model=model, output=output, progress=progress, **options
-        )
+        space = semspace.build([Path(name) for name in inputs], output=output, progress=progress, **options)
     report(space, time.perf_counter() - started)
     if json:
         Output(json=True).show(summary(space))
-
-
-add_options(build, build_options())
 
 
 def report(space: "Space", seconds: float) -> None:

@@ -1,21 +1,19 @@
 """The command that opens a space in the browser."""
 
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
 import semspace
 
-from .options import Space
+from .declared import adapts
 from .output import say
 
+if TYPE_CHECKING:
+    pass
 
-def explore(space: Space, /, *, port: int | None = None, no_browser: bool = False) -> None:
-    """Open a space in the browser. The page is served to this computer alone, until you press Ctrl-C.
 
-    Parameters
-    ----------
-    port
-        Default: the first free one from 8765.
-    no_browser
-        Only print the address.
-    """
-    explorer = semspace.explore(space, port=port, browser=not no_browser)
+@adapts("explore")
+def explore(space: Path, /, **options: Any) -> None:
+    explorer = semspace.explore(space, **options)
     say(f"The explorer is at {explorer.url} and stops when you press Ctrl-C.")
     explorer.wait()

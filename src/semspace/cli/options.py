@@ -1,16 +1,48 @@
-"""The arguments and options that several commands share, each named and described once."""
+"""The shell's own types of argument, and the conversions that several commands share."""
 
-from pathlib import Path
-from typing import Annotated, Literal
+import os
+from collections.abc import Callable, Sequence
+from typing import Annotated
 
-from cyclopts import Parameter
+from cyclopts import Parameter, Token
 
-Space = Annotated[Path, Parameter(help="A saved space.")]
-Count = Annotated[int, Parameter(name="-n", help="How many to list.")]
-Measure = Annotated[
-    Literal["cosine", "dot", "euclidean", "jaccard", "jensen-shannon"],
-    Parameter(help="The last two need vectors with no negative values."),
-]
-Encoding = Annotated[str | None, Parameter(help="The input's encoding, if not UTF-8, UTF-16 or cp1252.")]
-Plot = Annotated[Path | None, Parameter(help="Also draw the result in this .png, .svg or .pdf file.")]
-Seed = Annotated[int, Parameter(help="Another seed gives other random draws.")]
+from ..errors import SemspaceError, split_commas
+
+SPACE = "A saved space."
+PLOT = "Also draw the result in this .png, .svg or .pdf file."
+
+
+def _listed(_: object, tokens: Sequence[Token]) -> list[str]:
+    return split_commas(*(token.value for token in tokens))
+
+
+def _numbers(_: object, tokens: Sequence[Token]) -> list[int]:
+    parts = " ".join(token.value for token in tokens).replace(",", " ").split()
+    if not all(map(str.isdecimal, parts)):
+        raise ValueError("give whole numbers with commas between them")
+    return list(map(int, parts))
+
+
+# Saves the plot that a function of `semspace.plots` draws from some arguments. None without --plot.
+Draw = Callable[..., None] | None
+Json = Annotated[bool, Parameter(help="Print the summary as JSON.")]
+Names = Annotated[list[str], Parameter(converter=_listed)]  # a,b
+Words = Annotated[list[str], Parameter(converter=_listed, consume_multiple=True)]  # a,b or a b
+Numbers = Annotated[list[int], Parameter(converter=_numbers)]  # 2,3
+
+# The types of these parameters in every command.
+SHARED = {"where": list[str], "periods": str}
+
+
+def text_or_file(given: str | None, encoding: str | None) -> str | None:
+    """What looks like a file's name must be one: a slip of the keys is never scored as a text."""
+    from ..read.files import read_text, suffix_of
+    from ..read.formats import FORMATS, TEXTS
+
+    if given is None or not (
+        os.path.isfile(given) or suffix_of(given) in {*FORMATS, ".doc", ".docx", ".pdf"}
+    ):
+        return given
+    if suffix_of(given) not in (*TEXTS, ""):
+        raise SemspaceError(f"{given} is not plain text; save the text as .txt, or give it in quotes")
+    return read_text(given, encoding)

@@ -1,22 +1,34 @@
 """Learning curves: how good the lexicon is as the situations accumulate."""
 
 from collections.abc import Sequence
+from inspect import signature
 from itertools import product
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 
 from .._runtime.progress import Progress, silent, tracked
 from ..errors import at_least, check_options
-from ..learning import Learner, find_learner, learn, read_situations, takes
+from ..learning import (
+    Learner,
+    LearnerOptions,
+    Scenes,
+    find_learners,
+    learn,
+    learner_options,
+    read_situations,
+    takes,
+)
 from ..learning.situations import Situations, gather
+from ..options import spell_out
+from ..read.sources import TableSource
 from ..tables.table import Table
 from .lexicon import link_agreement, read_links
 
 
 def learning_curve(
-    situations: Any,
-    gold: Any,
+    situations: Scenes,
+    gold: TableSource,
     models: str | Learner | Sequence[str | Learner] = "adaptive",
     *,
     points: int = 8,
@@ -25,18 +37,48 @@ def learning_curve(
     seed: int = 0,
     threshold: float | None = None,
     progress: Progress = silent,
-    **options: Any,
+    **options: Unpack[LearnerOptions],
 ) -> Table:
-    """Each model's precision, recall and F against the whole gold lexicon, on ever longer beginnings.
+    """Score word learners on ever longer beginnings of the situations.
 
-    Order 0 is the one given. The others shuffle episodes (runs of one scene), so that talk about an object
-    stays together. A model that draws at random is run with each of `seeds` seeds, from `seed` up.
+    Parameters
+    ----------
+    situations
+        Whatever `learn` takes.
+    gold
+        The table of words and objects that the links are scored against.
+    models
+        The learners to compare, as for learn.
+    points
+        How many beginnings to score.
+    orders
+        How many orders of the situations. Order 0 is the one given, and the others shuffle runs of one scene.
+    seeds
+        How many seeds, for the models that draw at random.
+    seed
+        The first seed.
+    threshold
+        Link the pairs that are stronger than this. Default: each model's own choice.
+    progress
+        Called with the stage, the work done and the work in all.
+    {options}
+
+    Returns
+    -------
+    Table
+        The `precision`, `recall` and `f` for each `model`, number of `situations`, `order` and `seed`.
+
+    Examples
+    --------
+    >>> situations, gold = semspace.learning.generate(100)
+    >>> semspace.learning_curve(situations, gold, "frequency", points=2, orders=1)["situations"]
+    [50, 100]
     """
     at_least(1, points=points, orders=orders, seeds=seeds)
-    situations, gold = read_situations(situations), read_links(gold)
-    learners = dict(map(find_learner, [models] if isinstance(models, str) or callable(models) else models))
+    situations, answers = read_situations(situations), read_links(gold)
+    learners = find_learners(models)
     for name, learner in learners.items():
-        check_options(learner, options, f"the {name} model")
+        check_options(learner, options, f"the {name} model", signature(learning_curve).parameters)
     sizes = np.unique(np.ceil(np.linspace(0, len(situations), points + 1)[1:]).astype(int)).tolist()
     episodes, rng = _episodes(situations), np.random.default_rng(seed)
     shuffles = [gather(episodes, rng.permutation(len(episodes) - 1))[0] for _ in range(orders - 1)]
@@ -51,11 +93,14 @@ def learning_curve(
                     if part.learnable
                     else ()
                 )
-                agreement = link_agreement(links, gold)._asdict()
+                agreement = link_agreement(links, answers)._asdict()
                 rows.append({"model": name, "situations": size, "order": order, "seed": run, **agreement})
     return Table.from_rows(
         sorted(rows, key=lambda row: (list(learners).index(row["model"]), row["situations"]))
     )
+
+
+spell_out(learning_curve, learner_options())
 
 
 def _episodes(situations: Situations) -> np.ndarray:

@@ -9,8 +9,8 @@ from scipy.sparse import issparse
 from scipy.stats.qmc import Halton
 
 from .._runtime.progress import Progress, silent, tracked
-from ..errors import SemspaceError, at_least
-from ..learning import LEARNERS, Learner, find_learner, read_situations, run, takes
+from ..errors import SemspaceError, at_least, checks_keywords
+from ..learning import LEARNERS, Learner, find_learners, read_situations, run, takes
 from ..learning.situations import Situations
 from ..read import files
 from ..read.jsonl import records
@@ -90,15 +90,8 @@ def read_experiments(file: files.File, encoding: str | None = None) -> list[Expe
     return experiments
 
 
-@dataclass(frozen=True)
-class Fit:
-    """`summary` has a row for each model, and `items` its held-out prediction of each tested word."""
-
-    summary: Table
-    items: Table
-
-
-def fit_experiments(
+@checks_keywords
+def fit(
     file: files.File,
     models: str | Learner | Sequence[str | Learner] = tuple(QUICK),
     *,
@@ -109,16 +102,50 @@ def fit_experiments(
     seed: int = 0,
     encoding: str | None = None,
     progress: Progress = silent,
-) -> Fit:
-    """Predict people's accuracy on each experiment with parameters fitted to the other folds.
+) -> Table:
+    """Fit word learners to people's accuracy in experiments, and test them by cross-validation.
 
-    A model is tried at `settings` points spread over its `ranges`. Every model also has an exponent for
-    Luce's choice rule and a rate of guessing. The fit is least squares over items. A model that draws at
-    random is averaged over `subjects`. The row "mean" predicts the other folds' mean accuracy.
+    Each model also has an exponent for Luce's choice rule and a rate of guessing. The fit is least squares
+    over items.
+
+    Parameters
+    ----------
+    file
+        JSON Lines with an experiment on each line: its trials, and people's accuracy on each word.
+    models
+        The learners to fit, as for learn. The intentional model is slow here, and is fitted only when named.
+    ranges
+        For each model, where its parameters are looked for.
+    folds
+        How many parts the experiments are divided into. Each is predicted from a fit to the others.
+    settings
+        At how many settings of its parameters each model is tried.
+    subjects
+        How many runs of a model that draws at random are averaged.
+    seed
+        For the folds and those runs.
+    encoding
+        The file's encoding, where it is not found by itself.
+    progress
+        Called with the stage, the work done and the work in all.
+
+    Returns
+    -------
+    Table
+        Each model's error and correlations, the best first. The row "mean" predicts the other folds' mean
+        accuracy. The extra `predictions` has each model's held-out prediction for each word.
+
+    Examples
+    --------
+    >>> trials = [{"words": pair, "objects": pair} for pair in ([1, 2], [1, 3], [2, 3])]
+    >>> experiments = {"trials": [trials, trials * 2], "accuracy": [[0.5, 0.6, 0.4], [0.7, 0.8, 0.6]]}
+    >>> semspace.Table(experiments).save("experiments.jsonl")
+    >>> sorted(semspace.fit("experiments.jsonl", "frequency")["model"])
+    ['frequency', 'mean']
     """
     at_least(1, settings=settings, subjects=subjects)
     at_least(2, folds=folds)
-    learners = dict(map(find_learner, [models] if isinstance(models, str) or callable(models) else models))
+    learners = find_learners(models)
     experiments = read_experiments(file, encoding)
     if len(experiments) < 2:
         raise SemspaceError(
@@ -127,9 +154,8 @@ def fit_experiments(
     people = np.concatenate([experiment.accuracy for experiment in experiments])
     owners = np.repeat(np.arange(len(experiments)), [len(experiment.accuracy) for experiment in experiments])
     folds = min(folds, len(experiments))
-    held_out = (np.random.default_rng(seed).permutation(len(experiments)) % folds)[owners] == np.arange(
-        folds
-    )[:, None]
+    fold_of = np.random.default_rng(seed).permutation(len(experiments)) % folds
+    held_out = fold_of[owners] == np.arange(folds)[:, None]  # folds × items
 
     predictions = {"mean": (~held_out @ people / np.sum(~held_out, axis=1)) @ held_out}
     fitted: dict[str, str | None] = {"mean": None}
@@ -143,9 +169,8 @@ def fit_experiments(
             ]
         )
         errors = (options.reshape(-1, len(people)) - people) ** 2
-        predictions[name] = (
-            options.reshape(errors.shape)[(errors @ ~held_out.T).argmin(axis=0)] * held_out
-        ).sum(axis=0)
+        best_by_fold = (errors @ ~held_out.T).argmin(axis=0)
+        predictions[name] = (options.reshape(errors.shape)[best_by_fold] * held_out).sum(axis=0)
         setting, exponent, lapse = np.unravel_index(errors.sum(axis=1).argmin(), options.shape[:-1])
         best = tried[setting] | {"exponent": EXPONENTS[exponent], "guessing": LAPSES[lapse]}
         fitted[name] = " ".join(f"{key}={value:.3g}" for key, value in best.items())
@@ -156,21 +181,13 @@ def fit_experiments(
     ]
     labels = [experiments[i].label for i in owners]
     words = [experiment.trials.words[w] for experiment in experiments for w in experiment.words]
-    return Fit(
-        Table.from_rows(
-            sorted(summary, key=lambda row: row["rmse"]),
-            experiments=len(experiments),
-            items=len(people),
-            folds=folds,
-        ),
-        Table(
-            {
-                "experiment": labels,
-                "word": words,
-                "people": people,
-                **{name: predictions[name] for name in learners},
-            }
-        ),
+    by_item: dict[str, Any] = {"experiment": labels, "word": words, "people": people}
+    return Table.from_rows(
+        sorted(summary, key=lambda row: row["rmse"]),
+        experiments=len(experiments),
+        items=len(people),
+        folds=folds,
+        predictions=Table(by_item | {name: predictions[name] for name in learners}),
     )
 
 

@@ -1,18 +1,29 @@
 """Reading a test file, and telling its kind from its layout."""
 
 import os
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Literal
 
-from ..errors import SemspaceError, choose
+from ..errors import SemspaceError, checks_keywords, choose, refuse_unused
 from ..models.relations import questions
+from ..options import options_of
 from ..read.sheets import Sheet, read_sheet
+from ..read.sources import TableSource
 from . import analogies, choices, ratings
 from .analogies import CANDIDATES, Analogies
 from .choices import Choices
 from .ratings import Ratings
 
 WordTest = Ratings | Choices | Analogies
+WordKind = Literal["ratings", "choices", "analogies"]
+READ = "words that was read already"
+OWN_OPTIONS = {
+    "ratings": ("a", "b", "rating", "measure"),
+    "choices": ("measure",),
+    "analogies": ("method", "candidates"),
+    "relations": ("train",),
+    "retrieval": ("qrels", "run", "depth", "force"),
+}
 _NAMES = (*ratings.FIRST, *ratings.SECOND, *ratings.RATING, "word", "answer", "choice1", "c", "d")
 
 
@@ -53,26 +64,101 @@ def kind_of(sheet: Sheet) -> str:
     )
 
 
-def read_test(
-    source: Any,
-    *,
-    kind: str | None = None,
-    a: str | None = None,
-    b: str | None = None,
-    rating: str | None = None,
-    method: str = "add",
-    candidates: int = CANDIDATES,
-    encoding: str | None = None,
-) -> WordTest:
-    """A test of word meaning, read once to be scored on many spaces. See `evaluate` for the options."""
-    sheet = read_test_sheet(source, encoding, a, b, rating)
-    name = os.path.basename(sheet.name)
-    readers: dict[str, Callable[[], WordTest]] = {
-        "ratings": lambda: Ratings.from_sheet(sheet, name, a, b, rating),
-        "choices": lambda: Choices.from_sheet(sheet, name),
-        "analogies": lambda: Analogies.from_sheet(sheet, name, method, candidates),
-    }
-    test = choose("kind of test", kind or ("ratings" if rating else kind_of(sheet)), readers)()
+def identify(source: Any, kind: str | None, reading: Mapping[str, Any]) -> tuple[str, Any]:
+    """A test's kind, and the test: as a sheet if it had to be read to tell, or if it is a test of words."""
+    if kind is not None:
+        choose("kind of test", kind, OWN_OPTIONS)
+    if isinstance(source, WordTest):
+        return READ, source
+    if kind is None and isinstance(source, str | os.PathLike) and os.path.isdir(source):
+        return "retrieval", source
+    if kind is None and questions.is_question_text(source, reading["encoding"]):
+        return "relations", source
+    if kind in ("relations", "retrieval"):
+        return kind, source
+    sheet = read_test_sheet(source, *(reading[name] for name in ("encoding", "a", "b", "rating")))
+    return kind or ("ratings" if reading["rating"] else kind_of(sheet)), sheet
+
+
+def refuse_other_options(
+    function: Callable[..., object], kinds: set[str], options: Mapping[str, object]
+) -> None:
+    """Refuse the options that belong to none of these kinds of test."""
+    others = {name for names in OWN_OPTIONS.values() for name in names}
+    others -= {name for kind in kinds for name in OWN_OPTIONS.get(kind, ["measure"])}
+    unused = {name: value for name, value in options.items() if name in others}
+    refuse_unused(function, f"on a test of {' or '.join(sorted(kinds))}", **unused)
+
+
+def word_test(kind: str, sheet: "Sheet | WordTest", reading: Mapping[str, Any]) -> WordTest:
+    """The test of words that `identify` found."""
+    if isinstance(sheet, WordTest):
+        return sheet
+    classes: dict[str, Any] = {"ratings": Ratings, "choices": Choices, "analogies": Analogies}
+    reader = choose("kind of test", kind, classes).from_sheet
+    own = {name: reading[name] for name in OWN_OPTIONS[kind] if name != "measure"}
+    test: WordTest = reader(sheet, os.path.basename(sheet.name), **own)
     if not len(test):
         raise SemspaceError(f"{sheet.name} has no complete item; fill its empty cells")
     return test
+
+
+def read_tests(sources: Iterable[object], *, kind: str | None, **reading: Any) -> list[WordTest]:
+    """Several tests of words. Each of `read_test`'s options must apply to one of them."""
+    found = [identify(source, kind, reading) for source in sources]
+    refuse_other_options(read_test, {kind for kind, _ in found}, reading)
+    return [word_test(kind, sheet, reading) for kind, sheet in found]
+
+
+@checks_keywords
+def read_test(
+    source: TableSource,
+    *,
+    kind: WordKind | None = None,
+    a: str | None = None,
+    b: str | None = None,
+    rating: str | None = None,
+    method: Literal["add", "mul"] = "add",
+    candidates: int = CANDIDATES,
+    encoding: str | None = None,
+) -> WordTest:
+    """Read a test of word meaning once, to score it on many spaces.
+
+    Parameters
+    ----------
+    source
+        A file, a DataFrame or a list of rows, of ratings, multiple choice or analogies.
+    kind
+        The kind of test, where its layout leaves that open.
+    a
+        Ratings: the column of the first word or text.
+    b
+        Ratings: the column of the second.
+    rating
+        Ratings: the column of people's ratings.
+    method
+        Analogies: add for 3CosAdd, or mul for 3CosMul.
+    candidates
+        Analogies: answer among this many of the most frequent words; 0 for all.
+    encoding
+        The files' encoding, where it is not found by itself.
+
+    Returns
+    -------
+    WordTest
+        A test for `evaluate` and `sweep`. Its `score(space)` is Spearman's ρ or the accuracy.
+
+    Examples
+    --------
+    >>> space = semspace.import_vectors({"cat": [1, 0], "dog": [0.9, 0.3], "wolf": [0.6, 0.6], "car": [0, 1]})
+    >>> test = read_test([("cat", "dog", 9), ("cat", "wolf", 6), ("cat", "car", 1)])
+    >>> round(test.score(space), 3)
+    1.0
+    """
+    columns = {"a": a, "b": b, "rating": rating}
+    return read_tests(
+        [source], kind=kind, method=method, candidates=candidates, encoding=encoding, **columns
+    )[0]
+
+
+READING = options_of(read_test)[1:]

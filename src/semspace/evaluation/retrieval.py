@@ -116,7 +116,7 @@ def _judged(
     return asked, {query: judgments[query] for query in asked}
 
 
-def _rankers(space: "Space") -> dict[str, tuple["Space", str | None]]:
+def _rankers(space: "Space") -> dict[str, tuple["Space", Any]]:
     """The space's own ranking and then BM25, for which another model's documents are indexed afresh."""
     if isinstance(space, SearchSpace):
         modes = ["keyword"] if space.settings["keyword_only"] else ["fused", "keyword"]

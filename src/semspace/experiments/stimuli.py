@@ -1,12 +1,15 @@
-"""Choosing stimuli, and the density of a word's neighbourhood."""
+"""Choosing stimuli, and the norms that they are matched on."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from .._runtime.workers import spans
-from ..errors import SemspaceError, at_least, some, warn
+from ..errors import SemspaceError, at_least, checks_keywords, refuse_unused, some, warn, within
 from ..read.cells import cell_text
+from ..read.sheets import Sheet, read_sheet
+from ..read.sources import FilePath, TableSource
 from ..spaces.space import Space
 from ..steps.compare.measures import best
 from ..tables.table import Table
@@ -16,6 +19,7 @@ NEIGHBOURS = 10
 _COLUMNS = ("target", "match", "word", "similarity", "frequency", "letters", "density", "note")
 
 
+@checks_keywords
 def select(
     space: Space,
     targets: str | Sequence[str],
@@ -26,22 +30,71 @@ def select(
     match: str | Sequence[str] | None = None,
     frequency_within: float = 2,
     letters_within: int = 1,
-    pool: Sequence[str] | None = None,
+    pool: FilePath | Sequence[str] | None = None,
     reuse: bool = False,
+    sheet: "TableSource | None" = None,
+    encoding: str | None = None,
 ) -> Table:
-    """For each target, up to n words whose cosine with it lies from `low` to `high`, the best matched first.
+    """Choose words within a band of similarity to each target, matched on frequency and length.
 
-    They are matched to the target, or to its word in `match`: within a factor of `frequency_within` in
-    frequency, and within `letters_within` in length. Imported vectors are matched on their rank, which by
-    Zipf's law is inverse to frequency. Candidates are the words of `pool`, or else all that are spelled with
-    letters alone. Unless `reuse`, no word serves twice. A target that gets none has a row that says why.
+    Imported vectors are matched on their rank, which by Zipf's law is inverse to frequency.
+
+    Parameters
+    ----------
+    space
+        Any space with word vectors.
+    targets
+        A word, or several. With `sheet`, the column that holds them.
+    low
+        The least cosine with the target.
+    high
+        The greatest.
+    n
+        How many words to choose for each target.
+    match
+        Match to this word and not to the target. With `sheet`, a column of such words.
+    frequency_within
+        How many times rarer or commoner a word may be.
+    letters_within
+        How many letters shorter or longer it may be.
+    pool
+        Choose only among these words, or those of a file with one on each line. Default: all that are
+        spelled with letters alone.
+    reuse
+        Let a word serve several targets.
+    sheet
+        Read the targets from this table.
+    encoding
+        The encoding of those files, where it is not found by itself.
+
+    Returns
+    -------
+    Table
+        Each target's words, the best matched first, or one row whose `note` says why it has none.
+
+    Examples
+    --------
+    >>> space = semspace.import_vectors({"cat": [1, 0], "dog": [0.9, 0.3], "car": [0, 1]})
+    >>> semspace.select(space, "dog", high=0.5, n=1)["word"]
+    ['car']
     """
     at_least(1, n=n, frequency_within=frequency_within)
     at_least(0, letters_within=letters_within)
     if not -1 <= low < high <= 1:
         raise SemspaceError(f"a band needs -1 ≤ low < high ≤ 1, not {low:g} to {high:g}")
+    if sheet is not None:
+        if not isinstance(match, str | None):
+            raise SemspaceError("with --sheet, --match names one of its columns")
+        source, targets = _read_words(sheet, targets, encoding, match)
+        match = match and source.column(source.named(match))
+    if not len(targets):
+        raise SemspaceError("name the target words, or with --sheet the one column that holds them")
+    if isinstance(pool, str | os.PathLike):
+        pool = read_sheet(pool, header=False, encoding=encoding).column(0)
+    elif sheet is None:
+        refuse_unused(select, "where no file is read", encoding=encoding)
     targets, models = _paired(space, targets, match)
-    pool = pool if pool is None or isinstance(pool, str) else _texts(pool)
+    pool = None if pool is None else _texts(pool)
     candidates = _Candidates(space, pool, frequency_within, letters_within)
     own, model_rows = space.find(targets), space.find(models)
     if not reuse:
@@ -52,7 +105,8 @@ def select(
         if not lacking and model_rows[place] >= 0:
             in_band = (scores >= low) & (scores <= high) & (np.arange(len(scores)) != own[place])
             found, note = candidates.best(in_band, model_rows[place], n)
-            short += [targets[place]] * (len(found) < n)
+            if len(found) < n:
+                short.append(targets[place])
         if not reuse:
             candidates.use(found)
         chosen = [candidates.facts(row) | {"similarity": scores[row]} for row in found.tolist()]
@@ -65,6 +119,16 @@ def select(
     table.columns["similarity"] = np.array(table["similarity"], np.float32)
     table.columns["density"] = _densities(space, words, NEIGHBOURS)
     return table
+
+
+def _read_words(
+    sheet: TableSource, column: object, encoding: str | None, other: str | None = None
+) -> tuple[Sheet, list[str]]:
+    """A sheet, and the words in one of its columns."""
+    if not isinstance(column, str):
+        raise SemspaceError("with --sheet, name the one column that holds the words")
+    source = read_sheet(sheet, columns=[column, other], encoding=encoding)
+    return source, source.column(source.named(column))
 
 
 def _unusable(words: list[str]) -> str:
@@ -147,31 +211,75 @@ def is_spelled(word: str) -> bool:
     return word.isalpha() or not any(sign.isascii() and not sign.isalpha() for sign in word)
 
 
-def density(
-    space: Space, words: str | Sequence[str], *, n: int = NEIGHBOURS, threshold: float = 0.5
+@checks_keywords
+def norms(
+    space: Space,
+    words: str | Sequence[str] | None = None,
+    *,
+    n: int = NEIGHBOURS,
+    threshold: float = 0.5,
+    sheet: "TableSource | None" = None,
+    encoding: str | None = None,
 ) -> Table:
-    """Each word's mean cosine with its n nearest neighbours (after Buchanan, Westbury & Burgess 2001), and
-    the number of words whose cosine with it reaches `threshold`."""
+    """Give each word's frequency and the density of its neighbourhood (Buchanan, Westbury & Burgess 2001).
+
+    Parameters
+    ----------
+    space
+        Any space with word vectors.
+    words
+        A word, or several. With `sheet`, the column that holds them. Default: every word of the space.
+    n
+        How many nearest neighbours the density is the mean cosine with.
+    threshold
+        The cosine from which a word counts among the neighbours.
+    sheet
+        Add the norms to the rows of this table.
+    encoding
+        The sheet's encoding, where it is not found by itself.
+
+    Returns
+    -------
+    Table
+        Each `word` with its `frequency`, `density`, number of `neighbors` and `vector_length`. They are
+        missing for a word that the space lacks.
+
+    Examples
+    --------
+    >>> space = semspace.import_vectors({"cat": [1, 0], "dog": [0.8, 0.6], "car": [0, 1]})
+    >>> semspace.norms(space, ["cat", "dog"], n=2)["neighbors"]
+    [1, 2]
+    """
     at_least(1, n=n)
+    within(-1, 1, threshold=threshold)
+    if sheet is not None:
+        source, listed = _read_words(sheet, words, encoding)
+        columns = norms(space, listed, n=n, threshold=threshold).columns
+        return source.table({name: cells for name, cells in columns.items() if name != "word"})
+    refuse_unused(norms, "without --sheet", encoding=encoding)
     if isinstance(words, str):
         space.row(words)
         words = [words]
-    words = _texts(words)
-    rows, counts = space.find(words), space.frequencies
+    if words is None:
+        words, rows = space.words.names, np.where(space.lengths > 0, np.arange(len(space)), -1)
+    else:
+        words = _texts(words)
+        rows = space.find(words)
+        if lacking := [word for word, row in zip(words, rows, strict=True) if word and row < 0]:
+            warn(f"not words of this space: {some(lacking, 20)}")
+    counts = space.frequencies
     known, near = np.flatnonzero(rows >= 0), np.full(len(words), None)
     for part in spans(len(known), 64):
         chosen = rows[known[part]]
         scores = space.rows().scores(space.vectors[chosen])
         scores[np.arange(len(chosen)), chosen] = np.nan
         near[known[part]] = (scores >= threshold).sum(axis=1).tolist()
-    if lacking := [word for word, row in zip(words, rows, strict=True) if word and row < 0]:
-        warn(f"not words of this space: {some(lacking, 20)}")
     return Table(
         {
             "word": words,
+            "frequency": [None if counts is None or row < 0 else int(counts[row]) for row in rows],
             "density": _densities(space, rows, n),
             "neighbors": near.tolist(),
-            "frequency": [None if counts is None or row < 0 else int(counts[row]) for row in rows],
             "vector_length": np.where(rows >= 0, space.lengths[rows], np.nan),
         }
     )

@@ -1,13 +1,16 @@
 """A test's score at each number of dimensions, from one SVD."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Literal
 
 import numpy as np
 
 from .._runtime.progress import Progress, silent, tracked
-from ..errors import SemspaceError, at_least, warn
-from ..evaluation import WordTest, read_test
+from ..errors import SemspaceError, at_least, checks_keywords, warn
+from ..evaluation.analogies import CANDIDATES
+from ..evaluation.kinds import READING, WordKind, WordTest, read_tests
+from ..options import describe
+from ..read.sources import TableSource
 from ..spaces.space import Space
 from ..tables.table import Table
 
@@ -15,19 +18,52 @@ STEPS = (2, 5, 10, 20, 50, 100, 150, 200, 300, 400, 500, 600, 800, 1000, 1500, 2
 UNREDUCED = 600  # dimensions taken from an unreduced space, unless more are named
 
 
+@checks_keywords
 def sweep(
     space: Space,
-    *tests: Any,
+    *tests: "TableSource | WordTest",
     dims: Sequence[int] | None = None,
+    kind: WordKind | None = None,
+    a: str | None = None,
+    b: str | None = None,
+    rating: str | None = None,
+    method: Literal["add", "mul"] = "add",
+    candidates: int = CANDIDATES,
+    encoding: str | None = None,
     seed: int = 0,
     progress: Progress = silent,
-    **reading: Any,
 ) -> Table:
-    """Each test's score, with its 95% interval, on the space's first k dimensions for each k in `dims`.
+    """Score tests at each number of dimensions, up to the space's own, without building again.
 
-    A test is ratings, multiple choice or analogies, as `evaluate` takes them; `reading` holds its options,
-    such as `a`, `b` and `rating`. The extra `best_dims` has the highest mean score. Vectors that did not come
-    from an SVD are put through one.
+    Vectors that did not come from an SVD are put through one.
+
+    Parameters
+    ----------
+    space
+        Any space with word vectors.
+    tests
+        Ratings, multiple choice or analogies, as for evaluate.
+    dims
+        The numbers of dimensions to try. Default: steps from 2 to the space's own.
+    {options}
+    seed
+        For the bootstrap intervals.
+    progress
+        Called with the stage, the work done and the work in all.
+
+    Returns
+    -------
+    Table
+        A row for each number of `dims` and test, with its `score` and 95% interval. The extra `best_dims` has
+        the highest mean score.
+
+    Examples
+    --------
+    >>> vectors = {"cat": [3, 0, 1], "dog": [3, 1, 0], "wolf": [2, 2, 0], "car": [0, 3, 1]}
+    >>> space = semspace.import_vectors(vectors)
+    >>> pairs = [("cat", "dog", 9), ("cat", "wolf", 6), ("cat", "car", 1)]
+    >>> semspace.sweep(space, pairs, dims=[2, 3])["dims"]
+    [2, 3]
     """
     if not tests:
         raise SemspaceError("name a test to score: ratings, multiple choice or analogies")
@@ -36,7 +72,9 @@ def sweep(
     at_least(0, seed=seed)
     dims = [] if dims is None else list(map(int, dims))
     at_least(1, dims=min(dims, default=1))
-    read = [test if isinstance(test, WordTest) else read_test(test, **reading) for test in tests]
+    read = read_tests(
+        tests, kind=kind, a=a, b=b, rating=rating, method=method, candidates=candidates, encoding=encoding
+    )
     if dims and max(dims) > space.dims:
         raise SemspaceError(
             f"this space has {space.dims} dimensions; to sweep up to {max(dims)}, build it with --dims "
@@ -60,6 +98,9 @@ def sweep(
     if table.extras["best_dims"] == space.dims and len(steps) > 1:
         warn(f"the best score is at the last of {space.dims} dimensions; to look further, {remedy}")
     return table
+
+
+describe(sweep, READING)
 
 
 def _ordered(space: Space, dims: int) -> Space:

@@ -57,7 +57,7 @@ def concordance(space: Space, fields: Fields) -> Table:
 
 def search(space: Space, fields: Fields) -> Table:
     where = [part for part in (fields.optional("where") or "").split(";") if part.strip()]
-    options = {name: fields.optional(name) for name in ("like", "mode")}
+    options: dict[str, Any] = {name: fields.optional(name) for name in ("like", "mode")}
     return space.search(fields.optional("query"), _count(fields, 10), where=where or None, **options)
 
 

@@ -3,10 +3,13 @@
 import inspect
 import pkgutil
 from collections.abc import Callable, Sequence
-from typing import Any
+from dataclasses import replace
+from typing import Any, TypeAlias, TypedDict, Unpack, overload
 
 from .._runtime.progress import Progress, silent
-from ..errors import SemspaceError, check_options, choose, within
+from ..errors import SemspaceError, check_options, checks_keywords, choose, flag_of, within
+from ..options import Option, merge, options_of, spell_out
+from ..read.sources import FilePath, TableSource
 from . import adaptive, incremental, intentional, translation
 from .baselines import association, given_column, given_row, mutual_information
 from .intentional import IntentionalModel
@@ -47,8 +50,51 @@ LEARNERS: dict[str, Learner] = {
 }
 
 
+Scenes: TypeAlias = "Situations | TableSource | Sequence[FilePath]"
+"""Situations, or files, a folder, a DataFrame, or a list of dicts or of (words, objects) pairs."""
+
+
+class LearnerOptions(TypedDict, total=False):
+    """The options of all the built-in learners, for editors and type checkers."""
+
+    stems: bool
+    informative: bool
+    alpha: float
+    gamma: float | None
+    kappa: float | None
+    vocabulary_size: int | None
+    estimate: bool
+    observed_intentions: bool
+    empty_intentions: bool
+    cycles: int | None
+    sweeps: int | None
+    iterations: float
+    recall: float
+    confirmed_recall: float
+    rate: float
+    smoothing: float
+    tau: float
+    meanings: float
+    attention: float
+    uncertainty: float
+    decay: float
+
+
+def learner_options() -> list[Option]:
+    """Each option of the built-in learners once."""
+    supplied = ("situations", "seed", "progress")
+    merged = merge(
+        {
+            name: [each for each in options_of(learner) if each.name not in supplied]
+            for name, learner in LEARNERS.items()
+        }
+    )
+    return [replace(each, title="Options of the models") for each in merged]
+
+
+@checks_keywords
 def read_situations(
-    source: Any,
+    source: Scenes,
     *,
     text: str | None = None,
     objects: str | None = None,
@@ -58,10 +104,36 @@ def read_situations(
     speakers: str | Sequence[str] | None = None,
     encoding: str | None = None,
 ) -> Situations:
-    """Situations from files, a folder, a DataFrame, or a list of dicts or of (words, objects) pairs.
+    """Read utterances, each with the objects in view.
 
-    The options name columns, keys or CHAT tiers where they are not the usual ones; `cues=[]` reads none.
-    `speakers` picks the speakers of a CHAT transcript, by default all but CHI.
+    Parameters
+    ----------
+    source
+        Files, a folder, a DataFrame, or a list of dicts or of (words, objects) pairs.
+    text
+        The column of utterances, if not words, utterance, utt or text.
+    objects
+        The column or CHAT tier of the objects in view, if not objects, objects.present or %obj.
+    intended
+        The column or tier of the objects meant, if not intended, objects.referred or %ref.
+    session
+        The column that tells recordings apart, if not session, file, video or dyad.
+    cues
+        The columns or tiers of gaze, hands and pointing. Default: those so named.
+    speakers
+        CHAT: whose utterances to read, such as MOT,FAT. Default: all but CHI.
+    encoding
+        The files' encoding, where it is not found by itself.
+
+    Returns
+    -------
+    Situations
+        What `learn` takes.
+
+    Examples
+    --------
+    >>> len(read_situations([("look a dog", ["dog", "ball"]), ("a ball", ["ball"])]))
+    2
     """
     layout = Layout(
         text=text,
@@ -79,8 +151,28 @@ def read_situations(
     return Situations.of(map(Situation._make, read_scenes(source, layout)))
 
 
+@overload
 def learn(
-    situations: Any,
+    situations: Scenes,
+    model: str = ...,
+    *,
+    threshold: float | None = ...,
+    seed: int = ...,
+    progress: Progress = ...,
+    **options: Unpack[LearnerOptions],
+) -> Lexicon: ...
+@overload
+def learn(
+    situations: Scenes,
+    model: Learner,
+    *,
+    threshold: float | None = ...,
+    seed: int = ...,
+    progress: Progress = ...,
+    **options: object,
+) -> Lexicon: ...
+def learn(
+    situations: Scenes,
     model: str | Learner = "adaptive",
     *,
     threshold: float | None = None,
@@ -90,18 +182,39 @@ def learn(
 ) -> Lexicon:
     """Learn which words name which objects.
 
-    `situations` is whatever `read_situations` takes. `model` is a name in `LEARNERS`, your own learner, or
-    "module:function"; it gets the `options`. With `threshold`, the links are the pairs stronger than that.
-    Recorded intentions are hidden from the learner unless `observed_intentions=True` is among the options.
+    Parameters
+    ----------
+    situations
+        Whatever `read_situations` takes or returns.
+    model
+        {models}, or your own learner: a function, or its name as module:function.
+    threshold
+        Link the pairs that are stronger than this; 0 lists every candidate. Default: the model's own choice.
+    seed
+        For the models that draw at random.
+    progress
+        Called with the stage, the work done and the work in all.
+    {options}
+
+    Returns
+    -------
+    Lexicon
+        A table of each link's `word`, `object` and `probability`, the strongest first.
+
+    Examples
+    --------
+    >>> scenes = [("a dog", ["dog"]), ("the dog", ["dog", "cup"]), ("a cup", ["cup"]), ("the cup", ["cup"])]
+    >>> sorted(semspace.learn(scenes, "ibm1-word-given-object", threshold=0.9).links)
+    [('cup', 'cup'), ('dog', 'dog')]
     """
     name, learner = find_learner(model)
     for option in options:
         if name == "adaptive" and not takes(learner, option) and takes(LEARNERS["intentional"], option):
             raise SemspaceError(
-                f"the option --{option.replace('_', '-')} does not apply to the adaptive model, "
+                f"the option {flag_of(option)} does not apply to the adaptive model, "
                 "which sets its own parameters; add --model intentional"
             )
-    check_options(learner, options, f"the {name} model")
+    check_options(learner, options, f"the {name} model", inspect.signature(learn).parameters)
     within(0, 1, threshold=threshold)
     situations = read_situations(situations)
     _check_learnable(situations)
@@ -114,6 +227,9 @@ def learn(
     else:
         shown = situations
     return Lexicon(situations, run(learner, shown, options, seed=seed, progress=progress), name, threshold)
+
+
+spell_out(learn, learner_options(), models=", ".join(LEARNERS))
 
 
 def _check_learnable(situations: Situations) -> None:
@@ -139,6 +255,11 @@ def find_learner(model: str | Learner) -> tuple[str, Learner]:
         raise SemspaceError(
             f"cannot load the learner {model} ({error}); is its folder on PYTHONPATH?"
         ) from None
+
+
+def find_learners(models: str | Learner | Sequence[str | Learner]) -> dict[str, Learner]:
+    """One learner or several, by name."""
+    return dict(map(find_learner, [models] if isinstance(models, str) or callable(models) else models))
 
 
 def takes(learner: Learner, option: str) -> bool:

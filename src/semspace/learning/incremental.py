@@ -34,6 +34,13 @@ def propose_but_verify(
     """Trueswell et al. (2013): one guess a word, kept if it is recalled and in view, else drawn afresh.
 
     A guess is recalled with probability `recall`, or `confirmed_recall` once it has been verified.
+
+    Parameters
+    ----------
+    recall
+        The chance of recalling a guess.
+    confirmed_recall
+        The chance of recalling a guess that has been verified.
     """
     within(0, 1, recall=recall, confirmed_recall=confirmed_recall)
     trials = _trials(situations)
@@ -74,6 +81,15 @@ def pursuit(
 
     A new word takes the object in view that other words claim least. A reward is A += rate·(1 − A) and a
     cut is A ×= 1 − rate. A link needs (A + smoothing) / (ΣA + objects·smoothing) above `tau`.
+
+    Parameters
+    ----------
+    rate
+        How far a reward or a cut moves an association.
+    smoothing
+        What is added to each association before it becomes a probability.
+    tau
+        The probability that a link needs.
     """
     within(0, 1, rate=rate, tau=tau)
     at_least(1e-12, smoothing=smoothing)
@@ -109,6 +125,13 @@ def fazly(situations: Situations, *, smoothing: float = 1e-5, meanings: float = 
     """Fazly, Alishahi & Stevenson (2010): align each object to the words in proportion to p(o|w).
 
     Alignments add up in A, and p(o|w) = (A + smoothing) / (Σ_o A + meanings·smoothing).
+
+    Parameters
+    ----------
+    smoothing
+        What is added to each association before it becomes a probability.
+    meanings
+        How many meanings a word could have.
     """
     at_least(1e-12, smoothing=smoothing)
     strengths = np.zeros(dense_shape(situations))
@@ -182,6 +205,15 @@ def kachergis(
     All strengths M decay by `decay` (α). A trial then shares `attention` (χ) among its pairs in proportion
     to M·exp(λ·(H(w) + H(o))), with λ the `uncertainty` and H the entropy of a row or column. A new pair
     starts at .01. The result is M with each row scaled to sum to 1.
+
+    Parameters
+    ----------
+    attention
+        The strength that a trial shares among its pairs.
+    uncertainty
+        How strongly uncertain words and objects draw attention.
+    decay
+        The share of each strength that is kept from one trial to the next.
     """
     within(0.01, 1, decay=decay)
     within(0, 10, uncertainty=uncertainty)

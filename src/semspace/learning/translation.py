@@ -51,7 +51,13 @@ def _learned(table: np.ndarray) -> Learned:
 
 
 def word_given_object(situations: Situations, *, iterations: float = 5) -> Learned:
-    """t(word | object): each word is said of one object in view, or of NULL."""
+    """t(word | object): each word is said of one object in view, or of NULL.
+
+    Parameters
+    ----------
+    iterations
+        Rounds of expectation maximisation.
+    """
     words, objects = (
         (situations.tokens, situations.token_offsets),
         (situations.scenes, situations.scene_offsets),
@@ -60,7 +66,13 @@ def word_given_object(situations: Situations, *, iterations: float = 5) -> Learn
 
 
 def object_given_word(situations: Situations, *, iterations: float = 5) -> Learned:
-    """t(object | word): each object in view answers to one word of the utterance, or to NULL."""
+    """t(object | word): each object in view answers to one word of the utterance, or to NULL.
+
+    Parameters
+    ----------
+    iterations
+        Rounds of expectation maximisation.
+    """
     words, objects = (
         (situations.tokens, situations.token_offsets),
         (situations.scenes, situations.scene_offsets),

@@ -18,10 +18,10 @@ from .._runtime.workspace import job_key, workspace
 from ..corpus.corpus import Corpus
 from ..corpus.tokenising import open_reader, read_corpus
 from ..errors import check_options
-from ..options import take
+from ..options import spell_out, take
 from ..read.sources import Source
 from ..spaces.space import Space
-from .catalogue import spell_out
+from .catalogue import build_options, describe_models
 from .load import load
 from .registry import choose_model
 from .settings import Reading, Resources, Terms
@@ -132,7 +132,7 @@ def build(
     return load(target)
 
 
-spell_out(build)
+spell_out(build, build_options(), models=describe_models())
 
 
 def _is_file(value: object) -> bool:

@@ -51,7 +51,23 @@ ABLATIONS: dict[str, dict[str, Any]] = {
 def frank2009(
     data: str | os.PathLike[str] | None = None, *, seed: int = 0, progress: Progress = silent
 ) -> Table:
-    """All the studies, given the folder of the Rollins corpus; without it, those that need no data."""
+    """Run the studies of Frank, Goodman & Tenenbaum (2009) again.
+
+    Parameters
+    ----------
+    data
+        The folder of the Rollins corpus: situations.jsonl, gold.tsv and published/intentional.tsv. Without
+        it, only the individuation study and a generated corpus are run.
+    seed
+        Another seed gives other random draws.
+    progress
+        Called with the stage, the work done and the work in all.
+
+    Returns
+    -------
+    Table
+        The published figures beside the measured ones.
+    """
     if data is None:
         studies = [individuation(), toy_corpus(seed)]
     else:

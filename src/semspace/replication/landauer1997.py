@@ -19,6 +19,7 @@ from ..experiments.segments import segments
 from ..experiments.sources import texts_sheet
 from ..models.classic.recipe import WORD_WEIGHTS
 from ..models.load import load
+from ..read.sources import Source, TableSource
 from ..spaces.space import Space
 from ..tables.table import Table
 from .landauer import discourse, growth, numbers
@@ -51,25 +52,69 @@ class Replication:
 
 
 def replicate(
-    source: Any,
+    source: "Source | Corpus | Space",
     *,
-    synonyms: Any = None,
-    texts: Any = None,
+    synonyms: "TableSource | None" = None,
+    texts: "Source | None" = None,
     texts_column: str | None = None,
     rating: str | None = None,
-    homographs: Any = None,
-    digit_times: Any = None,
+    homographs: "TableSource | None" = None,
+    digit_times: "TableSource | None" = None,
     dims: int = 300,
     most_dims: int = 1000,
     weighting: str = "inverse-entropy",
     seed: int = 0,
     progress: Progress = silent,
-    **reading: Any,
+    unit: str | None = None,
+    text: str | None = None,
+    id: str | None = None,
+    language: str | None = None,
+    encoding: str | None = None,
 ) -> Replication:
-    """Build the paper's model from a corpus, or from the text that a space holds, and run the six studies.
+    """Run the six studies of Landauer & Dumais (1997) on a corpus, with the paper's model.
 
-    `synonyms` is a multiple-choice test, which the first three need. `texts` are for coherence, with their
-    column of comprehension scores as `rating`. `reading` holds the options of `tokenise`.
+    Parameters
+    ----------
+    source
+        A corpus, as for build, or a space that holds one.
+    synonyms
+        A multiple-choice test, for the studies of synonyms, dimensions and vocabulary growth.
+    texts
+        A sheet or a folder of texts for coherence. Default: passages set aside from the corpus.
+    texts_column
+        The column of `texts` that holds them.
+    rating
+        The column of `texts` that says how well each is understood.
+    homographs
+        A sheet with the columns word, passage, fitting and other. Default: 24 English ones.
+    digit_times
+        Times to judge digits against 5, in the columns subject, digit, rt and, if there is one, error.
+    dims
+        The model's dimensions.
+    most_dims
+        Where the curve over dimensions ends.
+    weighting
+        inverse-entropy for the paper's division by entropy, or log-entropy for the weight that is usual
+        today.
+    seed
+        For everything random.
+    progress
+        Called with the stage, the work done and the work in all.
+    unit
+        What counts as one passage: paragraph, line, sentence or document. Default: paragraph.
+    text
+        The column of a corpus table that holds the text.
+    id
+        The column of a corpus table that names each document.
+    language
+        For finding sentences, such as de.
+    encoding
+        The corpus's encoding, where it is not found by itself.
+
+    Returns
+    -------
+    Replication
+        The studies. Its `table()` has the published figures beside the measured ones.
     """
     at_least(2, dims=dims, most_dims=most_dims)
     at_least(0, seed=seed)
@@ -81,6 +126,7 @@ def replicate(
     )
     wholes, ratings = _read_texts(texts, texts_column, rating)
     job = Job(progress=progress)
+    reading = {"unit": unit, "text": text, "id": id, "language": language, "encoding": encoding}
     corpus = _corpus(source, reading, job)
     counts, unseen = count_passages(corpus, texts is None, seed, job)
     model = Model(corpus, counts, weighting, dims, max(dims, most_dims if test else 0), seed, job)

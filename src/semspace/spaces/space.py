@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from .._runtime import store
 from .._runtime.progress import Progress, silent
-from ..errors import SemspaceError, at_least, require, some, warn, within
+from ..errors import SemspaceError, at_least, checks_keywords, refuse_unused, require, some, warn, within
 from ..steps.compare.analogies import analogy_scores
 from ..steps.compare.measures import best, lengths, paired
 from ..steps.compare.rows import Rows
@@ -18,6 +18,10 @@ from . import truncation
 from .forms import Inflections
 from .texts import MEAN_COSINE, OVERLAP, TEXT_MEASURES, Texts, find_text_measure
 from .vectors import WordVectors
+
+if TYPE_CHECKING:
+    from .retrieval.filters import Where
+    from .retrieval.finder import Queries
 
 
 class Space(WordVectors):
@@ -73,13 +77,35 @@ class Space(WordVectors):
             warn(f"{fate} words that are not in this space: {some(dict.fromkeys(unknown), 20)}")
         return value
 
+    @checks_keywords
     def neighbors(
         self, word: Any, n: int = 10, *, measure: str = "cosine", approximate: bool = False
     ) -> Table:
-        """The n words nearest to a word (itself left out), a text or a vector.
+        """Find the words nearest to a word, a text or a vector.
 
-        Given a list of words it answers for each, far faster than one by one; an unknown word gets one empty
-        row. `approximate` uses the index that `add_index` makes.
+        Parameters
+        ----------
+        word
+            A word, a text or a vector. A list of words is answered far faster than one by one.
+        n
+            How many to list.
+        measure
+            cosine, dot, euclidean, jaccard or jensen-shannon. The last two need vectors with no negative
+            values.
+        approximate
+            Use the index for millions of words, which must have been added.
+
+        Returns
+        -------
+        Table
+            Each `word` and its `similarity`, the nearest first. For a list also the `query` and `rank`; an
+            unknown word has one empty row.
+
+        Examples
+        --------
+        >>> space = semspace.import_vectors({"cat": [1, 0], "dog": [0.8, 0.6], "car": [0, 1]})
+        >>> space.neighbors("cat", n=1).rows
+        [{'word': 'dog', 'similarity': 0.8}]
         """
         at_least(1, n=n)
         is_many = isinstance(word, Collection) and not (isinstance(word, str) or hasattr(word, "tocsr"))
@@ -171,14 +197,61 @@ class Space(WordVectors):
             raise SemspaceError("this space has no approximate index; add one with 'semspace index SPACE'")
         return ApproximateRows(self.rows(), self.array("index"))
 
+    @checks_keywords
     def pairs_above(self, threshold: float, *, measure: str = "cosine") -> Iterator[Table]:
-        """Every pair of words at least that similar (or at most that distant), in batches of bounded size."""
+        """Go through every pair of words above a similarity, in batches of bounded size.
+
+        Parameters
+        ----------
+        threshold
+            The least similarity, or the greatest distance.
+        measure
+            cosine, dot, euclidean, jaccard or jensen-shannon. The last two need vectors with no negative
+            values.
+
+        Returns
+        -------
+        Iterator[Table]
+            Tables with the columns `a`, `b` and `similarity`.
+
+        Examples
+        --------
+        >>> space = semspace.import_vectors({"cat": [1, 0], "dog": [0.8, 0.6], "car": [0, 1]})
+        >>> [(row.a, row.b) for batch in space.pairs_above(0.7) for row in batch]
+        [('cat', 'dog')]
+        """
         rows = self.rows(measure)
         for a, b, scores in rows.pairs_above(-threshold if rows.measure.is_distance else threshold):
             yield Table({"a": self._names(a), "b": self._names(b), **self._scores(scores, measure)})
 
-    def analogy(self, a: str, b: str, c: str, n: int = 10, *, method: str = "add") -> Table:
-        """a is to b as c is to what? `method` is "add" for 3CosAdd or "mul" for 3CosMul."""
+    @checks_keywords
+    def analogy(self, a: str, b: str, c: str, n: int = 10, *, method: Literal["add", "mul"] = "add") -> Table:
+        """A is to B as C is to what?
+
+        Parameters
+        ----------
+        a
+            The first word of the example, such as man.
+        b
+            Its second, such as king.
+        c
+            The word to find a partner for, such as woman.
+        n
+            How many to list.
+        method
+            add for 3CosAdd, or mul for 3CosMul.
+
+        Returns
+        -------
+        Table
+            Each `word` and its `score`, the best first.
+
+        Examples
+        --------
+        >>> vectors = {"man": [1, 0, 0], "king": [1, 0, 1], "woman": [0, 1, 0], "queen": [0, 1, 1]}
+        >>> semspace.import_vectors(vectors).analogy("man", "king", "woman", n=1)["word"]
+        ['queen']
+        """
         at_least(1, n=n)
         scores = next(
             analogy_scores(self.rows(), np.array([[self.row(a), self.row(b), self.row(c)]]), method)
@@ -186,8 +259,26 @@ class Space(WordVectors):
         found = best(scores, n)
         return Table({"word": self._names(found), "score": scores[found]})
 
+    @checks_keywords
     def odd_one_out(self, words: Sequence[str]) -> Table:
-        """The words by their mean cosine with the others, the odd one first."""
+        """Order words by how well each fits the rest.
+
+        Parameters
+        ----------
+        words
+            Three or more words.
+
+        Returns
+        -------
+        Table
+            The words by their mean cosine with the others, the odd one first.
+
+        Examples
+        --------
+        >>> space = semspace.import_vectors({"cat": [1, 0], "dog": [0.8, 0.6], "car": [0, 1]})
+        >>> space.odd_one_out(["cat", "dog", "car"])[0].word
+        'car'
+        """
         if isinstance(words, str) or len(words) < 3:
             raise SemspaceError("an odd one out needs a list of three words or more")
         vectors = self.vectors[[self.row(word) for word in words]]
@@ -195,8 +286,30 @@ class Space(WordVectors):
         order = best(-means, len(words))
         return Table({"word": [words[place] for place in order], "similarity": means[order]})
 
+    @checks_keywords
     def clusters(self, k: int, words: Sequence[str] | None = None, *, seed: int = 0) -> Table:
-        """k-means on unit vectors: each word's cluster and its cosine with that cluster's centre."""
+        """Group words by k-means on their unit vectors.
+
+        Parameters
+        ----------
+        k
+            How many clusters.
+        words
+            The words to group. Default: every word of the space.
+        seed
+            Another seed gives other starting points.
+
+        Returns
+        -------
+        Table
+            Each `word`, its `cluster`, and its `similarity` to that cluster's centre.
+
+        Examples
+        --------
+        >>> space = semspace.import_vectors({"cat": [1, 0], "dog": [0.8, 0.6], "car": [0, 1]})
+        >>> space.clusters(2)["cluster"]
+        [1, 1, 2]
+        """
         within(0, 2**32 - 1, seed=seed)
         cluster = require("sklearn.cluster", "sklearn", "clustering")
         rows = np.flatnonzero(self.lengths) if words is None else self.find(words)
@@ -230,18 +343,64 @@ class Space(WordVectors):
 
     @cached_property
     def finder(self) -> Any:
-        """The `hits.finder.Finder` behind `search`."""
+        """The `Finder` behind `search`."""
         from .retrieval.cosine import CosineFinder
 
         return CosineFinder(self)
 
-    def search(self, query: Any = None, n: int = 10, **options: Any) -> Table:
-        """The n best documents, each by its best passage, for a text, a list of texts or a dict of them.
+    @checks_keywords
+    def search(
+        self,
+        query: "Queries | None" = None,
+        n: int = 10,
+        *,
+        where: "Where" = None,
+        like: str | int | None = None,
+        mode: Literal["fused", "keyword", "latent"] | None = None,
+        phrases: bool | None = None,
+        snippets: bool = True,
+        exact: bool = False,
+        progress: Progress = silent,
+    ) -> Table:
+        """Find the documents that match a query, each by its best passage.
 
-        `where` filters on metadata ("year>=1950"), `like` takes a document's id for a query, and `mode` is
-        "fused", "keyword" or "latent". docs/search.md has all the options.
+        Parameters
+        ----------
+        query
+            A text, a list of texts, a dict of them by id, or the Path of a file of them.
+        n
+            How many documents to list for each query.
+        where
+            A filter on metadata, such as topic=law or "year>=1950". Also !=, <, <=, > and ~ (contains).
+        like
+            Find more like the document with this id, in place of a query.
+        mode
+            keyword is BM25 alone and latent is LSA alone. A search space fuses both by default.
+        phrases
+            Whether quotes mark phrases. By default they do, unless over 8 words lie outside them.
+        snippets
+            Whether to give each hit's snippet, reason and metadata. Ids and scores alone are faster.
+        exact
+            Give every passage a latent score, not only the best few hundred by their words.
+        progress
+            Called with the stage, the work done and the work in all.
+
+        Returns
+        -------
+        Table
+            Each hit's `query_id`, `rank`, `id`, `score`, `snippet` and `why`. The extra `ignored` lists the
+            words that played no part.
+
+        Examples
+        --------
+        >>> space = semspace.build({"log": "The ship sails.", "ward": "The nurse came."}, model="search")
+        >>> space.search("ships", n=1)["id"]
+        ['log']
         """
-        hits: Table = self.finder.search(query, n, **options)
+        if like is not None:
+            refuse_unused(Space.search, "with --like", phrases=phrases)
+        options = {"where": where, "like": like, "mode": mode, "phrases": phrases, "snippets": snippets}
+        hits: Table = self.finder.search(query, n, exact=exact, progress=progress, **options)
         return hits
 
     def truncated(self, dims: int | None = None, *, exponent: float | None = None) -> "Space":

@@ -38,7 +38,7 @@ def test_search_options(cli, index, lsa, tmp_path):
             ("2", "sailing", "2000"),
         ]
         assert cli("search", space, "--like", "d0", "--json").rows[0]["topic"] == "medicine"
-        assert cli("search", space, "--duplicates", "--json").rows == []
+        assert cli("duplicates", space, "--json").rows == []
         assert "empty" in cli("search", space, "").error
         assert "give one of" in cli("search", space).error
     assert "snippet" not in cli("search", index.path, "piano", "--no-snippets").out

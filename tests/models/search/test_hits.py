@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import semspace
 from semspace import SemspaceError, SemspaceWarning
-from semspace.models.search.duplicates import near_duplicates
+from semspace.models.search.duplicates import duplicates
 from semspace.spaces.retrieval.snippets import LENGTH, snippet
 
 ROWS = [
@@ -182,6 +182,6 @@ def test_near_duplicates(records):
         original[:150],
     ]
     corpus = semspace.tokenise(texts)
-    assert [tuple(row) for row in near_duplicates(corpus)] == [("243", "1", 48 / 52), ("244", "1", 1.0)]
-    assert near_duplicates(corpus, 1)["id"] == ["244"]
-    assert "246" in near_duplicates(corpus, 0.4)["id"]
+    assert [tuple(row) for row in duplicates(corpus)] == [("243", "1", 48 / 52), ("244", "1", 1.0)]
+    assert duplicates(corpus, threshold=1)["id"] == ["244"]
+    assert "246" in duplicates(corpus, threshold=0.4)["id"]

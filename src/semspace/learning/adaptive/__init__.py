@@ -32,6 +32,13 @@ def adaptive(
     proportion to the surprisal that doing so removes, so less often when the cues give it away.
 
     Each session is followed on its own, wherever its situations lie, and a copied passage counts once.
+
+    Parameters
+    ----------
+    stems
+        Let words such as pig and piggy lend each other support.
+    informative
+        The speaker chooses words so as to be informative.
     """
     original = originals(situations)
     kept = by_session(situations, original)

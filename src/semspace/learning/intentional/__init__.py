@@ -34,9 +34,28 @@ def intentional(
 ) -> Learned:
     """The best lexicon found, with each link's posterior probability. `IntentionalModel` has the formulas.
 
-    γ and κ default to the paper's 0.1 and 0.05; with `estimate`, those not given are set by empirical
-    Bayes. `cycles` is the length of the search, and `sweeps` of the sampler's runs; with 0 sweeps, each
-    link has strength 1.
+    Parameters
+    ----------
+    alpha
+        The cost of a link.
+    gamma
+        The chance that a word refers; 0.1 unless it is given or estimated.
+    kappa
+        The weight of a name when it does not refer; 0.05 unless it is given or estimated.
+    vocabulary_size
+        V, if it is not the number of words heard.
+    estimate
+        Set gamma and kappa, unless given, by empirical Bayes.
+    observed_intentions
+        Take recorded intentions as given. Otherwise they are hidden from the learner.
+    empty_intentions
+        Allow that the speaker means no object.
+    informative
+        The speaker chooses words so as to be informative.
+    cycles
+        The length of the search; from 4 to 24 by the size of the corpus, unless given.
+    sweeps
+        The length of each of the sampler's runs. With 0, each link has strength 1.
     """
     free = [name for name, value in [("gamma", gamma), ("kappa", kappa)] if value is None]
     if estimate and not free:

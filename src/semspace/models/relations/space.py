@@ -1,6 +1,6 @@
 """The questions that a relations space answers, beside those of any space."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from ..._runtime import store
-from ...errors import SemspaceError, at_least, some, warn
+from ...errors import SemspaceError, at_least, checks_keywords, some, warn
+from ...read.sources import FilePath, TableSource
 from ...spaces.space import Space
 from ...tables.table import Table
 from ..words.space import WordSpace
@@ -22,10 +23,16 @@ CANDIDATES = 30_000  # a completion is one of this many words, from the most fre
 
 
 class RelationSpace(IndexedSpace):
-    """Made by `build(..., model="relations")`.
+    """A space that compares the relations between words. Made by `build(..., model="relations")`.
 
     A pair is "mason:stone" or ("mason", "stone"). A table of pairs is a file, a DataFrame or a list of pairs.
-    `method` is "combined", "lra", or one ingredient: "patterns", "offsets", "words" or "roles".
+
+    Examples
+    --------
+    >>> text = ["The bee lives in a hive.", "The fox lives in a den.", "The smith works with iron."] * 5
+    >>> space = semspace.build(text, model="relations")
+    >>> space.size
+    2
     """
 
     @property
@@ -42,20 +49,91 @@ class RelationSpace(IndexedSpace):
     def _pair(self, pair: Pair) -> Members:
         return parse_pair(pair, self.size)
 
-    def with_thesaurus(self, thesaurus: Any, *, encoding: str | None = None) -> "RelationSpace":
-        """The same space, with LRA's variants drawn from a file of synonyms or a dict of lists."""
+    @checks_keywords
+    def with_thesaurus(
+        self, thesaurus: FilePath | Mapping[str, Sequence[str]], *, encoding: str | None = None
+    ) -> "RelationSpace":
+        """Draw LRA's variants from a thesaurus.
+
+        Parameters
+        ----------
+        thesaurus
+            A file with a word and its synonyms on each line, or a dict of lists.
+        encoding
+            The file's encoding, where it is not found by itself.
+
+        Returns
+        -------
+        RelationSpace
+            The same space, with that thesaurus.
+
+        Examples
+        --------
+        >>> text = ["The bee lives in a hive.", "The fox lives in a den.", "The smith works with iron."] * 5
+        >>> space = semspace.build(text, model="relations")
+        >>> space.with_thesaurus({"hive": ["den"]}).size
+        2
+        """
         packed = store.pack(read_thesaurus(thesaurus, self.analyser, encoding))
         return RelationSpace(self.manifest, self.arrays | {"thesaurus": packed}, self.path)
 
+    @checks_keywords
     def relate(self, first: Pair, second: Pair, *, method: str = "combined") -> Table:
-        """One row: how alike the relations of two pairs are, on what evidence, and by each ingredient."""
+        """How alike the relations of two pairs are.
+
+        Parameters
+        ----------
+        first, second
+            Two words, such as mason:stone.
+        method
+            combined for all the evidence; patterns, offsets, words or roles for one kind of it; or lra for
+            Latent Relational Analysis.
+
+        Returns
+        -------
+        Table
+            One row: the `similarity`, its `evidence`, and each ingredient's figure.
+
+        Examples
+        --------
+        >>> text = ["The bee lives in a hive.", "The fox lives in a den.", "The smith works with iron."] * 5
+        >>> space = semspace.build(text, model="relations")
+        >>> space.relate("bee:hive", "fox:den")[0].similarity > 0.5
+        True
+        """
         ours, theirs = self._pair(first), self._pair(second)
         ranking.check_known(self, [ours, theirs])
         words = {name: [word] for name, word in zip(LETTERS, ours + theirs, strict=False)}
         return _noting_gaps(Table(words | ranking.compare(self, [ours], [theirs], method)), "similarity")
 
-    def relate_pairs(self, table: Any, *, method: str = "combined", encoding: str | None = None) -> Table:
-        """A table with the columns a, b, c and d, plus what `relate` gives for each row."""
+    @checks_keywords
+    def relate_pairs(
+        self, table: TableSource, *, method: str = "combined", encoding: str | None = None
+    ) -> Table:
+        """Compare the two pairs in each row of a table.
+
+        Parameters
+        ----------
+        table
+            A table with the columns a, b, c and d.
+        method
+            combined for all the evidence; patterns, offsets, words or roles for one kind of it; or lra for
+            Latent Relational Analysis.
+        encoding
+            The file's encoding, where it is not found by itself.
+
+        Returns
+        -------
+        Table
+            The table, plus what `relate` gives for each row.
+
+        Examples
+        --------
+        >>> text = ["The bee lives in a hive.", "The fox lives in a den.", "The smith works with iron."] * 5
+        >>> space = semspace.build(text, model="relations")
+        >>> len(space.relate_pairs([("bee", "hive", "fox", "den")]))
+        1
+        """
         sheet, rows = read_pairs(table, 2 * self.size, encoding)
         first, second = [row[: self.size] for row in rows], [row[self.size :] for row in rows]
         return _noting_gaps(sheet.table(ranking.compare(self, first, second, method)), "similarity")
@@ -65,8 +143,32 @@ class RelationSpace(IndexedSpace):
         patterns = self.array("pairs.vectors", len(self.tuples))
         return replace(Profiles.of_ids(self, self.tuples), patterns=patterns)
 
+    @checks_keywords
     def nearest_pairs(self, pair: Pair, n: int = 10, *, method: str = "combined") -> Table:
-        """What else stands in this relation? The n nearest of the space's pairs that have other words."""
+        """Find other pairs that stand in the same relation.
+
+        Parameters
+        ----------
+        pair
+            Two words, such as mason:stone.
+        n
+            How many to list.
+        method
+            combined for all the evidence; patterns, offsets, words or roles for one kind of it; or lra for
+            Latent Relational Analysis.
+
+        Returns
+        -------
+        Table
+            The nearest of the space's pairs that have other words.
+
+        Examples
+        --------
+        >>> text = ["The bee lives in a hive.", "The fox lives in a den.", "The smith works with iron."] * 5
+        >>> space = semspace.build(text, model="relations")
+        >>> [(row.a, row.b) for row in space.nearest_pairs("bee:hive", 1)]
+        [('fox', 'den')]
+        """
         at_least(1, n=n)
         return ranking.nearest(self, self._stored, self._pair(pair), n, method)
 
@@ -74,26 +176,78 @@ class RelationSpace(IndexedSpace):
     def _vocabulary(self) -> Profiles:
         return Profiles.of_ids(self, self.word_ids[:CANDIDATES, None])
 
+    @checks_keywords
     def complete(self, pair: Pair, start: Pair, n: int = 10, *, method: str = "combined") -> Table:
-        """A is to B as C is to what? `start` is C, or all but the last word of a longer tuple."""
+        """A is to B as C is to what?
+
+        Parameters
+        ----------
+        pair
+            Two words, such as mason:stone.
+        start
+            The first word of the other pair, or all but the last of a longer tuple.
+        n
+            How many to list.
+        method
+            combined for all the evidence; patterns, offsets, words or roles for one kind of it; or lra for
+            Latent Relational Analysis.
+
+        Returns
+        -------
+        Table
+            The candidates, the best first.
+
+        Examples
+        --------
+        >>> text = ["The bee lives in a hive.", "The fox lives in a den.", "The smith works with iron."] * 5
+        >>> space = semspace.build(text, model="relations")
+        >>> space.complete("bee:hive", "fox", 1)["word"]
+        ['den']
+        """
         at_least(1, n=n)
         start = start.rstrip(":? ") if isinstance(start, str) else start
         return ranking.complete(
             self, self._vocabulary, self._pair(pair), parse_pair(start, self.size - 1), n, method
         )
 
+    @checks_keywords
     def rank_pairs(
         self,
-        candidates: Any,
-        examples: Any,
+        candidates: TableSource,
+        examples: TableSource,
         *,
         method: str = "combined",
         feedback: int = 0,
         encoding: str | None = None,
     ) -> Table:
-        """A table of candidates by their mean similarity to a table of examples, best first.
+        """Rank pairs by their mean similarity to examples.
 
-        Where many candidates share the relation, `feedback=10` lets the ten best serve as further examples.
+        Parameters
+        ----------
+        candidates
+            A table with the columns a and b.
+        examples
+            A table or a list of pairs.
+        method
+            combined for all the evidence; patterns, offsets, words or roles for one kind of it; or lra for
+            Latent Relational Analysis.
+        feedback
+            Let this many of the best candidates serve as further examples. Try 10 where many share the
+            relation.
+        encoding
+            The file's encoding, where it is not found by itself.
+
+        Returns
+        -------
+        Table
+            The candidates' table with their `similarity`, the best first.
+
+        Examples
+        --------
+        >>> text = ["The bee lives in a hive.", "The fox lives in a den.", "The smith works with iron."] * 5
+        >>> space = semspace.build(text, model="relations")
+        >>> space.rank_pairs([("smith", "iron"), ("fox", "den")], ["bee:hive"])[0][:2]
+        ('fox', 'den')
         """
         at_least(0, feedback=feedback)
         sheet, pairs = read_pairs(candidates, self.size, encoding)
@@ -102,42 +256,179 @@ class RelationSpace(IndexedSpace):
         ranked = Table({name: [cells[row] for row in order] for name, cells in table.to_dict().items()})
         return _noting_gaps(ranked, "similarity")
 
+    @checks_keywords
     def choose(self, stem: Pair, choices: Sequence[Pair], *, method: str = "combined") -> Table:
-        """A multiple-choice analogy: the choices, best first."""
+        """Answer a multiple-choice analogy.
+
+        Parameters
+        ----------
+        stem
+            Two words, such as mason:stone.
+        choices
+            The pairs to choose among.
+        method
+            combined for all the evidence; patterns, offsets, words or roles for one kind of it; or lra for
+            Latent Relational Analysis.
+
+        Returns
+        -------
+        Table
+            The choices, the best first.
+
+        Examples
+        --------
+        >>> text = ["The bee lives in a hive.", "The fox lives in a den.", "The smith works with iron."] * 5
+        >>> space = semspace.build(text, model="relations")
+        >>> space.choose("bee:hive", ["smith:iron", "fox:den"])["a"]
+        ['fox', 'smith']
+        """
         ranking.check_known(self, [self._pair(stem)])
         listed = [dict(zip(LETTERS, self._pair(choice), strict=False)) for choice in choices]
         return self.rank_pairs(listed, [self._pair(stem)], method=method)
 
-    def answer(self, questions: Any, *, method: str = "combined", encoding: str | None = None) -> Table:
-        """The choice for each of a file's multiple-choice analogies, and its credit if there are answers."""
+    @checks_keywords
+    def answer(
+        self, questions: TableSource, *, method: str = "combined", encoding: str | None = None
+    ) -> Table:
+        """Answer a file of multiple-choice analogies.
+
+        Parameters
+        ----------
+        questions
+            A file of questions: text, JSON Lines or a table.
+        method
+            combined for all the evidence; patterns, offsets, words or roles for one kind of it; or lra for
+            Latent Relational Analysis.
+        encoding
+            The file's encoding, where it is not found by itself.
+
+        Returns
+        -------
+        Table
+            For each question the `chosen` pair and its `margin`, and its `credit` if there are answers.
+
+        Examples
+        --------
+        >>> text = ["The bee lives in a hive.", "The fox lives in a den.", "The smith works with iron."] * 5
+        >>> space = semspace.build(text, model="relations")
+        >>> space.answer([("bee:hive", "smith:iron", "fox:den", "b")])["chosen"]
+        ['fox:den']
+        """
         from .questions import answer, read_questions
 
         return _noting_gaps(answer(self, read_questions(questions, encoding), method), "similarity")
 
-    def label_pairs(self, pairs: Any, labelled: Any, *, encoding: str | None = None) -> Table:
-        """A table of pairs, plus a label for each, learned from a table with the columns a, b and label."""
+    @checks_keywords
+    def label_pairs(self, pairs: TableSource, labelled: TableSource, *, encoding: str | None = None) -> Table:
+        """Label pairs, learning from labelled ones.
+
+        Parameters
+        ----------
+        pairs
+            A table with the columns a and b.
+        labelled
+            A table with the columns a, b and label.
+        encoding
+            The file's encoding, where it is not found by itself.
+
+        Returns
+        -------
+        Table
+            The table of pairs, plus each `predicted` label and its `probability`.
+
+        Examples
+        --------
+        >>> text = ["The bee lives in a hive.", "The fox lives in a den.", "The smith works with iron."] * 5
+        >>> space = semspace.build(text, model="relations")
+        >>> taught = {"a": ["bee", "smith"], "b": ["hive", "iron"], "label": ["home", "work"]}
+        >>> space.label_pairs(["fox:den"], taught)["predicted"]
+        ['home']
+        """
         from .labelling import label
 
         sheet, asked = read_pairs(pairs, self.size, encoding)
         lessons, taught = read_pairs(labelled, self.size, encoding)
         return _noting_gaps(sheet.table(label(self, asked, taught, read_labels(lessons))), "probability")
 
+    @checks_keywords
     def support(self, pair: Pair, other: Pair | None = None, *, n: int = 5) -> Table:
-        """The n wordings that weigh most for a pair, or in the similarity of two, each with a sentence."""
+        """Show the wordings behind a pair, or behind the similarity of two.
+
+        Parameters
+        ----------
+        pair
+            Two words, such as mason:stone.
+        other
+            A second pair, for what the two have in common.
+        n
+            How many to list.
+
+        Returns
+        -------
+        Table
+            The patterns that weigh most, each with a sentence.
+
+        Examples
+        --------
+        >>> text = ["The bee lives in a hive.", "The fox lives in a den.", "The smith works with iron."] * 5
+        >>> space = semspace.build(text, model="relations")
+        >>> len(space.support("bee:hive", n=1))
+        1
+        """
         from .support import support
 
         at_least(1, n=n)
         return support(self, [self._pair(each) for each in (pair, other) if each is not None], n)
 
+    @checks_keywords
     def paraphrases(self, pattern: str, n: int = 10) -> Table:
-        """Other ways in which the corpus says a pattern such as "X causes Y"."""
+        """Find other ways in which the corpus says a pattern.
+
+        Parameters
+        ----------
+        pattern
+            Such as "X causes Y". A * stands for any word.
+        n
+            How many to list.
+
+        Returns
+        -------
+        Table
+            The patterns, the nearest first.
+
+        Examples
+        --------
+        >>> text = ["The bee lives in a hive.", "The fox lives in a den.", "The smith works with iron."] * 5
+        >>> space = semspace.build(text, model="relations")
+        >>> "pattern" in space.paraphrases("X lives in a Y")
+        True
+        """
         from .paraphrase import paraphrases
 
         at_least(1, n=n)
         return paraphrases(self, pattern, n)
 
+    @checks_keywords
     def pattern_similarity(self, first: str, second: str) -> Table:
-        """One row: how alike two patterns are, such as "X causes Y" and "Y is due to X"."""
+        """How alike two patterns are.
+
+        Parameters
+        ----------
+        first, second
+            Such as "X causes Y" and "Y is due to X".
+
+        Returns
+        -------
+        Table
+            One row, with their `similarity`.
+
+        Examples
+        --------
+        >>> text = ["The bee lives in a hive.", "The fox lives in a den.", "The smith works with iron."] * 5
+        >>> space = semspace.build(text, model="relations")
+        >>> len(space.pattern_similarity("X lives in a Y", "X works with Y"))
+        1
+        """
         from .paraphrase import check_words, compare_patterns
         from .wording import parse_pattern
 
@@ -145,8 +436,29 @@ class RelationSpace(IndexedSpace):
         check_words(self, ours + theirs)
         return Table({"first": [first], "second": [second], **compare_patterns(self, [ours], [theirs])})
 
+    @checks_keywords
     def sentence_similarity(self, first: str, second: str, *, pair: Pair | None = None) -> Table:
-        """One row: how alike two sentences' ways of joining a pair are. The pair is found if not given."""
+        """How alike two sentences are in what they say of the same pair.
+
+        Parameters
+        ----------
+        first, second
+            A sentence.
+        pair
+            The pair that both join. Default: the first and last content words that they share.
+
+        Returns
+        -------
+        Table
+            One row: the `pair`, the two patterns and their `similarity`.
+
+        Examples
+        --------
+        >>> text = ["The bee lives in a hive.", "The fox lives in a den.", "The smith works with iron."] * 5
+        >>> space = semspace.build(text, model="relations")
+        >>> space.sentence_similarity("The bee lives in a hive.", "The bee works in a hive.")["pair"]
+        ['bee:hive']
+        """
         from .paraphrase import compare_patterns
         from .wording import literal_words, sentence_patterns
 

@@ -7,7 +7,8 @@ import numpy as np
 from ..._runtime.jit import kernel
 from ..._runtime.workers import Workers, weighted_spans
 from ...corpus.corpus import Corpus
-from ...errors import SemspaceError
+from ...errors import checks_keywords, within
+from ...spaces.space import Space
 from ...tables.table import Table
 
 HASHES = 64
@@ -48,10 +49,30 @@ def _candidates(signatures: np.ndarray, threshold: float) -> np.ndarray:
     return np.column_stack(np.divmod(np.unique(np.concatenate(found)), len(signatures)))
 
 
-def near_duplicates(corpus: Corpus, threshold: float = 0.8) -> Table:
-    """Each document that repeats an earlier one, with the Jaccard similarity of their adjacent word pairs."""
-    if not LOWEST <= threshold <= 1:
-        raise SemspaceError(f"the threshold must be from {LOWEST} to 1, not {threshold}")
+@checks_keywords
+def duplicates(space: Space | Corpus, *, threshold: float = 0.8) -> Table:
+    """List the documents that nearly repeat an earlier one.
+
+    Parameters
+    ----------
+    space
+        A space that holds its documents, or a corpus.
+    threshold
+        The share of their pairs of adjacent words that two documents must have in common, from 0.3 to 1.
+
+    Returns
+    -------
+    Table
+        The `id` of each repeat, the id that it is a `duplicate_of`, and their Jaccard `similarity`.
+
+    Examples
+    --------
+    >>> texts = {"a": "The ship sails at dawn.", "b": "A nurse came.", "c": "The ship sails at dawn!"}
+    >>> semspace.duplicates(semspace.build(texts, model="search")).rows
+    [{'id': 'c', 'duplicate_of': 'a', 'similarity': 1.0}]
+    """
+    within(LOWEST, 1, threshold=threshold)
+    corpus = space if isinstance(space, Corpus) else space.corpus
     tokens, offsets = np.asarray(corpus.tokens), corpus.offsets[corpus.first_passages]
     salts = np.random.default_rng(0).integers(2**32, size=HASHES, dtype=np.uint32) | np.uint32(1)
     signatures = np.full((len(corpus.ids), HASHES), 2**32 - 1, np.uint32)

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._runtime.progress import Progress, silent, tracked
+from ..._runtime.progress import Progress, tracked
 from ..._runtime.workers import Workers, spans
 from ...errors import SemspaceError, at_least, some, warn
 from ...tables.table import Table
@@ -21,7 +21,7 @@ from .filters import Filters, Where
 from .query import Query, parse_query
 from .snippets import snippet
 
-Queries = str | Iterable[str] | Mapping[Any, str] | os.PathLike[str]
+Queries = str | Iterable[str] | Mapping[int, str] | os.PathLike[str]
 BATCH = 32  # queries that a thread takes at a time
 WORDS_SHOWN = 5  # for each part of a score
 UNKNOWN = "not in this space"
@@ -81,17 +81,17 @@ class Finder(ABC):
         queries: Queries | None,
         n: int,
         *,
-        where: Where = None,
-        like: object = None,
-        mode: str | None = None,
-        exact: bool = False,
-        phrases: bool | None = None,
-        snippets: bool = True,
-        progress: Progress = silent,
+        where: Where,
+        like: object,
+        mode: str | None,
+        exact: bool,
+        phrases: bool | None,
+        snippets: bool,
+        progress: Progress,
     ) -> Table:
         """See `Space.search`."""
         if not isinstance(n, Integral):
-            raise SemspaceError(f"n must be a whole number, not {n!r}")
+            raise SemspaceError(f"-n must be a whole number, not {n!r}")
         at_least(1, n=n)
         allowed = self._filters.allowed(where)
         if (queries is None) == (like is None):

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from ..._runtime import store
 from ..._runtime.disk import Stored, panels
 from ..._runtime.job import Job
-from ...errors import SemspaceError, at_least, check_options, choose, require
+from ...errors import SemspaceError, at_least, check_options, checks_keywords, choose, require
 from ...text.labels import Labels
 from ..matrix import Matrix
 from ..products import Operator
@@ -121,17 +121,54 @@ REDUCTIONS: dict[str, Callable[..., Reduction]] = {
 }
 
 
+@checks_keywords
 def reduce(
     matrix: Matrix,
     method: str = "svd",
     *,
     dims: int = 300,
+    exponent: float | None = None,
+    damp: bool | None = None,
+    tolerance: float | None = None,
     seed: int = 0,
     job: Job | None = None,
-    **options: Any,
 ) -> Reduction:
-    """Reduce by "svd" (options `exponent`, `damp`, `tolerance`), "random" projection, "nmf", or "none"."""
+    """Give each row of a matrix a short vector.
+
+    Parameters
+    ----------
+    matrix
+        Counts or weights, from `term_document`, `word_context`, `pair_pattern` or `weight`.
+    method
+        "svd", "random" for a random projection, "nmf", or "none" to keep the sparse rows.
+    dims
+        The number of dimensions. It is capped at what the matrix allows.
+    exponent
+        For svd: the vectors are U times S to this power, which is 1 unless given.
+    damp
+        For svd: lower the first singular value to the last.
+    tolerance
+        For svd: the relative residual at which it stops.
+    seed
+        Another seed gives other random draws.
+    job
+        The threads, memory and progress to work with.
+
+    Returns
+    -------
+    Reduction
+        The vectors, for `make_space`.
+
+    Examples
+    --------
+    >>> corpus = semspace.tokenise(["a red ship", "a red nurse", "the ship", "the nurse"])
+    >>> counts = semspace.term_document(corpus)
+    >>> semspace.reduce(counts, dims=2).vectors.shape
+    (5, 2)
+    """
     function = choose("reduction", method, REDUCTIONS)
+    given = {"exponent": exponent, "damp": damp, "tolerance": tolerance}
+    options = {name: value for name, value in given.items() if value is not None}
     check_options(function, options, f"the reduction {method}")
     at_least(1, dims=dims)
     return function(matrix, dims, seed, job or Job(), **options)
