@@ -168,7 +168,8 @@ def test_context_chooses_a_sense(records, cli, tmp_path, options):
     assert space.similarity(sea, "nurse") < space.similarity(sea, "anchor")
     sheet = {"a": ["mint"] * 2, "b": ["nurse"] * 2, "c": ["a fever in hospital", ""]}
     expected = [space.similarity(sick, "nurse"), space.similarity("mint", "nurse")]
-    assert semspace.score(space, sheet, context_a="c")["similarity"] == pytest.approx(expected, abs=1e-5)
+    with pytest.warns(semspace.SemspaceWarning, match="in 1 of 2 rows a context is empty"):
+        assert semspace.score(space, sheet, context_a="c")["similarity"] == pytest.approx(expected, abs=1e-5)
     rows = cli("similarity", space.path, "mint", "nurse", "--context", "a fever in hospital", "--json").rows
     assert rows[0]["similarity"] == pytest.approx(expected[0], abs=1e-5)
     rows = cli("neighbors", space.path, "mint", "--context", "the ship's voyage", "-n", "3", "--json").rows

@@ -1,28 +1,58 @@
-"""A word's meaning in its context."""
+"""A word's meaning in a context that the user gives."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from ..errors import at_least
+from ..errors import at_least, warn
 from ..spaces.space import Space
-from ..steps.compare.measures import paired, unit
+from ..spaces.uses import REACH, WINDOW, ContextWords, leading, nearness
+from ..steps.compare.measures import lengths, unit
 from ..tables.table import Table
 from .cells import Cells
+from .mentions import read_context
 
-OWN_SHARE = 0.25  # any more, and a word's commonest sense outweighs the one that its context selects
+PULL = 3.0  # A context whose words all agree moves a word by this many times its length.
+FAINT = 0.01  # Words that weigh this much in all, a tenth of one telling word, count as half a context.
 
 
 def in_context(space: Space, word: str, context: str) -> Any:
     """The vector of a word as a sentence or a passage colours it, for `similarity` and `neighbors`.
 
-    It is the context's direction plus a quarter of the word's. Each word of the context counts by its usual
-    weight times its cosine with the word, so that those that select a sense outweigh the rest (after Kintsch
-    2001).
+    The word is found in the context in any inflection, and moves towards the words around it. Rare, close
+    and related words count most. A context of common words leaves the word nearly as it is.
+
+    Parameters
+    ----------
+    space
+        Any space with word vectors.
+    word
+        A word of the space.
+    context
+        The text that the word stands in. To choose one of several mentions, put it between <b> and </b>.
+
+    Returns
+    -------
+    array
+        A vector of the space's dimensions.
+
+    Examples
+    --------
+    >>> import semspace
+    >>> texts = ["the bank lends money", "money and loans", "the bank of a river", "a river with fish"]
+    >>> space = semspace.build(texts * 5, dims=3)
+    >>> muddy = semspace.in_context(space, "bank", "the fish of a river bank")
+    >>> space.similarity(muddy, "fish") > space.similarity("bank", "fish")
+    True
     """
     space.query(word)
-    space.query(context)
-    return contextual(Cells(space, [word]), Cells(space, [context]))[0]
+    contexts = Cells(space, [context])
+    if contexts.masses[0]:
+        space.query(context)  # names the words that the space lacks
+    else:
+        warn(f"the context is empty or has no word of this space, so {word!r} is taken alone")
+    return contextual(Cells(space, [word]), contexts)[0]
 
 
 def neighbors_in_context(space: Space, word: str, context: str, n: int = 10, **options: Any) -> Table:
@@ -33,14 +63,60 @@ def neighbors_in_context(space: Space, word: str, context: str, n: int = 10, **o
     return Table({name: [column[row] for row in kept] for name, column in table.to_dict().items()})
 
 
+def tell_empty_contexts(*columns: Cells | None) -> None:
+    """Warn of the rows in which any of these columns of contexts has nothing to go by."""
+    empty = np.any([column.masses == 0 for column in columns if column is not None], axis=0)
+    if empty.any():
+        warn(
+            f"in {empty.sum():,} of {len(empty):,} rows a context is empty or has no word of this space, "
+            "so the word is taken alone"
+        )
+
+
 def contextual(words: Cells, contexts: Cells, rows: slice = slice(None)) -> Any:
     """`in_context` for some rows of two columns. A context that says nothing leaves its word as it is."""
+    from scipy.sparse import csr_array
+
     space, own = words.space, words.vectors(rows)
-    weights = contexts.weights[contexts.places[rows]]
-    weights = (weights - weights.multiply(words.weights[words.places[rows]] != 0)).tocsr()
-    owners = np.repeat(np.arange(weights.shape[0]), np.diff(weights.indptr))
-    for start in range(0, len(owners), 1 << 14):
-        part = slice(start, start + (1 << 14))
-        cosines = paired(own[owners[part]], space.vectors[weights.indices[part]])
-        weights.data[part] *= np.fmax(cosines, 0)
-    return OWN_SHARE * unit(own) + unit(weights @ space.vectors)
+    owners, around, near = _windows(
+        space,
+        [words.texts[place] for place in words.places[rows]],
+        [contexts.texts[place] for place in contexts.places[rows]],
+    )
+    distinct, around = np.unique(around, return_inverse=True)
+    table = ContextWords.of(space, distinct)
+    weights = table.weigh(around, leading(space, own)[owners, None], near[:, None])[1]
+    cells = weights.ravel(), (np.repeat(owners, 2 * REACH), around.ravel())
+    weights = csr_array(cells, (own.shape[0], len(distinct)))
+    if space.is_sparse:
+        uses = weights @ unit(space.vectors[distinct])
+    else:
+        uses = weights @ table.directions(np.arange(len(distinct)))
+        uses = np.pad(uses, ((0, 0), (0, space.dims - uses.shape[1])))
+    # Words that point the same way select a sense. The scattered words of a long passage move it less.
+    agreement = lengths(uses) / (weights.sum(axis=1) + FAINT)
+    moved = own + unit(uses) * (PULL * agreement**2 * lengths(own))[:, None]
+    return moved.tocsr() if space.is_sparse else moved
+
+
+def _windows(space: Space, words: Sequence[str], contexts: Sequence[str]) -> tuple[np.ndarray, ...]:
+    """For each mention of a word: whose it is, the space's rows of the words around it, and their nearness.
+
+    A context that does not mention its word is cut into windows in which all words are equally near.
+    """
+    owners, windows, near = [], [], []
+    steps, even = np.delete(np.arange(2 * REACH + 1), REACH), nearness(np.full(2 * REACH, REACH // 4))
+    for owner, (word, context) in enumerate(zip(words, contexts, strict=True)):
+        own = space.analyser.analyse([word], space.words.index).keys
+        keys, places = read_context(space, own, context)
+        rows = space.words.find_all(keys)
+        rows[[*places, *(place for place, key in enumerate(keys) if key in own)]] = -1
+        if places:
+            found = np.pad(rows, REACH, constant_values=-1)[np.array(places)[:, None] + steps]
+        else:
+            found = np.pad(rows, (0, 2 * REACH - len(rows) % (2 * REACH)), constant_values=-1)
+            found = found.reshape(-1, 2 * REACH)
+        owners += [owner] * len(found)
+        windows.append(found)
+        near += [WINDOW if places else even] * len(found)
+    return np.array(owners), np.concatenate(windows), np.array(near)

@@ -17,7 +17,7 @@ from ..steps.compare.measures import lengths, paired
 from ..tables.table import Column, Table
 from .cells import Cells, unknown_column
 from .chance import Chance
-from .context import contextual
+from .context import contextual, tell_empty_contexts
 from .sources import texts_sheet
 
 Name = str | int
@@ -140,6 +140,7 @@ def _compare(
     named = [a.cells, a.contexts, None if shared_b else b.cells, b.contexts]
     columns["unknown"] = unknown_column(count, *(cells.unknown for cells in named if cells is not None))
     _tell_missing(np.isnan(values))
+    tell_empty_contexts(a.contexts, b.contexts)
     return columns
 
 
