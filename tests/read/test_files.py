@@ -179,3 +179,7 @@ def test_json_as_programs_write_it():
         {"id": "123456789012345678901", "n": ["98765432109876543210"]},
         {"text": "half \ufffd, whole 🦆\ttab", "odds": float("-inf")},
     ]
+
+
+def test_one_nul_does_not_make_text_binary():
+    assert files.read_text(Upload("a.txt", "a thé\0 and a cake".encode())) == "a thé\0 and a cake"

@@ -11,7 +11,7 @@ from semspace._runtime.job import Job
 from semspace.corpus import tokenising
 from semspace.read.documents import Batch
 from semspace.text.analyser import Analyser
-from semspace.text.tokens import Mark, fold
+from semspace.text.tokens import Mark, lower
 
 
 def passages(corpus):
@@ -34,7 +34,7 @@ def raw_corpus(texts, unit="document", **analyser):
         ("l’homme qu'il o'clock", "l homme qu il o'clock"),
         ("3.14 1,000 end.Start a,b 5.", "3.14 1,000 end start a b 5"),
         ("snake_case _stress_ __init__", "snake_case stress init"),
-        ("Straße STRASSE ΛΌΓΟΣ λόγος", "strasse strasse λόγοσ λόγοσ"),
+        ("Straße STRASSE ΛΌΓΟΣ λόγος", "straße strasse λόγος λόγος"),
         ("cafe\u0301 café ﬁne Ｗｉｄｅ", "café café fine wide"),
         ("हिन्दी भाषा। தமிழ் مَرْحَبًا", "हिन्दी भाषा தமிழ் مَرْحَبًا"),
         ("İstanbul soft\u00adhyphen zero\u200bwidth Windows™ 1½", "istanbul softhyphen zero width windows 1"),
@@ -51,7 +51,7 @@ def test_the_stated_rules_hold_for_corpora_and_queries(text, expected):
 def plain_tokens(text):
     """Letters, digits and marks, a character at a time."""
     tokens, within = [], False
-    for character in fold(text):
+    for character in lower(text):
         kind = unicodedata.category(character)[0]
         if kind in "LN" and not within:
             tokens.append("")

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from os.path import basename
 from typing import Any
 
@@ -17,10 +18,12 @@ from ..errors import SemspaceError, choose, missing_extra, some
 from ..read.documents import Batch, Reader
 from ..text.analyser import Analyser
 from ..text.labels import Labels
+from ..text.languages import language_code
 from ..text.passages import UNITS, split_passages
 from ..text.runs import intern, intern_words
 from ..text.tokens import MAX_TOKEN_BYTES, can_segment
 from .corpus import Corpus
+from .language import casing_for
 from .vocabulary import Vocabulary
 
 PIECE = 4 << 20  # bytes of text in a block, and so in one passage at most
@@ -59,7 +62,7 @@ def _tokenise_block(block: _Text, analyser: Analyser, unit: str | None, longest:
     text = np.asarray(block.text)
     spans, owners, long = split_passages(text, block.ends, unit, analyser.language, longest)
     if analyser.tokens == "words":
-        found, left_out = intern_words(text, spans, analyser.segmented)
+        found, left_out = intern_words(text, spans, analyser.segmented, analyser.casing)
     else:
         found, left_out = intern(text, spans), 0
     documents = (owners + block.first_document).astype(np.int32)
@@ -135,8 +138,13 @@ def open_reader(source: Any, unit: str | None, **options: Any) -> Reader:
 
 def read_corpus(reader: Reader, unit: str | None, language: str | None, job: Job, longest: int = 0) -> Corpus:
     """`tokenise` from an open reader."""
-    analyser = Analyser(tokens=reader.tokens, segmented=can_segment(), language=language)
-    corpus = tokenise_batches(reader, analyser, unit, job, reader.size, longest)
+    language, batches = language_code(language), iter(reader)
+    first = next(batches, Batch([], [], {}, False))
+    casing = casing_for(language, first.texts)
+    analyser = Analyser(tokens=reader.tokens, segmented=can_segment(), language=language, casing=casing)
+    corpus = tokenise_batches(chain([first], batches), analyser, unit, job, reader.size, longest)
+    if casing == "turkish" and not language and reader.tokens != "given":
+        job.notes.append("I is read as the capital of ı, as in Turkish; --language chooses otherwise.")
     job.notes[:0] = reader.notes
     if not len(corpus.tokens):
         where = some(map(basename, reader.files), 3) if reader.files else "the input"

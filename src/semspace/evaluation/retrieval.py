@@ -2,6 +2,7 @@
 
 import os
 import re
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, unquote
@@ -11,8 +12,9 @@ import numpy as np
 from .._runtime.progress import Progress, silent
 from ..errors import SemspaceError, at_least, require, some, warn
 from ..models.search.space import SearchSpace
+from ..read.files import byte_blocks
 from ..read.judgments import Judgments, read_judgments
-from ..read.queries import read_queries
+from ..read.queries import read_queries, unpadded
 from ..tables.table import Table
 from ..tables.targets import check_target, replacing
 
@@ -51,10 +53,12 @@ def evaluate_retrieval(
     if run is not None:
         check_target(run, [queries, qrels, space.path], force=force)
     asked, judgments = _judged(space, read_queries(queries, encoding), read_judgments(qrels, encoding))
-    runs = {
-        name: as_run(ranker.search(asked, depth, mode=mode, phrases=False, snippets=False, progress=progress))
-        for name, (ranker, mode) in _rankers(space).items()
-    }
+    themselves = _own_documents(space, asked, judgments, _is_beir(qrels))
+    runs = {}
+    for name, (ranker, mode) in _rankers(space).items():
+        wanted = depth + 1 if themselves else depth
+        hits = ranker.search(asked, wanted, mode=mode, phrases=False, snippets=False, progress=progress)
+        runs[name] = _without(as_run(hits), themselves, depth)
     if run is not None:
         write_run(Path(run), *next(iter(runs.items())), force=force)
     rows: list[dict[str, Any]] = []
@@ -79,15 +83,68 @@ def _inside(folder: Path, *patterns: str) -> Path:
     return found[0]
 
 
+def _is_beir(qrels: Any) -> bool:
+    """Whether the judgments are in a file with BEIR's header."""
+    if not (isinstance(qrels, str | os.PathLike) and os.path.isfile(qrels)):
+        return False
+    return b"query-id\tcorpus-id" in next(byte_blocks(qrels), b"")[:30]
+
+
+def _own_documents(space: "Space", queries: dict[str, str], judgments: Judgments, is_beir: bool) -> set[str]:
+    """The queries that are also documents, and so no answer to themselves.
+
+    BEIR goes by the id alone. Elsewhere query 7 and document 7 are unrelated unless their texts agree.
+    """
+    collection = space.finder.collection
+    shared = sorted(queries.keys() & collection.ids)
+    if is_beir:
+        return set(shared)
+    unjudged = [id for id in shared if judgments[id].get(id, 0) <= 0]
+    texts = map(collection.document_text, collection.find(unjudged))
+    return {id for id, text in zip(unjudged, texts, strict=True) if text.split() == queries[id].split()}
+
+
+def _without(run: Run, themselves: set[str], depth: int) -> Run:
+    """The best `depth` hits of each query, other than its own document."""
+    for query, scores in run.items():
+        if query in themselves:
+            scores.pop(query, None)
+        run[query] = dict(islice(scores.items(), depth))
+    return {query: scores for query, scores in run.items() if scores}
+
+
+def _paired(queries: dict[str, str], judgments: Judgments) -> Judgments:
+    """The judgments under the queries' own ids: 051 is 51, and Cranfield's count the queries from 1."""
+    ids = {unpadded(id): id for id in queries}
+    judged = {unpadded(id) for id in judgments}
+    places = {str(place): id for place, id in enumerate(queries, 1)}
+    strangers = judged - ids.keys()
+    if strangers and judged <= places.keys() and all(map(str.isdecimal, ids)) and judged & ids.keys():
+        problem = f"the judgments name queries that are not there ({some(sorted(strangers, key=int), 3)})"
+        if len(judged) < len(places) or len(strangers) == 1:
+            raise SemspaceError(
+                f"{problem}, so they may count the queries by position and not by id; "
+                "renumber the queries from 1, or remove those judgments"
+            )
+        warn(f"{problem} and run from 1 to {len(places)}, so they are taken to count the queries by position")
+        return {places[unpadded(id)]: row for id, row in judgments.items()}
+    return {id if id in queries else ids.get(unpadded(id), id): row for id, row in judgments.items()}
+
+
 def _judged(
     space: "Space", queries: dict[str, str], judgments: Judgments
 ) -> tuple[dict[str, str], Judgments]:
     """The queries that have a relevant document, and their judgments. Says what does not match up."""
     ids = space.finder.collection.ids
     held = set(ids)
-    judgments = {  # a TREC file has to write the spaces in an id as %20
-        query: {id if id in held else unquote(id): grade for id, grade in row.items()}
-        for query, row in judgments.items()
+
+    def document(id: str) -> str:
+        """A TREC file has to write the spaces in an id as %20, and may pad a number with zeros."""
+        return next((spelling for spelling in (id, unquote(id), unpadded(id)) if spelling in held), id)
+
+    judgments = {
+        query: {document(id): grade for id, grade in row.items()}
+        for query, row in _paired(queries, judgments).items()
     }
     relevant = {query: [id for id, grade in row.items() if grade > 0] for query, row in judgments.items()}
     asked = {query: text for query, text in queries.items() if relevant.get(query)}

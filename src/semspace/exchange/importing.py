@@ -1,10 +1,12 @@
 """Vectors made elsewhere, as a space."""
 
 import hashlib
+import io
 import os
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from ..errors import SemspaceError, at_least, choose, some, warn
 from ..read import files, rows
 from ..read.decoding import decoded
 from ..read.formats import RECORDS, TABLES
+from ..read.workbooks import WORKBOOK_MARKS, WORKBOOKS
 from ..spaces.space import Space
 from ..spaces.text_rules import SUM
 from ..steps.compare.measures import lengths
@@ -24,6 +27,9 @@ from .matrices import r_parts, table_parts
 from .word2vec import HEADER, VectorBatch, binary_parts, numbers_in, text_parts
 
 _FASTTEXT_MODEL, _PICKLE = b"\xba\x16\x4f\x2f", b"\x80"
+_ZIP = WORKBOOK_MARKS[0]
+_BESIDE_VECTORS = re.compile(r"/$|(?:^|/)(?:\.|__MACOSX|readme|licen[cs]e|meta\.json)", re.IGNORECASE)
+_R_NAMES = re.compile(rb'"[^"\n]*"(?:[ \t]"[^"\n]*")+\r?\n')  # the header that R's write.table gives
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 
 
@@ -61,8 +67,37 @@ def import_vectors(
 
 
 def _file_parts(file: files.File, format: str | None, encoding: str | None) -> Iterator[VectorBatch]:
-    name = files.name_of(file)
     first, blocks = files.peek(files.byte_blocks(file))
+    if first.startswith(_ZIP) and files.suffix_of(file) not in WORKBOOKS:
+        yield from _zipped_parts(file, blocks, format, encoding)
+    else:
+        yield from _parts(file, first, blocks, format, encoding)
+
+
+def _zipped_parts(
+    file: files.File, blocks: Iterator[bytes], format: str | None, encoding: str | None
+) -> Iterator[VectorBatch]:
+    """The vectors in a zip archive, as GloVe's and fastText's are published."""
+    name = files.name_of(file)
+    in_place = not isinstance(file, files.Upload) and os.path.isfile(file)
+    try:
+        archive = ZipFile(name if in_place else io.BytesIO(b"".join(files.limited(blocks, name))))
+    except BadZipFile as error:
+        raise SemspaceError(f"{name} is damaged or cut short ({error}); copy it again") from None
+    with archive:
+        members = [member for member in archive.infolist() if not _BESIDE_VECTORS.search(member.filename)]
+        if len(members) != 1:
+            held = some(member.filename for member in members) or "no vectors"
+            raise SemspaceError(f"{name} holds {held}; unpack it, and import the one file that you want")
+        inner = f"{name}/{members[0].filename}"
+        first, blocks = files.peek(files.member_blocks(archive, members[0], inner))
+        yield from _parts(files.Upload(inner, b""), first, blocks, format, encoding)
+
+
+def _parts(
+    file: files.File, first: bytes, blocks: Iterator[bytes], format: str | None, encoding: str | None
+) -> Iterator[VectorBatch]:
+    name = files.name_of(file)
 
     def text() -> Iterator[VectorBatch]:
         return text_parts(decoded(blocks, name, encoding), name)
@@ -87,7 +122,7 @@ def _format_of(first: bytes, suffix: str, name: str) -> str:
         body = first[header.end() : header.end() + 65536]
         is_text = numbers_in(body.partition(b"\n")[0]) >= int(header[2])
         return "binary" if not is_text and (suffix == ".bin" or _CONTROL.search(body)) else "word2vec"
-    return "table" if suffix in TABLES + RECORDS else "glove"
+    return "table" if suffix in TABLES + RECORDS or _R_NAMES.match(first) else "glove"
 
 
 def _memory_parts(source: Any) -> Iterator[VectorBatch]:
@@ -142,6 +177,6 @@ def _space(words: list[str], vectors: np.ndarray, name: str) -> Space:
         "vectors": vectors,
         "lengths": sizes,
         "weights": np.ones(len(first), np.float32),
-        "analyser": store.pack(Analyser(tokens="given").to_json()),
+        "analyser": store.pack(Analyser(tokens="given", compounds=True).to_json()),
     }
     return Space(manifest, arrays)

@@ -34,7 +34,8 @@ def table_parts(table: TableRows) -> Iterator[VectorBatch]:
     counting = [[str(start + step) for step in range(len(names))] for start in (0, 1)]
     if all(map(is_number, names)) and names not in counting:  # there was no header
         batch.insert(0, (1, table.header))
-    if batch and all(is_number(cells[key]) and not cell_text(cells[key]).isdigit() for _, cells in batch[:3]):
+    keys = [cell_text(cells[key]) for _, cells in batch[:3]]
+    if all(map(is_number, keys)) and not all(map(str.isdigit, keys)):
         raise SemspaceError(f"{table.name} has no words; put them in the first column, or name theirs 'word'")
     first = batch[:1]  # goes with each batch, since its cells may show the decimal mark
     while batch:

@@ -14,7 +14,7 @@ VectorBatch = tuple[list[str], np.ndarray]
 
 HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,9})[ \t\r]*\n")
 _NUMBER = re.compile(rb"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
-_ENDS_IN_DECIMAL = re.compile(r"\s[-+]?\d*\.\d+(?:[eE][-+]?\d+)?$")
+_ENDS_IN_DECIMAL = re.compile(r"[ \t][-+]?\d*\.\d+(?:[eE][-+]?\d+)?$")
 _BATCH = 1 << 22  # bytes
 _MAX_KEY = 1 << 16
 

@@ -15,7 +15,7 @@ from ..read.formats import RECORDS
 from ..read.rows import is_frame
 from ..read.sheets import Sheet, find_column, need_column, read_sheet
 from ..tables.table import Table
-from ..text.tokens import fold, split_tokens
+from ..text.tokens import lower, split_tokens
 
 Fields = tuple[Sequence[str], Sequence[str], Sequence[int] | None, str, Mapping[str, Sequence[str]]]
 
@@ -230,7 +230,7 @@ class _Labels:
         self.separated = len(marked) * 2 > sum(" " in cell for cell in cells - marked)  # not by a stray comma
         self.spellings: dict[str, str] = {}
         self.parsed: dict[str, list[str]] = {}
-        self.whole = {fold(part) for cell in cells for part in self._parts(cell)}
+        self.whole = {lower(part) for cell in cells for part in self._parts(cell)}
 
     def of(self, value: Any, name: str) -> list[str]:
         if (items := _items(value, name)) is not None:
@@ -241,7 +241,9 @@ class _Labels:
             for part in self._parts(cell):
                 pieces = part.split()
                 spaced = not (self.separated or (not self.whole and _SEPARATOR.search(cell)))
-                labels += pieces if spaced or self.whole.issuperset(map(fold, pieces)) else [" ".join(pieces)]
+                labels += (
+                    pieces if spaced or self.whole.issuperset(map(lower, pieces)) else [" ".join(pieces)]
+                )
             self.parsed[cell] = [self.spellings.setdefault(label_key(label), label) for label in labels]
         return self.parsed[cell]
 
@@ -265,7 +267,7 @@ class _Labels:
 
 def label_key(label: str) -> str:
     """What labels that differ only in case have in common."""
-    return fold(label) or label
+    return lower(label) or label
 
 
 def split_labels(cell: str) -> list[str]:
@@ -298,5 +300,5 @@ def _from_chat(file: files.File, layout: Layout) -> Iterator[Fields]:
     labels = _Labels([said.tiers.get(objects, "") for said in utterances])
     for said in utterances:
         if said.speaker in (speakers or heard - {"CHI"} or heard):
-            record = {**dict.fromkeys(tiers, ""), **said.tiers, "words": list(map(fold, said.words))}
+            record = {**dict.fromkeys(tiers, ""), **said.tiers, "words": list(map(lower, said.words))}
             yield _situation(record, columns, labels)

@@ -43,7 +43,8 @@ class Terms:
     TITLE = "Text steps"
 
     language: str | None = option(
-        None, "The text's language as a code such as en or es, for sentences, stop words, stems and lemmas."
+        None,
+        "The text's language, such as es or Spanish, for sentences, stop words, stems and lemmas.",
     )
     stop_words: StopWords | None = option(
         None,

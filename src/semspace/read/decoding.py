@@ -19,7 +19,7 @@ _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _STRAYS = re.compile("[\udc80-\udcff]+")  # the bytes that are not UTF-8, as "surrogateescape" keeps them
 _UTF8_LETTERS = re.compile("[^\x00-\x7f\udc80-\udcff]+")
 _LONGEST_WORD = 16 << 20  # bytes
-_LOOKED_AT = 8192  # bytes at the start of a file, among which a NUL shows that it is not plain text
+_LOOKED_AT = 8192  # bytes at the start of a file, among which NULs are looked for
 
 Report = Callable[[str, str], None]
 """Takes a file's name and the encoding that was detected for it."""
@@ -66,7 +66,7 @@ def _as_utf8(blocks: Iterator[bytes], name: str, encoding: str | None, report: R
         raise _binary(name)
     if first.startswith(_WIDE_MARKS):
         return _recoded(blocks, name, _detect(first, name))
-    if b"\0" in first[:_LOOKED_AT]:
+    if _is_binary_or_wide(first[:_LOOKED_AT]):
         found = named or _detect(first, name)
         if not named and not found.startswith(("utf-16", "utf-32")):
             raise _binary(name)
@@ -74,6 +74,13 @@ def _as_utf8(blocks: Iterator[bytes], name: str, encoding: str | None, report: R
     if named.startswith("utf-8") or (named.startswith(("iso2022", "hz", "utf-7")) and first.isascii()):
         return _recoded(blocks, name, named)  # the last three spell every letter in ASCII bytes
     return _passed(blocks, name, named, report)
+
+
+def _is_binary_or_wide(start: bytes) -> bool:
+    """Whether it has NUL bytes, other than the odd one that a database leaves in UTF-8 text."""
+    if b"\0" not in start:
+        return False
+    return start.count(0) > max(1, len(start) // 100) or "\ufffd" in start.decode(errors="replace")[:-1]
 
 
 def _codec(encoding: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from os.path import basename
 
 from ..errors import SemspaceError, some
-from . import chat, conllu, files, jsonl, rows, wiki
+from . import chat, conllu, files, jsonl, rows, smart, wiki
 from .decoding import decoded, encoding_note, unix_lines
 from .document import Document
 from .parquet import PARQUET_MARK
@@ -84,6 +84,8 @@ def _text(source: Input, reading: Reading) -> Iterable[Document]:
         return _transcript(source, reading)
     if wiki.START.match(source.first):
         return wiki.articles(source.blocks, source.name)
+    if smart.START.match(source.first):
+        return _collection(source, reading)
     if _is_table(source, reading.columns.text):
         return _table(source, reading)
     return [Document(source.label, source.blocks, {})]
@@ -137,6 +139,15 @@ def _transcript(source: Input, reading: Reading) -> Iterator[Document]:
         if not reading.speakers or speaker in reading.speakers:
             content = "\n\n".join(filter(None, texts)).encode()
             yield Document(f"{source.label}:{speaker}", content, {"file": source.label, "speaker": speaker})
+
+
+def _collection(source: Input, reading: Reading) -> Iterator[Document]:
+    """A document for each SMART record: its title and its words."""
+    text = b"".join(files.limited(source.text(reading), source.name)).decode()
+    for id, fields in smart.smart_records(text):
+        title, words = fields.get("T", ""), fields.get("W", "")
+        content = words if words.startswith(title) else f"{title}\n\n{words}".strip()
+        yield Document(id, content.encode(), {"title": title or None, "author": fields.get("A") or None})
 
 
 def _treebank(source: Input, reading: Reading) -> Iterable[Document]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..errors import SemspaceError
+from ..errors import SemspaceError, warn
 from .queries import json_value
 from .sheets import Sheet, read_sheet
 
@@ -22,6 +22,7 @@ DOCUMENT_NAMES = (
     "id",
 )
 GRADE_NAMES = ("score", "relevance", "rel", "grade", "label", "judgment")
+_CRANFIELD_GRADES = {-1, 1, 2, 3, 4}
 
 
 def read_judgments(source: Any, encoding: str | None = None) -> Judgments:
@@ -49,6 +50,12 @@ def read_judgments(source: Any, encoding: str | None = None) -> Judgments:
             )
     if not judgments:
         raise SemspaceError(f"{sheet.name} holds no judgments")
+    if len(sheet.header) == 3 and not sheet.has_header and set(grades) == _CRANFIELD_GRADES:
+        warn(f"{sheet.name} has Cranfield's grades, from 1 for the best to 4, so they are reversed")
+        return {
+            asked: {id: 5 - grade if grade > 0 else 0 for id, grade in row.items()}
+            for asked, row in judgments.items()
+        }
     return judgments
 
 

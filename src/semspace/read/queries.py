@@ -1,5 +1,6 @@
 """A batch of queries: a table with ids and texts, one query a line, or TREC or SMART topics."""
 
+import html
 import os
 import re
 from collections.abc import Iterable, Mapping
@@ -9,7 +10,7 @@ from typing import Any
 import orjson
 
 from ..errors import SemspaceError
-from . import files, formats
+from . import files, formats, smart
 from .files import Upload
 from .rows import fold, is_frame
 from .sheets import Sheet, read_sheet
@@ -17,11 +18,13 @@ from .sheets import Sheet, read_sheet
 ID_NAMES = ("query_id", "qid", "id", "_id", "query-id", "topic_id", "topic", "number", "num")
 TEXT_NAMES = ("text", "query", "query_text", "queries", "question", "title")
 _SAVED_ID = re.compile(r'"[^"\t]*"[\t,;]|[\w-]*\d[,;]')
-_TOPIC_FORMS = [  # TREC's two, and SMART's
-    re.compile(r"<num>\s*(?:Number:)?\s*([^\s<]+).*?<title>\s*(?:Topic:)?([^<]*)", re.DOTALL | re.IGNORECASE),
-    re.compile(r'<topic number="([^"]+)".*?<query>([^<]*)', re.DOTALL),
-    re.compile(r"^\.I +0*(\d+)\s.*?^\.W\s(.*?)(?=^\.[A-Z](?:\s*$| +\d)|\Z)", re.DOTALL | re.MULTILINE),
+_TOPIC = re.compile(r"<top>|<topic(?=[\s>])", re.IGNORECASE)
+_TOPIC_ID = re.compile(r"""^[^<>]*\b(?:number|id)=["']([^"']+)|<num>\s*(?:Number\s*:)?\s*([^\s<]+)""", re.I)
+_TOPIC_TEXTS = [  # the first that a TREC topic has is its query
+    re.compile(rf"<(?:\w\w-)?{tag}>\s*(?:(?:Topic|Description)\s*:)?([^<]*)", re.IGNORECASE)
+    for tag in ("title", "query", "desc(?:ription)?", "question", "summary")
 ]
+_BARE_ID = re.compile(r"\d+\t\s*")
 _NUMBERED = re.compile(r"\s*(\d+)[.):]? +(.+)")
 
 
@@ -62,18 +65,41 @@ def _from_text(text: str, name: str, suffix: str) -> dict[str, str]:
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     if not lines:
         raise SemspaceError(f"{name} holds no queries")
-    for form in _TOPIC_FORMS:
-        if topics := form.findall(text):
-            return _unique((name, id, " ".join(title.split())) for id, title in topics)
+    topics = _TOPIC.split(text)[1:] or re.split("(?i)(?=<num>)", text)[1:]
+    if topics and text.lstrip().startswith("<"):
+        return _unique(_topic(topic, f"{name}, topic {place}") for place, topic in enumerate(topics, 1))
+    if smart.START.match(text[:200].encode()):
+        records = smart.smart_records(text)
+        return _unique((name, id, fields.get("W") or fields.get("T", "")) for id, fields in records)
     if _is_table([line for _, line in lines], suffix):
         upload = Upload(name, text.encode())
         return _from_sheet(read_sheet(upload, header=None, columns=ID_NAMES + TEXT_NAMES, encoding="utf-8"))
+    if len(lines) > 1 and all(_BARE_ID.fullmatch(line) for _, line in lines):
+        raise SemspaceError(f"{name} holds ids and no queries; write each line as an id, a tab and a query")
     if not any("\t" in line.strip() for _, line in lines):
         return _from_lines([line.strip() for _, line in lines])
+    if " " in lines[0][1].strip() and "\t" not in lines[0][1].strip() and lines[0][1].endswith("\t"):
+        lines = lines[1:]  # a title, which a spreadsheet saves with an empty cell after it
     if bare := [number for number, line in lines if "\t" not in line.lstrip()]:
         raise SemspaceError(f"{name}, line {bare[0]:,}: no tab; write each line as an id, a tab and a query")
     cells = ((number, line.lstrip().partition("\t")) for number, line in lines)
     return _unique((f"{name}, line {n:,}", id.strip(), query.strip()) for n, (id, _, query) in cells)
+
+
+def _topic(topic: str, place: str) -> tuple[str, str, str]:
+    """The place, id and query of a TREC topic. Judgments write the number 051 as 51."""
+    match = _TOPIC_ID.search(topic)
+    id = (match[1] or match[2]) if match else ""
+    texts = (found[1] for form in _TOPIC_TEXTS if (found := form.search(topic)))
+    if (query := next(filter(str.strip, texts), None)) is None:
+        raise SemspaceError(f"{place} has no <title>, <query> or <desc>; give it one")
+    return place, unpadded(id), html.unescape(" ".join(query.split()))
+
+
+def unpadded(id: str) -> str:
+    """An id without the zeros round its number: 51 for 051, and for the 51.0 that pandas may write."""
+    number = id.removesuffix(".0")
+    return str(int(number)) if number.isdecimal() and len(number) < 100 else id
 
 
 def _from_lines(lines: list[str]) -> dict[str, str]:

@@ -22,6 +22,7 @@ from .workbooks import WORKBOOK_MARKS, Worksheet, worksheets
 
 RECORDS = (".jsonl", ".ndjson", ".json")
 _FREE_CELLS, _MOST_GAPS = 1 << 22, 20  # past the first, records may have this many empty cells to each value
+_BAD_NUMBER = re.compile(r"\d[.,]\d|^#\S+[!?]$|^-?inf$")  # such as "about 1.5" or #DIV/0!
 _HEAD = 30  # rows among which the header is looked for
 
 
@@ -203,7 +204,7 @@ def _is_header(head: list[list[Any]], wanted: set[str]) -> bool:
     names = {
         place
         for place, text in enumerate(texts)
-        if not is_missing(text, among_numbers=True) and not re.search(r"\d[.,]\d", text)
+        if not is_missing(text, among_numbers=True) and not _BAD_NUMBER.search(text)
     }
     return any(place in names and 2 * sum(column) > len(column) for place, column in enumerate(below))
 

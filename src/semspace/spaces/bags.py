@@ -95,6 +95,7 @@ def read_terms(texts: Sequence[str], analyser: Analyser, words: Labels) -> tuple
     encoded = [text.encode(errors="replace") for text in texts]
     sizes = np.fromiter(map(len, encoded), np.int64, len(encoded))
     ends, joined = np.cumsum(sizes + 1) - 1, np.frombuffer(bytearray(b"\n").join([*encoded, b""]), np.uint8)
-    found = intern_words(joined, np.column_stack([ends - sizes, ends]), analyser.segmented)[0]
+    spans = np.column_stack([ends - sizes, ends])
+    found = intern_words(joined, spans, analyser.segmented, analyser.casing)[0]
     forms = found.words.tobytes().decode().split("\n")[:-1]
     return Analysed(forms, analyser.keys(forms), np.diff(found.offsets).tolist()), found.ids

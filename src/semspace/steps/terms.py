@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -12,12 +13,13 @@ import numpy as np
 from .._runtime.job import Job
 from ..corpus.corpus import Corpus
 from ..corpus.language import detect_language, function_words
+from ..corpus.spellings import usual_spellings
 from ..corpus.vocabulary import by_frequency, renumber
 from ..errors import SemspaceError
 from ..read.files import lines
-from ..text.analyser import Analyser, split_tag
+from ..text.analyser import Analyser, lemmas_of, split_tag
 from ..text.labels import Labels
-from ..text.tokens import fold, split_tokens
+from ..text.languages import language_code
 from .count.phrases import THRESHOLD, with_phrases
 
 StopWords = bool | str | os.PathLike[str] | Iterable[str]
@@ -53,7 +55,7 @@ def _language_of(corpus: Corpus, job: Job) -> str | None:
 
 
 def _bare(word: str, analyser: Analyser) -> str:
-    return fold(split_tag(word)[0] if analyser.tokens == "tagged" else word)
+    return analyser.lower(split_tag(word)[0] if analyser.tokens == "tagged" else word)
 
 
 def _listed(stop_words: StopWords, language: str | None) -> Iterable[str]:
@@ -85,12 +87,24 @@ def _stop_words(listed: Iterable[str], corpus: Corpus) -> frozenset[str]:
     """A list's words as the corpus spells them: in any case, and with any tag unless one is listed."""
     analyser, entries = corpus.analyser, list(listed)
     if analyser.tokens == "words":
-        tokens = (split_tokens(entry, segmented=analyser.segmented)[1::2] for entry in entries)
+        tokens = (analyser.cut(entry)[1::2] for entry in entries)
         return frozenset(found[0] for found in tokens if len(found) == 1)
-    folded = set(map(fold, entries))
+    folded = set(map(analyser.lower, entries))
     names = corpus.words.names if folded else []
-    used = [name for name in names if _bare(name, analyser) in folded or fold(name) in folded]
+    used = [name for name in names if _bare(name, analyser) in folded or analyser.lower(name) in folded]
     return frozenset([*folded, *analyser.keys(used)])
+
+
+def _telling_spellings(corpus: Corpus, language: str) -> tuple[str, ...]:
+    """The corpus's usual spellings, and those of their lemmas, where lower case gives another lemma."""
+    lower, usual = corpus.analyser.lower, usual_spellings(corpus)
+    capitalised = [spelling for word, spelling in usual.items() if spelling != word]
+    for lemma in lemmas_of(capitalised, language):  # a query may ask for one that the corpus lacks
+        usual.setdefault(lower(lemma), lemma)
+    usual = {word: spelling for word, spelling in usual.items() if spelling != word}
+    pairs = zip(lemmas_of(list(usual), language), lemmas_of(list(usual.values()), language), strict=True)
+    differs = [lower(plain) != lower(spelled) for plain, spelled in pairs]
+    return tuple(sorted(compress(usual.values(), differs)))
 
 
 def make_terms(
@@ -117,11 +131,13 @@ def make_terms(
         raise SemspaceError("--phrase-threshold needs --phrases, and a number above 0 and at most 1")
     if corpus.analyser.stem or corpus.analyser.lemmas or corpus.analyser.phrases:
         raise SemspaceError("this corpus has had its text steps; start again from semspace.tokenise")
-    language = language or corpus.analyser.language
+    language = language_code(language) or corpus.analyser.language
     automatic = isinstance(stop_words, bool | str) and stop_words in (True, "auto")
     if not language and (stem or lemmas or automatic):
         language = _language_of(corpus, job)
     stops = _stop_words(_listed(stop_words, language), corpus)
     analyser = replace(corpus.analyser, language=language, stop_words=stops, stem=stem, lemmas=lemmas)
+    if lemmas and analyser.tokens != "given":
+        analyser = replace(analyser, spellings=_telling_spellings(corpus, language or "en"))
     corpus = apply_analyser(corpus, analyser, job)
     return with_phrases(corpus, phrase_threshold or THRESHOLD, job) if phrases else corpus

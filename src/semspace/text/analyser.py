@@ -2,8 +2,8 @@
 
 import re
 import string
-from collections.abc import Container, Iterable, Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import chain, islice, pairwise
 from typing import Any
@@ -11,9 +11,12 @@ from typing import Any
 import numpy as np
 
 from ..errors import SemspaceError, require
-from .tokens import fold, split_tokens
+from .languages import find_language
+from .tokens import Casing, lower, split_tokens
 
 _JOINT = re.compile(r"[\s\x00-\x1f\-‐]+")  # what may stand between the words of a phrase in running text
+_LONGEST_COMPOUND = 6  # words
+_LEMMA_LANGUAGES = {"no": "nb", "bs": "hbs", "hr": "hbs", "sr": "hbs"}  # where simplemma has other codes
 
 
 @dataclass
@@ -46,7 +49,8 @@ class Analyser:
 
     `segmented` says whether unspaced scripts were split into words or left out. Stop words stay in a
     corpus, unstemmed, and are left out of its matrices. `phrases` has the keys of the multi-word terms
-    for each round of joining, from the weakest.
+    for each round of joining, from the weakest. `spellings` has the words whose lemmas depend on their
+    capitals, as the corpus usually spells them. With `compounds`, "new york" finds the key New_York.
     """
 
     tokens: str = "words"
@@ -56,6 +60,17 @@ class Analyser:
     stem: bool = False
     lemmas: bool = False
     phrases: tuple[tuple[str, ...], ...] = ()
+    casing: Casing = "lower"
+    spellings: tuple[str, ...] = ()
+    compounds: bool = False
+
+    def lower(self, text: str) -> str:
+        """The text in lower case, as tokens are."""
+        return lower(text, self.casing)
+
+    def cut(self, text: str) -> list[str]:
+        """The gaps and tokens of running text in turn, starting and ending with a gap."""
+        return split_tokens(text, segmented=self.segmented, casing=self.casing)
 
     def split(self, text: str, known: Container[str] = ()) -> list[str]:
         """The terms of `text` before stemming, a phrase being one.
@@ -63,11 +78,15 @@ class Analyser:
         Given tokens may hold capitals, punctuation or spaces, so whatever is `known` is taken as it stands.
         """
         if self.tokens == "words":
-            parts = split_tokens(text, segmented=self.segmented)
+            parts = self.cut(text)
             return self._joined(parts[1::2], parts[2:-1:2]) if self.phrases else parts[1::2]
         if self._knows(text.strip(), known):
             return [text.strip()]
         tokens = text.split()
+        if self.compounds and 1 < len(tokens) <= _LONGEST_COMPOUND:
+            for compound in _compounds(tokens):
+                if compound in known:
+                    return [compound]
         if self.tokens == "given":
             tokens = [token for part in tokens for token in self._given(part, known)]
         return self._joined(tokens, [" "] * (len(tokens) - 1)) if self.phrases else tokens
@@ -84,7 +103,7 @@ class Analyser:
         for spelling in (part, bare, bare.lower(), bare.capitalize()):
             if self._knows(spelling, known) or self._knows(spelling, self._rowless):
                 return [spelling]
-        return split_tokens(part, segmented=self.segmented)[1::2]
+        return self.cut(part)[1::2]
 
     @cached_property
     def _rowless(self) -> frozenset[str]:
@@ -122,19 +141,27 @@ class Analyser:
             return self._roots(tokens)
         pairs = list(map(split_tag, tokens))
         # Folding blanks a symbol such as ©, which is a token here.
-        roots = self._roots([fold(word).strip() or word for word, _ in pairs])
+        roots = self._roots([self.lower(word).strip() or word for word, _ in pairs])
         return [root + tag.upper() for root, (_, tag) in zip(roots, pairs, strict=True)]
 
     def _roots(self, words: Sequence[str]) -> list[str]:
         """A word keeps its form where it is a stop word, or would become one: "willing" is not "will"."""
         if not (self.stem or self.lemmas):
             return list(words)
-        roots = (_lemmas if self.lemmas else _stems)(words, self.language or "en")
+        roots = self._lemmas(words) if self.lemmas else _stems(words, self.language or "en")
         stops = self.stop_words
         return [
             word if not root or word in stops or root in stops else root
             for word, root in zip(words, roots, strict=True)
         ]
+
+    @cached_property
+    def _spelled(self) -> dict[str, str]:
+        return {self.lower(spelling): spelling for spelling in self.spellings}
+
+    def _lemmas(self, words: Sequence[str]) -> list[str]:
+        spelled = [self._spelled.get(word, word) for word in words]
+        return list(map(self.lower, lemmas_of(spelled, self.language or "en")))
 
     def analyse(self, texts: Iterable[str], known: Container[str] = ()) -> Analysed:
         """The terms of each text, stop words included."""
@@ -151,8 +178,24 @@ class Analyser:
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> "Analyser":
-        phrases = tuple(map(tuple, values.get("phrases", ())))
-        return replace(cls(**values), stop_words=frozenset(values["stop_words"]), phrases=phrases)
+        values = values | {
+            "stop_words": frozenset(values["stop_words"]),
+            "phrases": tuple(map(tuple, values.get("phrases", ()))),
+            "spellings": tuple(values.get("spellings", ())),
+            "casing": values.get("casing", "folded"),
+        }
+        if not find_language(values.get("language") or ""):  # format 1 may hold any name
+            values["language"] = None
+        return cls(**values)
+
+
+def _compounds(words: list[str]) -> Iterator[str]:
+    """The keys that several words may have: as typed, new_york, New_York, Bank_of_America or New York."""
+    small = [word.lower() for word in words]
+    titled = [word.capitalize() for word in small]
+    inner = [word if len(word) <= 3 else word.capitalize() for word in small[1:-1]]
+    for joint in "_ ":
+        yield from map(joint.join, (words, small, titled, [titled[0], *inner, titled[-1]]))
 
 
 def _stems(words: Sequence[str], language: str) -> list[str]:
@@ -168,10 +211,13 @@ def _stems(words: Sequence[str], language: str) -> list[str]:
     return list(stemmer.stemWords(words))
 
 
-def _lemmas(words: Sequence[str], language: str) -> list[str]:
+def lemmas_of(words: Sequence[str], language: str) -> list[str]:
+    """Each word's dictionary form, which may depend on its capitals: Buch is a noun, and buch a verb."""
     simplemma = require("simplemma", "lemmas", "--lemmas")
     try:
-        return [word and fold(simplemma.lemmatize(word, language)) for word in words]
+        return [
+            word and simplemma.lemmatize(word, _LEMMA_LANGUAGES.get(language, language)) for word in words
+        ]
     except ValueError:
         raise SemspaceError(
             f"there are no lemmas for the language {language!r}; give a --language code such as en or es, "

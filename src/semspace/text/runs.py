@@ -5,6 +5,7 @@ runs. Only those with more than ASCII letters and digits go through `tokens.spli
 the distinct runs numbers their tokens.
 """
 
+import string
 from dataclasses import dataclass
 from functools import cache
 
@@ -12,10 +13,12 @@ import numpy as np
 
 from .._runtime.jit import kernel
 from .passages import line_spans
-from .tokens import Mark, gap_mark, split_tokens, unspaced_letters
+from .tokens import Casing, Mark, gap_mark, split_tokens, unspaced_letters
 
 _NEWLINE = 10
 _ANYWHERE, _IN_NUMBERS = 1, 2  # where a separator may lie inside a token
+_ODD = np.ones(256, bool)  # the bytes that keep a run from being a token as it stands
+_ODD[list(f"{string.ascii_lowercase}{string.digits}\n".encode())] = False
 
 
 @dataclass
@@ -38,10 +41,12 @@ def _alphabet(name: str) -> np.ndarray:
     """For each byte: what it becomes in a run (0 for a separator), its mark, and where it may join."""
     table = np.zeros((3, 256), np.uint8)
     table[0] = np.arange(256)
-    if name == "words":
+    if name != "spaced":
         for byte in range(128):
             table[0, byte] = ord(chr(byte).lower()) if chr(byte).isalnum() else 0
             table[1, byte] = gap_mark(chr(byte))
+        kept = list({"words": b"", "turkish": b"I", "cased": string.ascii_uppercase.encode()}[name])
+        table[0, kept] = kept
         table[2, list(b"'_")] = _ANYWHERE
         table[2, list(b".,")] = _IN_NUMBERS
     else:
@@ -171,18 +176,18 @@ def _expand(
         offsets[segment] = count
 
 
-def intern_words(text: np.ndarray, spans: np.ndarray, segmented: bool) -> tuple[Interned, int]:
+def intern_words(
+    text: np.ndarray, spans: np.ndarray, segmented: bool, casing: Casing
+) -> tuple[Interned, int]:
     """The tokens of running text, and how many characters of unspaced scripts were left out."""
-    runs = intern(text, spans, "words")
-    odd_byte = (runs.words >= 128) | (
-        (_alphabet("words")[0].take(runs.words) == 0) & (runs.words != _NEWLINE)
-    )
+    runs = intern(text, spans, "turkish" if casing == "turkish" else "words")
+    odd_byte = _ODD.take(runs.words)
     odd = np.zeros(len(runs), bool)
     odd[np.searchsorted(runs.starts, np.flatnonzero(odd_byte), "right") - 1] = True
     in_odd_run = np.repeat(odd, np.diff(runs.starts))
     odd_runs = runs.words[in_odd_run].tobytes().decode()
 
-    parts = split_tokens(odd_runs, segmented=segmented)
+    parts = split_tokens(odd_runs, segmented=segmented, casing=casing)
     # The "spaced" alphabet reads a mark's own number as that mark. Newlines still end the runs.
     separators = {gap: "\n".join(chr(gap_mark(part)) for part in gap.split("\n")) for gap in set(parts[::2])}
     parts[::2] = map(separators.__getitem__, parts[::2])

@@ -1,6 +1,6 @@
 """What a token is. Corpora and queries both pass through these rules.
 
-A token is a run of letters, digits and combining marks, after NFKC normalising and case folding. An
+A token is a run of letters, digits and combining marks, after NFKC normalising, in lower case. An
 apostrophe or underscore inside a word stays, as does a point or comma between digits. Hyphens split.
 """
 
@@ -9,11 +9,15 @@ import unicodedata
 from enum import IntEnum
 from functools import cache
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, Literal
 
 from ..errors import require
 
 MAX_TOKEN_BYTES = 100_000
+
+Casing = Literal["lower", "turkish", "folded", "kept"]
+"""What becomes of capitals. "lower" keeps ß and final ς, "turkish" also pairs I with ı, and "folded" is
+Unicode's case folding, which spaces of format 1 have."""
 
 
 class Mark(IntEnum):
@@ -39,6 +43,7 @@ _PATTERNS = {
     "symbol": r"[\p{So}¼-¾⅐-⅟]",  # NFKC would glue ™ and ½ to the word before them
     "invisible": r"\p{Default_Ignorable_Code_Point}",
     "unspaced": rf"(?V1)([[{_UNSPACED}]&&\p{{L}}][[[{_UNSPACED}]&&\p{{L}}]\p{{M}}]*)",
+    "final sigma": r"σ(?<=\p{L}\p{M}*σ)(?![\p{L}\p{M}\p{N}])",
     "stop": r"\p{Sentence_Terminal}",
     "pause": r"[^\s\x00-\x1f\-‐]",
 }
@@ -57,13 +62,25 @@ def _replace(text: str, replacements: dict[str, str]) -> str:
     return text
 
 
-def fold(text: str) -> str:
+def lower(text: str, casing: Casing = "lower") -> str:
     """One spelling for text that differs only in case, width, composition or invisible characters."""
-    if text.isascii():
+    if text.isascii() and casing in ("lower", "folded"):
         return text.lower()
     text = _pattern("invisible").sub("", _pattern("symbol").sub(" ", _replace(text, _BEFORE)))
-    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
-    return _replace(folded, _AFTER)
+    text = unicodedata.normalize("NFKC", text)
+    if casing == "turkish":
+        text = text.replace("I", "ı")
+    if casing == "folded":
+        text = text.casefold()
+    elif casing != "kept":
+        text = "ß".join(part.casefold() for part in text.replace("ẞ", "ß").split("ß"))
+        text = _pattern("final sigma").sub("ς", text) if "σ" in text else text
+    return _replace(unicodedata.normalize("NFKC", text), _AFTER)
+
+
+def fold(text: str) -> str:
+    """For loose comparison: one spelling for a text and for its `lower` under any casing."""
+    return text.lower() if text.isascii() else lower(text, "folded").replace("ı", "i")
 
 
 def can_segment() -> bool:
@@ -85,10 +102,10 @@ def _segment(text: str, segmented: bool) -> str:
     return " ".join(parts)
 
 
-def split_tokens(text: str, *, segmented: bool = True) -> list[str]:
+def split_tokens(text: str, *, segmented: bool = True, casing: Casing = "lower") -> list[str]:
     """Gaps and tokens in turn, starting and ending with a gap."""
-    text = fold(text)
-    if text.isascii():
+    text = lower(text, casing)
+    if text.isascii() and casing != "kept":
         return _ASCII_TOKEN.split(text)
     return list(_pattern("token").split(_segment(text, segmented)))
 

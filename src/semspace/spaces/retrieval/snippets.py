@@ -70,7 +70,7 @@ def _folded(text: str, printable: bool) -> tuple[str, str, list[int] | None]:
     if text.isascii():
         return text, text.lower(), None
     if (printable or text.isprintable()) and unicodedata.is_normalized("NFKC", text):
-        folded = text.casefold().replace("’", "'")
+        folded = text.casefold().replace("’", "'").replace("ı", "i")
         if len(folded) == len(text):
             return text, folded, None
     text = unicodedata.normalize("NFC", text)
