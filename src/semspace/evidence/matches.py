@@ -12,7 +12,7 @@ from ..steps.compare.measures import best, lengths, unit
 from ..tables.table import Table
 
 MOST_WORDS = 1000  # of each text's unshared words, from the heaviest, that look for a partner
-ABOVE_CHANCE = 99  # the percentile of random pairs of words that a match by meaning must reach
+ABOVE_CHANCE = 95  # the percentile of random pairs of words that a match by meaning must reach
 NOTE = (
     "Words with one stem match first. The others pair off from the highest cosine down, while that is above "
     f"{ABOVE_CHANCE}% of random pairs. The column overlap sums to the texts' overlap. The column cosine is "

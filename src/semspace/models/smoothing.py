@@ -9,6 +9,7 @@ from ..options import option
 from ..steps.matrix import Matrix
 from ..steps.reduction.dimensions import choose_dims
 from ..steps.reduction.reduce import REDUCTIONS, Reduction, reduce
+from ..steps.reduction.svd import LEAST_TOLERANCE
 from ..steps.weighting import WEIGHTINGS, Weighting, weight
 from .settings import BuildOptions
 
@@ -74,7 +75,7 @@ class Smoothing:
         at_least(0, min_weight=self.min_weight)
         within(0, 2**32 - 1, seed=self.seed)
         within(-2, 2, exponent=self.exponent)
-        within(1e-5, 1, tolerance=self.tolerance)
+        within(LEAST_TOLERANCE, 1, tolerance=self.tolerance)
         within(0, 1, b=self.b)
         if isinstance(self.weighting, str):
             function = choose("weighting", self.weighting, WEIGHTINGS)

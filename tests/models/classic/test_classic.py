@@ -45,6 +45,15 @@ def test_words_and_texts_are_those_of_a_dense_svd(passages, weighting):
     assert step == pytest.approx(cosines(v[:1] * s, u[[30]])[0, 0], abs=1e-5)
 
 
+def test_a_matrix_too_large_for_the_direct_method_is_as_exact():
+    rng, shares = np.random.default_rng(1), 1 / np.arange(1, 1501)
+    texts = [" ".join(f"w{n}" for n in rng.choice(1500, 40, p=shares / shares.sum())) for _ in range(900)]
+    space = semspace.build(texts, model="classic", dims=60)
+    cells = semspace.weight(semspace.term_document(space.corpus)).to_scipy().toarray().astype(float)
+    words = cells @ np.linalg.eigh(cells.T @ cells)[1][:, -60:]
+    assert np.abs(cosines(space.vectors, space.vectors) - cosines(words, words)).max() < 1e-5
+
+
 def test_it_is_saved_described_and_resampled(records, tmp_path):
     built = semspace.build(records, model="classic", dims=5, output=tmp_path / "s")
     space = semspace.load(tmp_path / "s")

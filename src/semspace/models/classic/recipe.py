@@ -41,13 +41,13 @@ class ClassicOptions(BuildOptions, total=False):
 
 @dataclass(frozen=True, kw_only=True)
 class ClassicSettings:
-    """The few choices that published studies differ in. The tolerance is the least, so that others can
+    """The few choices that published studies differ in. The tolerance is small, so that others can
     reproduce the cosines with any exact SVD."""
 
     dims: int | Literal["auto"] = 300
     min_count: int = 2
     weighting: str = "log-entropy"
-    tolerance: float = 1e-5
+    tolerance: float = 1e-6
     seed: int = 0
 
     def __post_init__(self) -> None:

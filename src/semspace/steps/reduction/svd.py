@@ -17,6 +17,8 @@ from ..transpose import transpose
 from .lanczos import Eigenpairs, eigenpairs, is_small
 
 TOLERANCE = 1e-2
+LEAST_TOLERANCE = 1e-7
+LEAST_SINGLE = 1e-5  # A smaller tolerance needs double precision.
 
 
 @dataclass
@@ -97,7 +99,7 @@ def factor(
 ) -> Factors:
     """`svd` on blocks, for cells of moderate size, with only the sides asked for and signs left free."""
     at_least(1, dims=k)
-    at_least(1e-5, tolerance=tolerance)
+    at_least(LEAST_TOLERANCE, tolerance=tolerance)
     if len(cells) < cells.width:  # the basis has a coordinate for each column, so make those the fewer
         flipped = factor(
             transpose(cells, job), k, left=right, right=left, seed=seed, tolerance=tolerance, job=job
@@ -131,7 +133,7 @@ def _gram_eigenpairs(
     """Single precision where it resolves all k. Otherwise double, in rounds: each round's vectors are
     projected out of the operator, which brings the next, smaller values into range."""
     side, job = cells.width, operator.job
-    if not is_small(side, k):
+    if tolerance >= LEAST_SINGLE and not is_small(side, k):
         pairs = eigenpairs(operator.gram, side, k, np.float32, tolerance, rng, job)
         if len(pairs.values) == k:
             return pairs
