@@ -31,12 +31,12 @@ def build(inputs: list[str], /, *, output: Path, json: Json = False, **options: 
     with progress_bar() as progress, warnings.catch_warnings():
         warnings.simplefilter("ignore", Note)  # the summary gives these
         space = semspace.build([Path(name) for name in inputs], output=output, progress=progress, **options)
-    report(space, time.perf_counter() - started)
+    report(space, output, time.perf_counter() - started)
     if json:
         Output(json=True).show(summary(space))
 
 
-def report(space: "Space", seconds: float) -> None:
+def report(space: "Space", path: Path, seconds: float) -> None:
     info = space.info()
     for note in info["notes"]:
         say(note)
@@ -46,5 +46,5 @@ def report(space: "Space", seconds: float) -> None:
     )
     if info["empty_passages"]:
         say(f"{info['empty_passages']:,} passages hold no words; they keep their places.")
-    say(f"Built {space.path} ({space.model}, {info['dims']:,} dimensions) in {seconds:.1f} s.")
+    say(f"Built {path} ({space.model}, {info['dims']:,} dimensions) in {seconds:.1f} s.")
     say("The space holds the corpus text. To share its vectors alone, use 'semspace export'.")

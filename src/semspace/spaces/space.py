@@ -10,7 +10,7 @@ from .._runtime import store
 from .._runtime.progress import Progress, silent
 from ..errors import SemspaceError, at_least, checks_keywords, refuse_unused, require, some, warn, within
 from ..steps.compare.analogies import analogy_scores
-from ..steps.compare.measures import best, lengths, paired
+from ..steps.compare.measures import best, find_measure, lengths, paired
 from ..steps.compare.rows import Rows
 from ..steps.sparse import Sparse
 from ..tables.table import Table
@@ -153,7 +153,7 @@ class Space(WordVectors):
         return (self._index if approximate else self.rows(measure)).nearest(queries, n, skip=skip)
 
     def _scores(self, scores: np.ndarray, measure: str) -> dict[str, np.ndarray]:
-        chosen = self.rows(measure).measure
+        chosen = find_measure(measure)
         return {chosen.column: chosen.report(scores)}
 
     def _neighbors_of_many(self, words: Sequence[str], n: int, measure: str, approximate: bool) -> Table:
@@ -195,7 +195,7 @@ class Space(WordVectors):
 
         if "index" not in self.arrays:
             raise SemspaceError("this space has no approximate index; add one with 'semspace index SPACE'")
-        return ApproximateRows(self.rows(), self.array("index"))
+        return ApproximateRows(self.stored("vectors", len(self)), self.lengths, self.array("index"))
 
     @checks_keywords
     def pairs_above(self, threshold: float, *, measure: str = "cosine") -> Iterator[Table]:

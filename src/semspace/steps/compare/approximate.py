@@ -50,15 +50,16 @@ def build_index(rows: Rows, progress: Progress = silent) -> np.ndarray:
 class ApproximateRows:
     """`Rows.nearest` through an index that `build_index` made for the same rows."""
 
-    def __init__(self, rows: Rows, saved: np.ndarray) -> None:
-        self._rows, self._saved, self._index = rows, saved, _new_index(rows.vectors.shape[1])
+    def __init__(self, vectors: np.ndarray, lengths: np.ndarray, saved: np.ndarray) -> None:
+        self._vectors, self._lengths = vectors, lengths
+        self._saved, self._index = saved, _new_index(vectors.shape[1])  # the index reads `saved` in place
         try:
             self._index.view(saved.data)
         except (RuntimeError, ValueError) as error:
             raise Damage("its approximate index cannot be read") from error
 
     def nearest(self, queries: np.ndarray, n: int, *, skip: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        found = np.full((len(queries), min(n, len(self._rows))), -1, np.int32)
+        found = np.full((len(queries), min(n, len(self._lengths))), -1, np.int32)
         scores = np.full(found.shape, np.nan, np.float32)
         sizes = np.linalg.norm(queries, axis=1)
         asked = np.flatnonzero(sizes)
@@ -66,11 +67,13 @@ class ApproximateRows:
         if not len(asked):
             return found, scores
         with _interruptible():
-            matches = self._index.search(units, min(max(CANDIDATES, 2 * n), len(self._rows)), threads=cores())
+            matches = self._index.search(
+                units, min(max(CANDIDATES, 2 * n), len(self._lengths)), threads=cores()
+            )
         for query, unit, match in zip(asked, units, [matches] if len(asked) == 1 else matches, strict=True):
             rows = np.sort(match.keys[match.keys != skip[query]].astype(np.int64))
-            check_indices("approximate neighbours", rows, len(self._rows))
-            cosines = self._rows.vectors[rows] @ unit / self._rows.sizes[rows]
+            check_indices("approximate neighbours", rows, len(self._lengths))
+            cosines = self._vectors[rows] @ unit / self._lengths[rows]
             order = best(cosines, n)
             found[query, : len(order)], scores[query, : len(order)] = rows[order], cosines[order]
         return found, scores
