@@ -62,17 +62,15 @@ class RuntimeOptions(griffe.Extension):
 
     def __init__(self) -> None:
         members = [member for value in PUBLIC.values() for member in (value, *vars(value).values())]
-        self.spelled_out = {
-            path_of(each): each
-            for each in members
-            if inspect.isfunction(each) and "__signature__" in vars(each)
-        }
+        self.functions = {path_of(each): each for each in members if inspect.isfunction(each)}
 
     def on_function(self, *, func: griffe.Function, **_: object) -> None:
-        if not (function := self.spelled_out.get(func.path)):
+        function = self.functions.get(func.path)
+        if function is None or func.docstring is None:
             return
         func.docstring.value = inspect.getdoc(function)
-        func.parameters = griffe.Parameters(*map(parameter, inspect.signature(function).parameters.values()))
+        if signature := vars(function).get("__signature__"):
+            func.parameters = griffe.Parameters(*map(parameter, signature.parameters.values()))
 
 
 def parameter(each: inspect.Parameter) -> griffe.Parameter:
