@@ -61,7 +61,8 @@ class RuntimeOptions(griffe.Extension):
     """Shows what `help()` does for a function whose options are added on import."""
 
     def __init__(self) -> None:
-        members = [member for value in PUBLIC.values() for member in (value, *vars(value).values())]
+        classes = filter(inspect.isclass, PUBLIC.values())
+        members = [*PUBLIC.values(), *(member for each in classes for member in vars(each).values())]
         self.functions = {path_of(each): each for each in members if inspect.isfunction(each)}
 
     def on_function(self, *, func: griffe.Function, **_: object) -> None:
