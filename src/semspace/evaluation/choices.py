@@ -1,26 +1,19 @@
 """Multiple choice, as in the TOEFL synonym test of Landauer & Dumais (1997)."""
 
-import re
-import string
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..errors import SemspaceError, some
-from ..read.rows import fold
+from ..read.choices import read_choices
 from ..read.sheets import Sheet
 from ..tables.table import Table
-from .ratings import numeric_columns
-from .scoring import TIE, complete_rows, result_row, similarities, unknown_words
+from .scoring import TIE, result_row, similarities, unknown_words
 from .statistics import estimate, mean
 
 if TYPE_CHECKING:
     from ..spaces.space import Space
-
-QUESTION = ("word", "question", "target", "stem", "probe", "cue")
-ANSWER = ("answer", "correct", "correct answer", "key", "solution")
-_CHOICE = re.compile(r"(?:choice|option|alternative|distractor|other|foil|wrong|answer)\w{0,2}|[a-h]")
 
 
 @dataclass
@@ -34,26 +27,12 @@ class Choices:
 
     @classmethod
     def from_sheet(cls, sheet: Sheet, name: str) -> "Choices":
-        """The answer is one of the choices, by its word, letter or number, or else a further choice."""
-        question, answer, others = _columns(sheet)
-        words, keys = sheet.column(question), sheet.column(answer)
-        options = [list(cells) for cells in zip(*map(sheet.column, others), strict=True)]
-        rows = complete_rows(
-            sheet, [bool(w and k and any(o)) for w, k, o in zip(words, keys, options, strict=True)]
-        )
-        places = [_place(keys[row], options[row]) for row in rows]
-        is_listed = 2 * places.count(None) < len(places)
-        choices, answers = [], []
-        for row, place in zip(rows, places, strict=True):
-            if not is_listed:
-                place, options[row] = 0, [keys[row], *options[row]]
-            if place is None:
-                raise SemspaceError(
-                    f"{sheet.where(row)}: the answer {keys[row]!r} is none of the choices; mend it"
-                )
-            choices.append([choice for choice in options[row] if choice])
-            answers.append(place - options[row][:place].count(""))
-        return cls(name, [words[row] for row in rows], choices, np.array(answers, int))
+        """Without a header or answers in the last column, each word's first choice is the right one."""
+        asked = read_choices(sheet)
+        if sheet.has_header and asked[0].answer is None:
+            raise SemspaceError(f"{sheet.name} needs a column answer; it has {some(sheet.header, 40)}")
+        answers = np.array([each.answer or 0 for each in asked])
+        return cls(name, [each.stem for each in asked], [each.choices for each in asked], answers)
 
     def __len__(self) -> int:
         return len(self.words)
@@ -115,39 +94,6 @@ class Choices:
         return Table.from_rows(rows, unknown=unknown_words(space, texts))
 
 
-def repeats_a_choice(sheet: Sheet) -> bool:
-    """Whether the last column mostly names one of the columns between it and the first."""
-    rows = list(zip(*map(sheet.column, range(1, len(sheet.header))), strict=True))
-    return 2 * sum(_place(row[-1], list(row[:-1])) is not None for row in rows) > len(rows)
-
-
 def _highest(scores: np.ndarray) -> np.ndarray:
     """Which choices have the top score; none in a row with a NaN."""
     return scores >= scores.max(axis=1, keepdims=True) - TIE
-
-
-def _columns(sheet: Sheet) -> tuple[int, int, list[int]]:
-    """The question, the answer and the other choices. Without a header the answer is last or second."""
-    places = list(range(len(sheet.header)))
-    if not sheet.has_header and len(places) > 2:
-        return (0, places[-1], places[1:-1]) if repeats_a_choice(sheet) else (0, 1, places[2:])
-    question, answer = sheet.find(*QUESTION), sheet.find(*ANSWER)
-    rest = [place for place in places if place not in (question, answer, *numeric_columns(sheet))]
-    if question is None and rest and not _CHOICE.fullmatch(fold(sheet.header[rest[0]])):
-        question = rest.pop(0)
-    named = [place for place in rest if _CHOICE.fullmatch(fold(sheet.header[place]))]
-    if question is None or answer is None or not rest:
-        raise SemspaceError(
-            f"{sheet.name} needs the columns word, answer, choice1, choice2 and so on; "
-            f"it has {some(sheet.header, 40)}"
-        )
-    return question, answer, sorted(named, key=lambda place: fold(sheet.header[place]).zfill(20)) or rest
-
-
-def _place(answer: str, choices: list[str]) -> int | None:
-    """Where the answer is among the choices: as their word, as a letter from A, or as a number from 1."""
-    numbers = [str(number) for number in range(1, len(choices) + 1)]
-    for names in ([choice.casefold() for choice in choices], list(string.ascii_lowercase), numbers):
-        if answer.casefold() in names[: len(choices)] and choices[names.index(answer.casefold())]:
-            return names.index(answer.casefold())
-    return None

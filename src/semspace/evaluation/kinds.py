@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal
 
 from ..errors import SemspaceError, checks_keywords, choose, refuse_unused
-from ..models.relations import questions
 from ..options import options_of
+from ..read import choices
 from ..read.sheets import Sheet, read_sheet
 from ..read.sources import TableSource
-from . import analogies, choices, ratings
+from . import analogies, ratings
 from .analogies import CANDIDATES, Analogies
 from .choices import Choices
 from .ratings import Ratings
@@ -24,7 +24,7 @@ OWN_OPTIONS = {
     "relations": ("train",),
     "retrieval": ("qrels", "run", "depth", "force"),
 }
-_NAMES = (*ratings.FIRST, *ratings.SECOND, *ratings.RATING, "word", "answer", "choice1", "c", "d")
+_NAMES = (*ratings.FIRST, *ratings.SECOND, *ratings.RATING, "word", "stem", "answer", "choice1", "c", "d")
 
 
 def read_test_sheet(source: Any, encoding: str | None = None, *columns: str | None) -> Sheet:
@@ -39,18 +39,13 @@ def read_test_sheet(source: Any, encoding: str | None = None, *columns: str | No
 def kind_of(sheet: Sheet) -> str:
     """Which of "ratings", "choices", "analogies" and "relations" the sheet holds."""
     width, numeric = len(sheet.header), ratings.numeric_columns(sheet)
-    if (sheet.find("role") is not None and sheet.find("relation") is not None) or questions.recognises(sheet):
+    if (sheet.find("role") is not None and sheet.find("relation") is not None) or choices.holds_pairs(sheet):
         return "relations"
     if sheet.find(*choices.ANSWER) is not None and not (numeric and width == 3):
         return "choices"
     if analogies.named_columns(sheet):
         return "relations" if sheet.find(*ratings.RATING) is not None else "analogies"
-    if (
-        not sheet.has_header
-        and width > 3
-        and numeric in ([], [width - 1])
-        and choices.repeats_a_choice(sheet)
-    ):
+    if not sheet.has_header and width > 3 and numeric in ([], [width - 1]) and choices.ends_in_answers(sheet):
         return "choices"
     if (numeric and width > 2) or sheet.find(*ratings.RATING) is not None:
         return "ratings"
@@ -72,7 +67,7 @@ def identify(source: Any, kind: str | None, reading: Mapping[str, Any]) -> tuple
         return READ, source
     if kind is None and isinstance(source, str | os.PathLike) and os.path.isdir(source):
         return "retrieval", source
-    if kind is None and questions.is_question_text(source, reading["encoding"]):
+    if kind is None and choices.is_sat_text(source, reading["encoding"]):
         return "relations", source
     if kind in ("relations", "retrieval"):
         return kind, source

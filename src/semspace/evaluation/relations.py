@@ -10,9 +10,10 @@ import numpy as np
 
 from ..errors import SemspaceError, at_least, warn
 from ..models.relations import questions, ranking
-from ..models.relations.reading import read_labels, read_pairs
+from ..models.relations.reading import read_labels, read_pairs, split_pair
 from ..models.relations.similarity import INGREDIENTS
 from ..models.relations.space import RelationSpace, relation_space
+from ..read import choices
 from ..read.sheets import Sheet
 from ..tables.table import Table
 from .kinds import read_test_sheet
@@ -205,7 +206,7 @@ def _multiple_choice(
     space: RelationSpace, source: Any, name: str, items: bool, seed: int, encoding: str | None
 ) -> Table:
     """The accuracy on answered questions, and on all with a guess's chance for the rest."""
-    asked = questions.read_questions(source, encoding)
+    asked = choices.read_choices(source, encoding)
     for question in asked:
         if question.answer is None:
             raise SemspaceError(
@@ -221,7 +222,7 @@ def _multiple_choice(
             ("accuracy_with_guesses", np.where(np.isnan(credits), chances, credits)),
         ):
             rows.append(_row(name, measure, method, estimate(mean, values, seed=seed), credits))
-    return _table(rows, space, (pair for question in asked for pair in (question.stem, *question.choices)))
+    return _table(rows, space, (split_pair(pair) for each in asked for pair in (each.stem, *each.choices)))
 
 
 def evaluate_relations(
@@ -239,10 +240,10 @@ def evaluate_relations(
     """
     at_least(0, seed=seed)
     space = relation_space(space)
-    if questions.is_question_text(source, encoding):
+    if choices.is_sat_text(source, encoding):
         return _multiple_choice(space, source, os.fspath(source), items, seed, encoding)
     sheet = read_test_sheet(source, encoding)
-    if questions.recognises(sheet):
+    if choices.holds_pairs(sheet):
         return _multiple_choice(space, sheet, sheet.name, items, seed, encoding)
     if sheet.find("role") is not None:
         return _graded(space, sheet, items, seed)

@@ -13,30 +13,19 @@ QUESTIONS = {
     "190 FROM REAL\nmason stone n:n\npig sty n:n\nice skid n:n\npotter clay n:n\nc\n",
     "plain.txt": "bee hive\nrain flood\nfox den\nsmith iron\nb\n"
     "mason stone\npig sty\nice skid\npotter clay\nc\n",
-    "printed.txt": "1. BEE : HIVE ::\n(A) rain : flood\n(B) fox : den\n(C) smith : iron\nAnswer: B\n\n"
-    "2. MASON:STONE :: (A) pig:sty (B) ice:skid (C) potter:clay\nAnswer: C\n",
     "q.jsonl": '{"stem": ["bee", "hive"], "answer": 1, "choice": [["rain", "flood"], ["fox", "den"]]}\n'
     '{"stem": ["mason", "stone"], "answer": 0, "choice": [["potter", "clay"], ["ice", "skid"]]}\n',
     "wide.csv": "id,stem,choice1,choice2,choice3,answer\n1,bee:hive,rain:flood,fox:den,smith:iron,2\n"
     "2,mason:stone,pig:sty,ice:skid,potter:clay,3\n",
     "letters.csv": "question;A;B;C;D;answer\nbee:hive;rain:flood;fox:den;smith:iron;;B\n"
     "mason:stone;pig:sty;ice:skid;potter:clay;fox:den;potter:clay\n",
-    "split.csv": "a,b,c1,d1,c2,d2,answer\nbee,hive,rain,flood,fox,den,2\nmason,stone,potter,clay,pig,sty,1\n",
     "shuffled.csv": "answer,choice2,choice1,stem\nB,fox:den,ice:skid,bee:hive\n"
     "A,pig:sty,potter:clay,mason:stone\n",
     "bare.tsv": "bee:hive\train:flood\tfox:den\tb\nmason:stone\tpotter:clay\tpig:sty\ta\n",
     "named.csv": "question_id,stem,choice1,choice2,answer\nfirst,bee:hive,rain:flood,fox:den,B\n"
     "second,mason:stone,potter:clay,pig:sty,A\n",
-    "words.csv": "stem_a,stem_b,a1,b1,a2,b2,answer\nbee,hive,rain,flood,fox,den,B\n"
-    "mason,stone,potter,clay,pig,sty,A\n",
-    "listed.csv": "stem,choices,answer\nbee:hive,rain:flood; fox:den,B\n"
-    "mason:stone,\"[['potter', 'clay'], ['pig', 'sty']]\",A\n",
     "apart.csv": "stem,answer,distractor1,distractor2\nbee:hive,fox:den,rain:flood,smith:iron\n"
     "mason:stone,potter:clay,pig:sty,\n",
-    "mixed.csv": "question,a,b,c,d,correct\nq1,bee,hive,rain,flood,0\nq2,mason,stone,potter,clay,1\n"
-    "q1,bee,hive,fox,den,1\nq2,mason,stone,pig,sty,0\n",
-    "long.csv": "a,b,c,d,correct\nbee,hive,rain,flood,0\nbee,hive,fox,den,1\n"
-    "mason,stone,potter,clay,1\nmason,stone,pig,sty,0\n",
 }
 
 
@@ -65,15 +54,13 @@ def test_a_choice_never_stands_in_for_a_missing_stem(space, stem):
 
 
 def test_a_gap_among_the_choices_never_shifts_the_answer(space):
-    with pytest.raises(SemspaceError, match="no empty cell"):
-        space.answer([{"stem": "bee:hive", "a": "", "b": "fox:den", "c": "rain:flood", "answer": "b"}])
+    question = {"stem": "bee:hive", "a": "", "b": "fox:den", "c": "rain:flood", "answer": "b"}
+    assert space.answer([question])["answer"] == ["fox:den"]
 
 
-def test_questions_that_share_a_stem_are_told_apart_by_their_id(space):
-    rows = [(1, "fox", "den", 1), (1, "ice", "skid", 0), (2, "rain", "flood", 0), (2, "pig", "sty", 1)]
-    names = ("question_id", "c", "d", "correct")
-    table = space.answer([dict(zip(names, row, strict=True), a="bee", b="hive") for row in rows])
-    assert table["chosen"] == table["answer"] == ["fox:den", "pig:sty"]
+def test_a_layout_that_is_not_read_is_refused(space):
+    with pytest.raises(SemspaceError, match="choice1, choice2"):
+        space.answer([{"a": "bee", "b": "hive", "c": "fox", "d": "den", "correct": 1}])
 
 
 def test_graded_examples(space):

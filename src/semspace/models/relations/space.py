@@ -314,9 +314,10 @@ class RelationSpace(IndexedSpace):
         >>> space.answer([("bee:hive", "smith:iron", "fox:den", "b")])["chosen"]
         ['fox:den']
         """
-        from .questions import answer, read_questions
+        from ...read.choices import read_choices
+        from .questions import answer
 
-        return _noting_gaps(answer(self, read_questions(questions, encoding), method), "similarity")
+        return _noting_gaps(answer(self, read_choices(questions, encoding), method), "similarity")
 
     @checks_keywords
     def label_pairs(self, pairs: TableSource, labelled: TableSource, *, encoding: str | None = None) -> Table:
