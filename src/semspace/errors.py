@@ -112,7 +112,15 @@ class UnknownOptionError(SemspaceError, TypeError):
 
 
 class UnknownWordError(SemspaceError, KeyError):
-    """A single query named a word that the space lacks."""
+    """A single query named a `word` that the space lacks. `suggestions` holds close spellings.
+
+    Examples
+    --------
+    >>> space = semspace.import_vectors({"cat": [1, 0], "dog": [0.8, 0.6], "car": [0, 1]})
+    >>> space.neighbors("cats")
+    Traceback (most recent call last):
+    semspace.errors.UnknownWordError: 'cats' is not in this space; close spellings: cat
+    """
 
     def __init__(self, word: str, suggestions: Sequence[str] = (), reason: str = "is not in this space"):
         super().__init__(word, tuple(suggestions), reason)
@@ -128,7 +136,14 @@ class Outage(SemspaceError):
 
 
 class SemspaceWarning(UserWarning):
-    """Something that the user should know about a result that is still right."""
+    """Something that the user should know about a result that is still right.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> with warnings.catch_warnings():
+    ...     warnings.simplefilter("ignore", semspace.SemspaceWarning)
+    """
 
 
 class Note(SemspaceWarning):

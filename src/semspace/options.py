@@ -130,6 +130,7 @@ def describe(function: Callable[..., object], options: Iterable[Option], **texts
     function.__doc__ = cleandoc(function.__doc__ or "")
     for name, text in texts.items():
         function.__doc__ = function.__doc__.replace(f"{{{name}}}", text)
+    vars(function)["__signature__"] = signature(function)  # the manual then reads it as `help()` does
 
 
 def spell_out(function: Callable[..., object], options: list[Option], **texts: str) -> None:

@@ -63,7 +63,7 @@ def similarity(
     """
     from ..steps.compare.measures import find_measure
 
-    items = [*map(space.document_vector, (a, b))] if documents else [a, b]
+    items: list[Any] = [*map(space.document_vector, (a, b))] if documents else [a, b]
     if context is not None:
         if documents:
             raise SemspaceError("--context colours a word and not a document; leave out --documents")

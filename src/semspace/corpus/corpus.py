@@ -33,6 +33,13 @@ class Corpus:
     Passage p holds `tokens[offsets[p]:offsets[p + 1]]`, was read from the UTF-8 bytes `text[spans[p, 0]:
     spans[p, 1]]` and belongs to document `documents[p]`. Every document has a passage, if only an empty one.
     `marks[i]` is the punctuation (`text.tokens.Mark`) before token i. Metadata cells are text or None.
+
+    Examples
+    --------
+    >>> texts = ["The doctor met a nurse.", "A nurse and the doctor.", "The ship sails.", "A ship sails."]
+    >>> corpus = semspace.tokenise(texts)
+    >>> corpus.ids
+    ['1', '2', '3', '4']
     """
 
     words: Labels
@@ -68,24 +75,98 @@ class Corpus:
         return {name: position for position, name in enumerate(self.ids)}
 
     def document(self, id: object) -> int:
-        """The position of the document with that id."""
+        """Find a document.
+
+        Parameters
+        ----------
+        id
+            Its id.
+
+        Returns
+        -------
+        int
+            Its position, from 0.
+
+        Examples
+        --------
+        >>> texts = ["The doctor met a nurse.", "A nurse and the doctor.", "The ship sails.", "A ship sails."]
+        >>> corpus = semspace.tokenise(texts)
+        >>> corpus.document("3")
+        2
+        """
         if str(id) not in self._positions:
             raise SemspaceError(f"no document has the id {str(id)!r}; ids look like {some(self.ids[:3])}")
         return self._positions[str(id)]
 
     def column(self, name: str) -> list[str | None]:
-        """A metadata column, one cell a document."""
+        """Get a column of the metadata.
+
+        Parameters
+        ----------
+        name
+            The column's name.
+
+        Returns
+        -------
+        list
+            One cell for each document, and None where it is missing.
+
+        Examples
+        --------
+        >>> rows = [{"text": "a ship", "era": "old"}, {"text": "a jet", "era": "new"}]
+        >>> semspace.tokenise(rows).column("era")
+        ['old', 'new']
+        """
         if name not in self.metadata:
             held = f"it has {some(self.metadata, 20)}" if self.metadata else "build from a table to have any"
             raise SemspaceError(f"the corpus has no metadata column {name!r}; {held}")
         return self.metadata[name]
 
     def passage_text(self, first: int, last: int | None = None) -> str:
-        """The text of one passage, or from `first` through `last`."""
+        """Get the text of a passage, or of a run of them.
+
+        Parameters
+        ----------
+        first
+            The passage's position, from 0.
+        last
+            The position of the run's last passage.
+
+        Returns
+        -------
+        str
+            The text as it was read.
+
+        Examples
+        --------
+        >>> texts = ["The doctor met a nurse.", "A nurse and the doctor.", "The ship sails.", "A ship sails."]
+        >>> corpus = semspace.tokenise(texts)
+        >>> corpus.passage_text(2)
+        'The ship sails.'
+        """
         start, end = self.spans[first, 0], self.spans[first if last is None else last, 1]
         return np.asarray(self.text[start:end]).tobytes().decode(errors="replace")
 
     def document_text(self, document: int) -> str:
+        """Get the text of a document.
+
+        Parameters
+        ----------
+        document
+            Its position, from 0.
+
+        Returns
+        -------
+        str
+            The text as it was read.
+
+        Examples
+        --------
+        >>> texts = ["The doctor met a nurse.", "A nurse and the doctor.", "The ship sails.", "A ship sails."]
+        >>> corpus = semspace.tokenise(texts)
+        >>> corpus.document_text(corpus.document("3"))
+        'The ship sails.'
+        """
         return self.passage_text(self.first_passages[document], self.first_passages[document + 1] - 1)
 
     def stop_mask(self) -> np.ndarray:

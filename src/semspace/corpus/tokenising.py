@@ -14,8 +14,9 @@ import numpy as np
 from .._runtime.disk import Stored
 from .._runtime.job import Job
 from .._runtime.memory import Appender
-from ..errors import SemspaceError, choose, missing_extra, some
+from ..errors import SemspaceError, checks_keywords, choose, missing_extra, some
 from ..read.documents import Batch, Reader
+from ..read.sources import Source
 from ..text.analyser import Analyser
 from ..text.labels import Labels
 from ..text.languages import language_code
@@ -111,8 +112,9 @@ class _Documents:
             yield _Text(text, ends, start, known - skip)
 
 
+@checks_keywords
 def tokenise(
-    source: Any,
+    source: Source,
     *,
     unit: str | None = None,
     text: str | None = None,
@@ -121,10 +123,38 @@ def tokenise(
     language: str | None = None,
     job: Job | None = None,
 ) -> Corpus:
-    """Read files, strings, token lists or a DataFrame into a `Corpus`, one passage a `unit`.
+    """Read text and split it into passages and tokens.
 
-    With no unit named, passages are paragraphs, but a file with one paragraph a line is split at lines.
     A lone document is taken as a collection: each of its passages becomes a document, numbered from 1.
+
+    Parameters
+    ----------
+    source
+        Files or folders, strings, lists of tokens, a dict of texts by id, or a DataFrame.
+    unit
+        What counts as one passage: paragraph, line, sentence or document. Default: paragraph.
+    text
+        The column of a table that holds the text.
+    id
+        The column of a table that names each document.
+    encoding
+        The file's encoding, where it is not found by itself.
+    language
+        For finding sentences, such as de.
+    job
+        The threads, memory and progress to work with.
+
+    Returns
+    -------
+    Corpus
+        Every word, for `make_terms` or for counting.
+
+    Examples
+    --------
+    >>> texts = ["The doctor met a nurse.", "A nurse and the doctor.", "The ship sails.", "A ship sails."]
+    >>> corpus = semspace.tokenise(texts)
+    >>> corpus.passages
+    4
     """
     return read_corpus(
         open_reader(source, unit, text=text, id=id, encoding=encoding), unit, language, job or Job()

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from .._runtime.workers import weighted_spans
-from ..errors import SemspaceError, at_least, some, warn
+from ..errors import SemspaceError, at_least, checks_keywords, refuse_unused, some, warn
 from ..spaces.bags import Bags
 from ..spaces.space import Space
 from ..steps.compare.measures import best, lengths, unit
@@ -22,6 +22,7 @@ from .periods import Grouping, Periods, group_documents
 BLOCK_TOKENS = 1 << 18
 
 
+@checks_keywords
 def axis(
     space: Space,
     low: str | Sequence[str],
@@ -35,10 +36,43 @@ def axis(
     min_count: int = 5,
     seed: int = 0,
 ) -> Table:
-    """Positions from −1 (like the `low` seeds) to 1 (like the `high` ones) of some `words` or texts.
+    """Place words, documents or periods on an axis between seed words.
 
-    Without `words`: the n words at each end, among those used `min_count` times; with `documents`, the n
-    documents at each end; with `by`, each period's mean document and a 95% band from resampling them.
+    Parameters
+    ----------
+    space
+        Any space with word vectors.
+    low
+        Seed words for the negative end.
+    high
+        Seed words for the positive end.
+    words
+        Words or texts to place. Default: the words at each end.
+    n
+        How many to list at each end.
+    documents
+        List documents instead of words.
+    by
+        Place the mean document of each period or group of this metadata column.
+    periods
+        For numbers or dates: how many periods, where later ones start (1865,1945), or their ranges
+        (1861-65,1939-45). Default: up to 6, with equally many documents.
+    min_count
+        The uses that a word needs to be listed at an end.
+    seed
+        For the resampling.
+
+    Returns
+    -------
+    Table
+        Each `position`, from −1 (like the low seeds) to 1 (like the high ones). Periods also have a 95%
+        band from resampling their documents.
+
+    Examples
+    --------
+    >>> space = semspace.import_vectors({"cat": [1, 0], "dog": [0.8, 0.6], "car": [0, 1]})
+    >>> semspace.axis(space, "car", "cat", ["dog"])[0].position > 0
+    True
     """
     at_least(1, n=n)
     at_least(0, seed=seed)
@@ -46,6 +80,10 @@ def axis(
         raise SemspaceError("place words, --documents or the groups of --by, but only one of them at a time")
     if periods is not None and by is None:
         raise SemspaceError("--periods needs --by, the column to divide")
+    if words is not None or by is not None:
+        refuse_unused(axis, "with named words or --by", n=n)
+    if words is not None or by is not None or documents:
+        refuse_unused(axis, "unless the words at each end are listed", min_count=min_count)
     low, high = _seeds(space, low), _seeds(space, high)
     direction, for_texts = _direction(space, low, high, False), _direction(space, low, high, True)
     ends = {"low_end": low, "high_end": high}

@@ -6,7 +6,7 @@ from math import lgamma, log
 import numpy as np
 
 from .._runtime.progress import Progress, silent
-from ..errors import SemspaceError, at_least, warn
+from ..errors import SemspaceError, at_least, checks_keywords, refuse_unused, warn
 from ..spaces.space import Space
 from ..tables.table import Table
 from .contexts import Contexts
@@ -18,6 +18,7 @@ from .shifts import group_counts, measure_shifts, sample_uses, testable
 RATE = 0.05
 
 
+@checks_keywords
 def change(
     space: Space,
     by: str,
@@ -30,20 +31,51 @@ def change(
     seed: int = 0,
     progress: Progress = silent,
 ) -> Table:
-    """The n (20) words whose contexts differ most between the groups of the metadata column `by`.
+    """Find the words whose contexts differ most between periods or groups, or follow one word through them.
 
-    `change` is the share of the variation in a word's contexts that lies between groups, beyond chance and
-    the drift common to all words. `q_value` is the false discovery rate at which its contexts differ at all.
-    With `word`: its course through the groups, with n (8) neighbours in each.
+    Parameters
+    ----------
+    space
+        A space that holds its documents.
+    by
+        The metadata column, such as year or author, that divides the documents.
+    word
+        Follow this word: its curve, neighbours gained and lost, and quotations.
+    n
+        How many words to list (20), or neighbours in each period (8).
+    periods
+        For numbers or dates: how many periods, where later ones start (1865,1945), or their ranges
+        (1861-65,1939-45). Default: up to 6, with equally many documents.
+    groups
+        Compare only these groups, in this order, such as early,late.
+    min_count
+        The uses that a word needs to be tested.
+    seed
+        Another seed gives other random draws.
+    progress
+        Called with the stage, the work done and the work in all.
 
-    Many numbers or dates go into bins: `periods` is their number, or the values at which later ones start.
-    `groups` names the ones to compare. A word needs `min_count` uses to be tested.
+    Returns
+    -------
+    Table
+        `change` is the share of the variation in a word's contexts that lies between groups, beyond
+        chance and the drift common to all words. `q_value` is the false discovery rate at which its
+        contexts differ at all. For one word there is a row for each period, and the extra `quotations`.
+
+    Examples
+    --------
+    >>> uses = {"early": "The mouse ate the cheese in a barn.", "late": "Click the mouse on the screen icon."}
+    >>> rows = [{"era": era, "text": f"{text} Day {day}."} for era, text in uses.items() for day in range(30)]
+    >>> space = semspace.build(rows, dims=2)
+    >>> semspace.change(space, "era", "mouse")["count"].tolist()
+    [30, 30]
     """
     at_least(1, n=1 if n is None else n, min_count=min_count)
     at_least(0, seed=seed)
     corpus = space.corpus
     grouping = group_documents(corpus, by, periods, groups)
     if word is not None:
+        refuse_unused(change, "where one word is followed", min_count=min_count)
         return history(space, word, grouping, by, n or 8, seed)
     contexts = Contexts.of(space)
     words = np.flatnonzero((corpus.frequencies >= min_count) & ~corpus.stop_mask())

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..errors import at_least
+from ..errors import at_least, checks_keywords
 from ..spaces.retrieval.quotes import WIDTH, quote
 from ..spaces.space import Space
 from ..steps.count.positions import passages_of
@@ -10,6 +10,7 @@ from ..steps.count.uses import documents_of, positions_of, terms_of
 from ..tables.table import Table
 
 
+@checks_keywords
 def concordance(
     space: Space,
     word: str,
@@ -20,10 +21,37 @@ def concordance(
     near: str | None = None,
     by: str | None = None,
 ) -> Table:
-    """n uses of a word or phrase in corpus order, after the first `start`, with `width` characters a side.
+    """List a word's uses as they were written, in the order of the corpus.
 
-    `near` keeps the passages that also hold another word, and `by` adds a metadata column. `passage` and
-    `position` (in words) count from 1 within the document.
+    Parameters
+    ----------
+    space
+        A space that holds its documents.
+    word
+        A word or a phrase.
+    n
+        How many to list.
+    start
+        How many uses to pass over first.
+    width
+        Characters on each side.
+    near
+        Only passages that also hold this word.
+    by
+        Show this metadata column too.
+
+    Returns
+    -------
+    Table
+        Each use with the text `before` and `after` it. `passage` and `position` (in words) count from 1
+        within the document.
+
+    Examples
+    --------
+    >>> texts = ["The doctor met a nurse.", "A nurse and the doctor.", "The ship sails.", "A ship sails."]
+    >>> space = semspace.build(texts, dims=2)
+    >>> semspace.concordance(space, "nurse")["id"]
+    ['1', '2']
     """
     at_least(1, n=n)
     at_least(0, start=start, width=width)

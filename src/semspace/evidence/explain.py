@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..corpus.corpus import Corpus
-from ..errors import at_least
+from ..errors import at_least, checks_keywords
 from ..spaces.retrieval.quotes import quote
 from ..spaces.space import Space
 from ..steps.compare.measures import best, paired
@@ -46,6 +46,7 @@ class Profile:
         return int(uses[np.lexsort((-worth, ~in_sight, np.isin(uses, shown)))[0]])
 
 
+@checks_keywords
 def explain(space: Space, a: str, b: str, *, n: int = 10, quotes: int = 3) -> Table:
     """Why two words, or two texts, are alike.
 

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..errors import SemspaceError, at_least
+from ..errors import SemspaceError, at_least, checks_keywords, refuse_unused
 from ..models.refold import Fold, moved
 from ..models.registry import find_model
 from ..spaces.space import Space
@@ -28,6 +28,7 @@ _folds: WeakKeyDictionary[Space, Fold] = WeakKeyDictionary()
 _making = Lock()
 
 
+@checks_keywords
 def interval(
     space: Space,
     a: str,
@@ -38,11 +39,38 @@ def interval(
     resamples: int = 200,
     seed: int = 0,
 ) -> Table:
-    """The similarity of `a` to `b` (one word or several), with an interval from resampling whole documents.
+    """Give similarities with intervals from resampling whole documents.
 
-    Without `b`: its n neighbours, and in what share of the resamples each `stays` among the n nearest.
-    `documents` is the number that hold the rarer word. The verdict is "too little data" if that is under 10,
-    or the interval is wider than 0.5.
+    Parameters
+    ----------
+    space
+        A space that holds its documents.
+    a
+        A word.
+    b
+        A word or several to compare it with. Default: its neighbours.
+    n
+        How many neighbours to list.
+    level
+        The share of the resamples that an interval holds.
+    resamples
+        How many times to draw the documents.
+    seed
+        Another seed gives other random draws.
+
+    Returns
+    -------
+    Table
+        Each `similarity` from `low` to `high`, and the number of `documents` that hold the rarer word.
+        The verdict is "too little data" if that is under 10, or the interval is wider than 0.5.
+        Neighbours also have the share of the resamples in which each `stays` among the nearest.
+
+    Examples
+    --------
+    >>> texts = ["The doctor met a nurse.", "A nurse and the doctor.", "The ship sails.", "A ship sails."]
+    >>> space = semspace.build(texts, dims=2)
+    >>> semspace.interval(space, "doctor", "nurse")["verdict"]
+    ['too little data']
     """
     at_least(1, n=n)
     at_least(20, resamples=resamples)
@@ -56,6 +84,7 @@ def interval(
         found = space.rows().nearest(space.vectors[[row]], RIVALS * n, skip=np.array([row]))[0][0]
         others = found[found >= 0]
     else:
+        refuse_unused(interval, "where the other words are named", n=n)
         b = [b] if isinstance(b, str) else list(b)
         others = np.array([space.row(word) for word in b], np.int64)
     if not len(others):

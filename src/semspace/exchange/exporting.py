@@ -11,7 +11,7 @@ from xopen import xopen
 
 from .._runtime.progress import Progress, silent, tracked
 from .._runtime.workers import spans
-from ..errors import SemspaceError, choose, some, warn
+from ..errors import SemspaceError, checks_keywords, choose, some, warn
 from ..read.files import suffix_of
 from ..tables.formulas import guarded
 from ..tables.table import Table, json_bytes
@@ -38,6 +38,7 @@ Layout = tuple[bytes, list[bytes], Encode]
 """A file's header, what stands before each vector, and how some vectors are written."""
 
 
+@checks_keywords
 def export(
     space: "Space",
     path: PathLike,

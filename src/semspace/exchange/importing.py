@@ -5,17 +5,18 @@ import io
 import os
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
 from .._runtime import store
 from .._runtime.progress import Progress, silent
-from ..errors import SemspaceError, at_least, choose, some, warn
+from ..errors import SemspaceError, at_least, checks_keywords, choose, refuse_unused, some, warn
 from ..read import files, rows
 from ..read.decoding import decoded
 from ..read.formats import RECORDS, TABLES
+from ..read.sources import TableSource
 from ..read.workbooks import WORKBOOK_MARKS, WORKBOOKS
 from ..spaces.space import Space
 from ..spaces.text_rules import SUM
@@ -32,25 +33,52 @@ _BESIDE_VECTORS = re.compile(r"/$|(?:^|/)(?:\.|__MACOSX|readme|licen[cs]e|meta\.
 _R_NAMES = re.compile(rb'"[^"\n]*"(?:[ \t]"[^"\n]*")+\r?\n')  # the header that R's write.table gives
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
 
+
+@checks_keywords
 def import_vectors(
-    source: Any,
+    source: "TableSource | KeyedVectors",
     *,
     format: str | None = None,
     limit: int | None = None,
     encoding: str | None = None,
     progress: Progress = silent,
 ) -> Space:
-    """A space from a file of vectors, a DataFrame, a dict of word to vector, or gensim's `KeyedVectors`.
+    """Make a space from vectors that another program learned.
 
-    `format` is "word2vec", "binary", "glove", "fasttext", "rda" or "table"; by default the file tells it.
-    `limit` keeps only that many words, from the first. The space has no documents and no frequencies.
+    Parameters
+    ----------
+    source
+        A file of vectors, a DataFrame, a dict of word to vector, or gensim's `KeyedVectors`.
+    format
+        word2vec, binary, glove, fasttext, rda or table. Only needed where the file's name and first
+        bytes mislead.
+    limit
+        Keep only this many words, from the first.
+    encoding
+        The file's encoding, where it is not found by itself.
+    progress
+        Called with the stage, the work done and the work in all.
+
+    Returns
+    -------
+    Space
+        It has no documents and no frequencies.
+
+    Examples
+    --------
+    >>> space = semspace.import_vectors({"cat": [1, 0], "dog": [0.8, 0.6], "car": [0, 1]})
+    >>> space
+    <Space: imported, 3 words, 2 dimensions>
     """
     if limit is not None:
         at_least(1, limit=limit)
     if isinstance(source, str | os.PathLike | files.Upload):
         name, parts = files.name_of(source), _file_parts(source, format, encoding)
     else:
+        refuse_unused(import_vectors, "where no file is read", format=format, encoding=encoding)
         name, parts = f"the {type(source).__name__}", _memory_parts(source)
     words: list[str] = []
     cells = bytearray()  # grows in place, where joining the parts would hold everything twice

@@ -10,7 +10,8 @@ from scipy.sparse import csr_array
 
 from .._runtime.progress import Progress, silent, tracked
 from .._runtime.workers import Workers, weighted_spans
-from ..errors import at_least, warn
+from ..errors import at_least, checks_keywords, warn
+from ..read.sources import Source
 from ..spaces.space import Space
 from ..steps.compare.measures import lengths, paired, unit
 from ..tables.table import Column, Table
@@ -23,9 +24,10 @@ FEWEST_TEXTS = 10  # for a regression on length
 _BLOCK = 200_000  # characters
 
 
+@checks_keywords
 def coherence(
     space: Space,
-    texts: Any,
+    texts: Source,
     *,
     unit: str | int = "sentence",
     lags: Sequence[int] | int = (2,),
@@ -39,14 +41,50 @@ def coherence(
     encoding: str | None = None,
     progress: Progress = silent,
 ) -> Table:
-    """A row for each text. With `transitions`, the extra of that name has one for each step within them.
+    """Measure how well each part of a text follows from the last.
 
-    `texts` is one text or anything that `build` reads; with `lines`, each of its lines is a text. `unit` is
-    "sentence", "line", "paragraph" or a number of words.
+    Parameters
+    ----------
+    space
+        Any space with word vectors.
+    texts
+        One text, or anything that `build` reads.
+    unit
+        The parts to compare: sentence, line or paragraph. A number means runs of that many words, for
+        speech without punctuation.
+    lags
+        Also compare parts this far apart, such as 2,3,5.
+    prompt
+        Also compare each part with this text.
+    transitions
+        Add the extra of that name, with a row for each step from one part to the next.
+    lines
+        The input is plain text with one item on each line.
+    text
+        The column of a sheet that holds the text.
+    id
+        The column of a sheet that names each text.
+    speakers
+        The speakers to keep from CHAT transcripts, such as CHI. Each speaker has a row.
+    language
+        For finding sentences, such as de. Default: the space's.
+    encoding
+        The file's encoding, where it is not found by itself.
+    progress
+        Called with the stage, the work done and the work in all.
 
-    `coherence` is the mean cosine of adjacent parts, and `shuffled` what a random order gives on average.
-    `adjusted` is the weighted mean cosine between the words of adjacent parts, which does not grow with their
-    length. docs/experiments.md describes the other columns. What cannot be measured is missing.
+    Returns
+    -------
+    Table
+        A row for each text. `coherence` is the mean cosine of adjacent parts, and `shuffled` what a
+        random order gives on average. `adjusted` is the weighted mean cosine between the words of
+        adjacent parts, which does not grow with their length. What cannot be measured is missing.
+
+    Examples
+    --------
+    >>> space = semspace.import_vectors({"cat": [1, 0], "dog": [0.8, 0.6], "car": [0, 1]})
+    >>> round(semspace.coherence(space, "Cat. Dog. Car.")[0].coherence, 2)
+    0.7
     """
     check_segments(unit, language)
     lags = [lags] if isinstance(lags, int) else lags

@@ -9,6 +9,7 @@ from ..errors import at_least, warn
 from ..spaces.space import Space
 from ..spaces.uses import REACH, WINDOW, ContextWords, leading, nearness
 from ..steps.compare.measures import lengths, unit
+from ..steps.sparse import Vectors
 from ..tables.table import Table
 from .cells import Cells
 from .mentions import read_context
@@ -17,7 +18,7 @@ PULL = 3.0  # A context whose words all agree moves a word by this many times it
 FAINT = 0.01  # Words that weigh this much in all, a tenth of one telling word, count as half a context.
 
 
-def in_context(space: Space, word: str, context: str) -> Any:
+def in_context(space: Space, word: str, context: str) -> Vectors:
     """The vector of a word as a sentence or a passage colours it, for `similarity` and `neighbors`.
 
     The word is found in the context in any inflection, and moves towards the words around it. Rare, close

@@ -9,8 +9,9 @@ import numpy as np
 
 from .._runtime.progress import Progress, silent, tracked
 from .._runtime.workers import Workers, spans
-from ..errors import SemspaceError, at_least, some, warn
+from ..errors import SemspaceError, at_least, checks_keywords, refuse_unused, some, warn
 from ..read.sheets import Sheet, read_sheet
+from ..read.sources import TableSource
 from ..spaces.space import Space
 from ..spaces.texts import TEXT_MEASURES, find_text_measure
 from ..steps.compare.measures import lengths, paired
@@ -25,9 +26,10 @@ MATRIX_CELLS = 25_000_000
 _LABEL = 40  # characters of a text that head its column in a matrix
 
 
+@checks_keywords
 def score(
     space: Space,
-    sheet: Any,
+    sheet: "TableSource | Table | Sheet",
     *,
     a: Name | None = None,
     b: Name | None = None,
@@ -42,12 +44,50 @@ def score(
     seed: int = 0,
     progress: Progress = silent,
 ) -> Table:
-    """The sheet cell for cell, plus the similarity of column `a` with column `b`, or with the text `against`.
+    """Give a sheet back with the similarity of two of its columns, whose cells are words or whole texts.
 
-    `sheet` is a file, a folder of texts, a DataFrame, a dict of columns or a list of pairs; with `lines`, a
-    text file with an item on each line. Cells are words or texts. With `matrix`, each cell of `a` meets every
-    cell of `b`, or of `a`. `context_a` and `context_b` name columns of the sentences that the words stand in.
-    docs/experiments.md describes the new columns.
+    Parameters
+    ----------
+    space
+        Any space with word vectors.
+    sheet
+        A file, a folder of texts, a DataFrame, a dict of columns or a list of pairs.
+    a
+        A column, by its name or its number from 1.
+    b
+        The column to compare it with.
+    against
+        Compare every cell of `a` with this text.
+    matrix
+        Compare every cell of `a` with every other, or with every cell of `b`.
+    context_a
+        The column of the sentences or passages that colour the words of `a`.
+    context_b
+        The same for `b`.
+    measure
+        cosine, dot, euclidean, jaccard or jensen-shannon; or for texts overlap, hybrid or mean-cosine.
+    header
+        Whether the first row names the columns.
+    lines
+        The input is plain text with one item on each line.
+    encoding
+        The file's encoding, where it is not found by itself.
+    seed
+        For the random pairs behind the percentile.
+    progress
+        Called with the stage, the work done and the work in all.
+
+    Returns
+    -------
+    Table
+        The sheet cell for cell, plus `similarity` and the other columns that docs/experiments.md
+        describes.
+
+    Examples
+    --------
+    >>> space = semspace.import_vectors({"cat": [1, 0], "dog": [0.8, 0.6], "car": [0, 1]})
+    >>> semspace.score(space, {"prime": ["cat"], "target": ["dog"]}, a="prime", b="target")[0].similarity
+    0.8
     """
     find_text_measure(measure)
     at_least(0, seed=seed)
@@ -58,6 +98,7 @@ def score(
     if measure in TEXT_MEASURES and (context_a is not None or context_b is not None):
         raise SemspaceError(f"--measure {measure} compares cells without their contexts; leave one out")
     if lines or (isinstance(sheet, str | os.PathLike) and os.path.isdir(sheet)):
+        refuse_unused(score, "on plain text", header=header)
         table, a = texts_sheet(sheet, lines=lines, encoding=encoding), "text" if a is None else a
     else:
         names = [name for name in (a, b, context_a, context_b) if isinstance(name, str)]

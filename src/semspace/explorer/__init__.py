@@ -3,7 +3,7 @@
 import os
 from typing import TYPE_CHECKING
 
-from ..errors import require
+from ..errors import checks_keywords, require
 from ..models.load import load
 from ..spaces.space import Space
 
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 __all__ = ["explore"]
 
 
+@checks_keywords
 def explore(
     space: Space | str | os.PathLike[str], *, port: int | None = None, browser: bool = True
 ) -> "Explorer":

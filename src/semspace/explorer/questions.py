@@ -37,7 +37,8 @@ def similarity(space: Space, fields: Fields) -> Table:
 
 
 def interval(space: Space, fields: Fields) -> Table:
-    return semspace.interval(space, fields.text("a"), fields.optional("b"), n=_count(fields, 20))
+    a, b = fields.text("a"), fields.optional("b")
+    return semspace.interval(space, a, b) if b else semspace.interval(space, a, n=_count(fields, 20))
 
 
 def explain(space: Space, fields: Fields) -> Table:
@@ -143,15 +144,11 @@ def change(space: Space, fields: Fields) -> Table:
 
 
 def axis(space: Space, fields: Fields) -> Table:
-    return semspace.axis(
-        space,
-        fields.words("low"),
-        fields.words("high"),
-        fields.words("words") or None,
-        n=_count(fields, 10),
-        documents=fields.optional("documents") is not None,
-        by=fields.optional("by"),
-    )
+    low, high = fields.words("low"), fields.words("high")
+    words, by = fields.words("words") or None, fields.optional("by")
+    documents = fields.optional("documents") is not None
+    ends: dict[str, Any] = {} if words or by else {"n": _count(fields, 10)}  # the form always sends n
+    return semspace.axis(space, low, high, words, documents=documents, by=by, **ends)
 
 
 def _method(fields: Fields) -> str:

@@ -203,8 +203,8 @@ def learn(
 
     Examples
     --------
-    >>> scenes = [("a dog", ["dog"]), ("the dog", ["dog", "cup"]), ("a cup", ["cup"]), ("the cup", ["cup"])]
-    >>> sorted(semspace.learn(scenes, "ibm1-word-given-object", threshold=0.9).links)
+    >>> scenes = [("dog", ["dog"]), ("dog", ["dog", "cup"]), ("cup", ["cup"])]
+    >>> sorted(semspace.learn(scenes, "object-given-word", threshold=0.6).links)
     [('cup', 'cup'), ('dog', 'dog')]
     """
     name, learner = find_learner(model)

@@ -62,6 +62,13 @@ class Lexicon(Table):
     """The links that a learner found: a table of word, object and probability, strongest first.
 
     `strengths` is the whole words × objects matrix, labelled by `situations.words` and `.objects`.
+
+    Examples
+    --------
+    >>> scenes = [("dog", ["dog"]), ("a dog", ["dog", "cup"]), ("cup", ["cup"])]
+    >>> lexicon = semspace.learn(scenes, "frequency")
+    >>> sorted(lexicon.links)
+    [('dog', 'dog')]
     """
 
     def __init__(self, situations: Situations, learned: Learned, model: str, threshold: float | None = None):
@@ -83,11 +90,47 @@ class Lexicon(Table):
         return set(zip(self["word"], self["object"], strict=True))
 
     def at(self, threshold: float) -> "Lexicon":
-        """The lexicon of all the pairs that are stronger than `threshold`."""
+        """Cut the same strengths at another threshold.
+
+        Parameters
+        ----------
+        threshold
+            From 0 to 1.
+
+        Returns
+        -------
+        Lexicon
+            All the pairs that are stronger than the threshold.
+
+        Examples
+        --------
+        >>> scenes = [("dog", ["dog"]), ("a dog", ["dog", "cup"]), ("cup", ["cup"])]
+        >>> lexicon = semspace.learn(scenes, "frequency")
+        >>> len(lexicon.at(0))
+        5
+        """
         return Lexicon(self.situations, self.learned, self.extras["model"], threshold)
 
     def meanings(self, word: str) -> Table:
-        """Every object that the word may name, linked or not."""
+        """List every object that a word may name, linked or not.
+
+        Parameters
+        ----------
+        word
+            A word of the situations.
+
+        Returns
+        -------
+        Table
+            Each `object` and its `probability`, the likeliest first.
+
+        Examples
+        --------
+        >>> scenes = [("dog", ["dog"]), ("a dog", ["dog", "cup"]), ("cup", ["cup"])]
+        >>> lexicon = semspace.learn(scenes, "frequency")
+        >>> lexicon.meanings("dog")["object"]
+        ['dog', 'cup']
+        """
         if word not in self.situations.words:
             raise UnknownWordError(word, reason="is in none of the situations")
         ids = self._above(0)
@@ -102,9 +145,20 @@ class Lexicon(Table):
         return (situations.heard() @ linked)[situations.position_situations, situations.scenes] > 0
 
     def intentions(self) -> Table:
-        """For each object of each scene, the probability that the speaker meant it.
+        """For each object of each scene, give the probability that the speaker meant it.
 
-        A learner with no model of intentions gives 1 where the object is named, and 0 elsewhere.
+        Returns
+        -------
+        Table
+            A row for each. A learner with no model of intentions gives 1 where the object is named, and 0
+            elsewhere.
+
+        Examples
+        --------
+        >>> scenes = [("dog", ["dog"]), ("a dog", ["dog", "cup"]), ("cup", ["cup"])]
+        >>> lexicon = semspace.learn(scenes, "frequency")
+        >>> lexicon.intentions()["probability"].tolist()
+        [1.0, 1.0, 0.0, 0.0]
         """
         situations = self.situations
         probability = self.named() * 1.0 if self.learned.intentions is None else self.learned.intentions

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, overload
 
 from .._runtime import store
-from ..errors import SemspaceError
+from ..errors import SemspaceError, checks_keywords
 from ..spaces.space import Space
 from .registry import find_model
 
@@ -20,6 +20,7 @@ def load(path: str | os.PathLike[str], *, model: Literal["search"]) -> "SearchSp
 def load(path: str | os.PathLike[str], *, model: Literal["relations"]) -> "RelationSpace": ...
 @overload
 def load(path: str | os.PathLike[str], *, model: str | None = None) -> Space: ...
+@checks_keywords
 def load(path: str | os.PathLike[str], *, model: str | None = None) -> Space:
     """Open a saved space. Its arrays are memory-mapped, so this is quick at any size.
 
@@ -29,6 +30,11 @@ def load(path: str | os.PathLike[str], *, model: str | None = None) -> Space:
         The space's folder.
     model
         The model that it must have been built with. A type checker then knows the space's class.
+
+    Returns
+    -------
+    Space
+        A `SearchSpace` for the search model, and a `RelationSpace` for the relations model.
 
     Examples
     --------

@@ -9,7 +9,25 @@ from .registry import find_model
 
 
 def methods(space: Space) -> str:
-    """How the space was made: the corpus counts, every setting, the version and the fingerprint."""
+    """Write a paragraph for a paper's methods section.
+
+    Parameters
+    ----------
+    space
+        Any space.
+
+    Returns
+    -------
+    str
+        How the space was made: the corpus counts, every setting, the version and the fingerprint.
+
+    Examples
+    --------
+    >>> texts = ["The doctor met a nurse.", "A nurse and the doctor.", "The ship sails.", "A ship sails."]
+    >>> space = semspace.build(texts, dims=2)
+    >>> "Latent Semantic Analysis" in semspace.methods(space)
+    True
+    """
     model = find_model(space.model)
     sentences = list(model.methods(space))
     if space.dims:

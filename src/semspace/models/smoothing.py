@@ -34,7 +34,13 @@ class SmoothingOptions(BuildOptions, total=False):
 
 @dataclass(frozen=True, kw_only=True)
 class Smoothing:
-    """How counts become vectors. A model's settings extend these. None takes the step's own default."""
+    """How counts become vectors. A model's settings extend these. None takes the step's own default.
+
+    Examples
+    --------
+    >>> semspace.Smoothing(dims=50, weighting="ppmi").dims
+    50
+    """
 
     TITLE = "Weighting and reduction"
 

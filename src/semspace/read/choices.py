@@ -44,7 +44,7 @@ def read_choices(source: Any, encoding: str | None = None) -> list[MultipleChoic
     keys = [""] * len(sheet) if answer is None else list(map(_text, sheet.cells[answer]))
     choices = _choices(sheet, others)
     places = _places(keys, choices, from_zero=_is_nested(sheet.cells[others[0]][0]))
-    is_apart = answer is not None and 2 * places.count(None) >= len(places)
+    is_apart = answer is not None and sheet.has_header and 2 * places.count(None) >= len(places)
     questions, lacking = [], []
     for row, (key, cells, place) in enumerate(zip(keys, choices, places, strict=True)):
         if is_apart:

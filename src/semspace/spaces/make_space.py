@@ -9,6 +9,7 @@ from .._runtime import store
 from .._runtime.disk import Stored, panels
 from .._runtime.job import Job
 from ..corpus.corpus import Corpus
+from ..errors import checks_keywords
 from ..steps.compare.measures import lengths
 from ..steps.count.passages import term_document
 from ..steps.margins import Margins
@@ -72,6 +73,7 @@ def _singular_vectors(reduction: Reduction, job: Job) -> Stored:
     return basis
 
 
+@checks_keywords
 def make_space(
     reduction: Reduction,
     corpus: Corpus,
@@ -82,10 +84,36 @@ def make_space(
     rule: TextRule = SUM,
     job: Job | None = None,
 ) -> Space:
-    """A space from vectors for some of the corpus's words. Pass their term-document `counts` if at hand.
+    """Make a space from vectors for some of a corpus's words.
 
-    `weights` gives each word's weight in a text from its margins there. The default is `text_weights`.
-    `rule` says how the weighted words add up.
+    Parameters
+    ----------
+    reduction
+        From `reduce`.
+    corpus
+        The corpus that was counted.
+    model
+        The name to record.
+    counts
+        The words' term-document counts, if they are at hand.
+    weights
+        Gives each word's weight in a text from its margins in those counts.
+    rule
+        How a text's weighted words add up.
+    job
+        The threads, memory and progress to work with.
+
+    Returns
+    -------
+    Space
+        The vectors with the corpus, ready for any question.
+
+    Examples
+    --------
+    >>> texts = ["The doctor met a nurse.", "A nurse and the doctor.", "The ship sails.", "A ship sails."]
+    >>> corpus = semspace.tokenise(texts)
+    >>> semspace.make_space(semspace.reduce(semspace.term_document(corpus), dims=2), corpus).dims
+    2
     """
     job = job or Job()
     if counts is None:

@@ -8,9 +8,9 @@ import numpy as np
 
 from .._runtime import store
 from ..corpus.corpus import Corpus
-from ..errors import SemspaceError, UnknownWordError, some, warn
+from ..errors import SemspaceError, UnknownWordError, checks_keywords, some, warn
 from ..steps.compare.rows import Rows
-from ..steps.sparse import Sparse
+from ..steps.sparse import Sparse, Vectors
 from ..text.analyser import Analyser
 from ..text.labels import Labels
 from .bags import Bags
@@ -159,11 +159,30 @@ class WordVectors(SavedSpace):
             raise self.unknown(word)
         return row
 
+    @checks_keywords
     def embed(self, texts: Sequence[str] | Bags, *, as_texts: bool | np.ndarray = False) -> Any:
-        """texts x dims. A text with no known word gives zeros, which every measure reads as missing.
+        """Fold texts into the space.
 
-        A single word gets its own vector. `as_texts`, for all or for each, makes it a text of one word,
-        which differs only where texts are pseudo-documents.
+        Parameters
+        ----------
+        texts
+            Words or texts. A single word gets its own vector.
+        as_texts
+            For all or for each: make a single word a text of one word, which differs only where texts are
+            pseudo-documents.
+
+        Returns
+        -------
+        array
+            Texts × dimensions; sparse if the space is unreduced. A text with no known word gives zeros,
+            which every measure reads as missing.
+
+        Examples
+        --------
+        >>> texts = ["The doctor met a nurse.", "A nurse and the doctor.", "The ship sails.", "A ship sails."]
+        >>> space = semspace.build(texts, dims=2)
+        >>> space.embed(["a doctor", "the ship sails", "unheard"]).shape
+        (3, 2)
         """
         bags = texts if isinstance(texts, Bags) else self.bags(texts)
         vectors = self._vectors_for(bags.rows)
@@ -200,12 +219,47 @@ class WordVectors(SavedSpace):
             return csr_array(row, dtype=np.float32)
         return row.astype(np.float32, copy=False)
 
-    def vector(self, text: str) -> Any:
-        """The vector of a word or a text."""
+    def vector(self, text: str) -> Vectors:
+        """Get the vector of a word or a text.
+
+        Parameters
+        ----------
+        text
+            A word or a text.
+
+        Returns
+        -------
+        array
+            One number for each dimension; sparse if the space is unreduced.
+
+        Examples
+        --------
+        >>> space = semspace.import_vectors({"cat": [1, 0], "dog": [0.8, 0.6], "car": [0, 1]})
+        >>> space.vector("cat").tolist()
+        [1.0, 0.0]
+        """
         return self.query(text)[0]
 
-    def document_vector(self, id: object) -> Any:
-        """The vector of one of the corpus's documents, which is that of its text."""
+    def document_vector(self, id: object) -> Vectors:
+        """Get the vector of one of the corpus's documents, which is that of its text.
+
+        Parameters
+        ----------
+        id
+            The document's id.
+
+        Returns
+        -------
+        array
+            One number for each dimension; sparse if the space is unreduced.
+
+        Examples
+        --------
+        >>> texts = ["The doctor met a nurse.", "A nurse and the doctor.", "The ship sails.", "A ship sails."]
+        >>> space = semspace.build(texts, dims=2)
+        >>> space.similarity(space.document_vector("3"), "ship") > 0.9
+        True
+        """
         return self.embed([self.corpus.document_text(self.corpus.document(id))])[0]
 
     def unknown(self, text: str) -> SemspaceError:

@@ -18,6 +18,13 @@ class Matrix:
     """Rows are words or pairs; columns are passages (unlabelled), contexts or patterns.
 
     With `by_column`, `cells` holds the transpose, as a term-document matrix is counted a passage at a time.
+
+    Examples
+    --------
+    >>> texts = ["The doctor met a nurse.", "A nurse and the doctor.", "The ship sails.", "A ship sails."]
+    >>> corpus = semspace.tokenise(texts)
+    >>> semspace.term_document(corpus).shape
+    (6, 4)
     """
 
     cells: Sparse
@@ -34,7 +41,20 @@ class Matrix:
         return f"<Matrix: {self.shape[0]:,} x {self.shape[1]:,}, {len(self.cells.data):,} cells>"
 
     def to_scipy(self) -> "sparray":
-        """A copy, rows by columns."""
+        """Copy the cells for SciPy.
+
+        Returns
+        -------
+        sparray
+            Rows by columns.
+
+        Examples
+        --------
+        >>> texts = ["The doctor met a nurse.", "A nurse and the doctor.", "The ship sails.", "A ship sails."]
+        >>> corpus = semspace.tokenise(texts)
+        >>> int(semspace.term_document(corpus).to_scipy().sum())
+        14
+        """
         cells = self.cells.to_scipy().sorted_indices()
         return cells.T if self.by_column else cells
 

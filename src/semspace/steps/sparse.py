@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 BLOCK_CELLS = 1 << 20
+Vectors: TypeAlias = "np.ndarray | csr_array"  # sparse in an unreduced space
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ from ..corpus.corpus import Corpus
 from ..corpus.language import detect_language, function_words
 from ..corpus.spellings import usual_spellings
 from ..corpus.vocabulary import by_frequency, renumber
-from ..errors import SemspaceError
+from ..errors import SemspaceError, checks_keywords
 from ..read.files import lines
 from ..text.analyser import Analyser, lemmas_of, split_tag
 from ..text.labels import Labels
@@ -107,6 +107,7 @@ def _telling_spellings(corpus: Corpus, language: str) -> tuple[str, ...]:
     return tuple(sorted(compress(usual.values(), differs)))
 
 
+@checks_keywords
 def make_terms(
     corpus: Corpus,
     *,
@@ -118,11 +119,39 @@ def make_terms(
     phrase_threshold: float | None = None,
     job: Job | None = None,
 ) -> Corpus:
-    """The corpus with the text steps applied; its analyser replays them on queries.
+    """Apply the text steps to a corpus. Its analyser then replays them on queries.
 
-    `stop_words` is "auto" (or True) for the language's function words, a language code, a file or the words
-    themselves. `phrases` joins neighbours whose normalised PMI reaches `phrase_threshold`. With no
-    `language`, it is told from the corpus; stems and lemmas are English if that fails.
+    Parameters
+    ----------
+    corpus
+        From `tokenise`.
+    language
+        A code such as en. Default: told from the corpus; stems and lemmas are English if that fails.
+    stop_words
+        "auto" (or True) for the language's function words, a language code, a file, or the words
+        themselves.
+    stem
+        Count words by their stems.
+    lemmas
+        Count words by their dictionary forms.
+    phrases
+        Join neighbours such as "new york" into one word.
+    phrase_threshold
+        The normalised PMI that they need for that.
+    job
+        The threads, memory and progress to work with.
+
+    Returns
+    -------
+    Corpus
+        The same passages, with the new terms as their words.
+
+    Examples
+    --------
+    >>> texts = ["The doctor met a nurse.", "A nurse and the doctor.", "The ship sails.", "A ship sails."]
+    >>> corpus = semspace.tokenise(texts)
+    >>> "sail" in semspace.make_terms(corpus, stem=True, language="en").words.index
+    True
     """
     job = job or Job()
     if stem and lemmas:

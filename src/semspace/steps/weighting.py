@@ -172,9 +172,34 @@ def weight(
     job: Job | None = None,
     **options: float,
 ) -> Matrix:
-    """Weigh a matrix by name or by your own function, which gets `options`.
+    """Weigh the cells of a matrix of counts.
 
-    `normalise` scales columns to unit length, as tf-idf does by default. Weights under `min_weight` go.
+    Parameters
+    ----------
+    counts
+        From `term_document`, `word_context` or `pair_pattern`.
+    weighting
+        A name such as ppmi, or your own function.
+    normalise
+        Scale the columns to unit length, as tf-idf does by default.
+    min_weight
+        Drop weights below this.
+    job
+        The threads, memory and progress to work with.
+    options
+        The weighting's own: smoothing, shift and discount for ppmi, and k1 and b for bm25.
+
+    Returns
+    -------
+    Matrix
+        The weights, in the same shape.
+
+    Examples
+    --------
+    >>> texts = ["The doctor met a nurse.", "A nurse and the doctor.", "The ship sails.", "A ship sails."]
+    >>> corpus = semspace.tokenise(texts)
+    >>> semspace.weight(semspace.term_document(corpus), "ppmi").shape
+    (6, 4)
     """
     job = job or Job()
     function = choose("weighting", weighting, WEIGHTINGS) if isinstance(weighting, str) else weighting

@@ -4,13 +4,16 @@ import os
 from collections import namedtuple
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import orjson
 
-from ..errors import SemspaceError, require
+from ..errors import SemspaceError, checks_keywords, require
 from . import display
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 Column = Sequence[Any] | np.ndarray
 PREVIEW = 40  # rows shown by repr and in a notebook
@@ -22,6 +25,19 @@ class Table:
 
     `table["word"]` is a column as it was given, `table[0]` a row and `table[:5]` a shorter table.
     Iterating gives named tuples. None and NaN both mean missing, and come out of rows as None.
+
+    Parameters
+    ----------
+    columns
+        Each column's cells, by its name.
+    extras
+        Facts about the whole table.
+
+    Examples
+    --------
+    >>> table = semspace.Table({"word": ["cat", "dog"], "count": [2, None]})
+    >>> table["word"], table[0].count
+    (['cat', 'dog'], 2)
     """
 
     def __init__(self, columns: Mapping[str, Column], **extras: Any) -> None:
@@ -33,9 +49,29 @@ class Table:
 
     @classmethod
     def from_rows(
-        cls, rows: Iterable[Mapping[str, Any]], columns: Iterable[str] | None = None, **extras: Any
+        cls, rows: Iterable[Mapping[str, Any]], columns: Iterable[str] | None = None, **extras: object
     ) -> "Table":
-        """A table from dicts. `columns` fixes the order, and names the columns when there are no rows."""
+        """Make a table from dicts.
+
+        Parameters
+        ----------
+        rows
+            A dict for each row.
+        columns
+            The columns in order, which also names them when there are no rows.
+        extras
+            Facts about the whole table.
+
+        Returns
+        -------
+        Table
+            A cell that a row lacks is missing.
+
+        Examples
+        --------
+        >>> semspace.Table.from_rows([{"word": "cat"}, {"count": 2}])["word"]
+        ['cat', None]
+        """
         rows = list(rows)
         names = dict.fromkeys(name for row in rows for name in row) if columns is None else columns
         return cls({name: [row.get(name) for row in rows] for name in names}, **extras)
@@ -69,21 +105,77 @@ class Table:
         return [dict(zip(names, row, strict=True)) for row in zip(*self.to_dict().values(), strict=True)]
 
     def to_dict(self) -> dict[str, list[Any]]:
-        """The columns as lists of plain Python values."""
+        """Get the columns as lists of plain Python values.
+
+        Returns
+        -------
+        dict
+            Each list by its column's name. Missing values are None.
+
+        Examples
+        --------
+        >>> table = semspace.Table({"word": ["cat", "dog"], "count": [2, None]})
+        >>> table.to_dict()["count"]
+        [2, None]
+        """
         return {name: plain(column) for name, column in self.columns.items()}
 
     def to_json(self) -> bytes:
-        """One object: `rows`, and the extras beside it. Missing values are null."""
+        """Write the table as JSON.
+
+        Returns
+        -------
+        bytes
+            One object: `rows`, and the extras beside it. Missing values are null.
+
+        Examples
+        --------
+        >>> table = semspace.Table({"word": ["cat", "dog"], "count": [2, None]})
+        >>> table[:1].to_json()
+        b'{"rows":[{"word":"cat","count":2}]}'
+        """
         return json_bytes({"rows": self.rows, **self.extras})
 
-    def to_pandas(self) -> Any:
-        """A DataFrame, with the extras in its `attrs`."""
+    def to_pandas(self) -> "DataFrame":
+        """Copy the table for pandas.
+
+        Returns
+        -------
+        DataFrame
+            It has the extras in its `attrs`.
+
+        Examples
+        --------
+        >>> table = semspace.Table({"word": ["cat", "dog"], "count": [2, None]})
+        >>> table.to_pandas().shape
+        (2, 2)
+        """
         frame = require("pandas", "tables", "a DataFrame").DataFrame(self.columns)
         frame.attrs.update(self.extras)
         return frame
 
+    @checks_keywords
     def to_text(self, *, rows: int | None = None, width: int | None = None) -> str:
-        """Aligned text that is safe for a terminal, cut to `rows` rows and about `width` characters."""
+        """Lay the table out as aligned text that is safe for a terminal.
+
+        Parameters
+        ----------
+        rows
+            The most rows to show.
+        width
+            About how many characters a line may have.
+
+        Returns
+        -------
+        str
+            The table, and then its extras.
+
+        Examples
+        --------
+        >>> table = semspace.Table({"word": ["cat", "dog"], "count": [2, None]})
+        >>> table.to_text(rows=1).splitlines()[-1]
+        '... 2 rows in all'
+        """
         lines = display.aligned(self[:rows].to_dict(), width)
         if rows is not None and len(self) > rows:
             lines.append(f"... {len(self):,} rows in all")
@@ -94,6 +186,7 @@ class Table:
                 lines.append(f"{name}: {display.cell(value)}")
         return "\n".join(lines).rstrip("\n")
 
+    @checks_keywords
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write the table to a file.
 

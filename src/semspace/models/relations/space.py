@@ -457,8 +457,8 @@ class RelationSpace(IndexedSpace):
         --------
         >>> text = ["The bee lives in a hive.", "The fox lives in a den.", "The smith works with iron."] * 5
         >>> space = semspace.build(text, model="relations")
-        >>> space.sentence_similarity("The bee lives in a hive.", "The bee works in a hive.")["pair"]
-        ['bee:hive']
+        >>> len(space.sentence_similarity("A bee lives in a hive", "A bee works in a hive", pair="bee:hive"))
+        1
         """
         from .paraphrase import compare_patterns
         from .wording import literal_words, sentence_patterns

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from ...errors import choose
+from ...errors import SemspaceError, choose
 from ...spaces.retrieval.finder import NO_HITS, Finder, Ranker, Ranking, ScorePart
 from ...spaces.retrieval.query import Query
 from ...steps.compare.measures import best
@@ -34,6 +34,8 @@ class IndexFinder(Finder):
         mode = mode or ("keyword" if self.index.settings["keyword_only"] else "fused")
         fused: Callable[..., Ranking] = partial(self._fused, exact=exact)
         ranker = choose("mode", mode, {"fused": fused, "keyword": self._keyword, "latent": self._latent})
+        if exact and mode != "fused":
+            raise SemspaceError(f"--exact has no effect with --mode {mode}; leave it out")
         if mode == "latent":
             self.index.require_basis()
         return partial(self._rank, ranker)
@@ -161,9 +163,12 @@ class IndexFinder(Finder):
         counts = {form: count for form in typed if (count := self.scorer.occurrences(form))}
         if not counts:
             return np.empty(0, np.int32)
-        count = counts[rarest := min(counts, key=counts.__getitem__)]
+        rarest = min(counts, key=counts.__getitem__)
+        count = counts[rarest]
         swamped = len(sequence) == 1 and count < SWAMPED * self.index.statistics.counts[sequence[0]]
-        names = self._identifiers(query) + [[rarest]] * bool(swamped or count <= RARE**2)
+        names = self._identifiers(query)
+        if swamped or count <= RARE**2:
+            names.append([rarest])
         wanted = set(sequence)
         for name in names:
             held = self.scorer.holding(name, sequence)

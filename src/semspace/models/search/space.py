@@ -20,6 +20,12 @@ class SearchSpace(UpdatableSpace):
     """An index with a BM25 part and a latent part. Its `words` and `vectors` are those of the latent part.
 
     `add` and `remove` change this object and, if it was loaded from a folder, that folder.
+
+    Examples
+    --------
+    >>> space = semspace.build(["a red ship", "a red nurse"], model="search")
+    >>> space.search("ships", n=1)["id"]
+    ['1']
     """
 
     LONGEST = LONGEST
@@ -86,7 +92,20 @@ class SearchSpace(UpdatableSpace):
         return Space(manifest | {"model": "search-words"}, arrays)
 
     def info(self) -> dict[str, Any]:
-        """Also the language, the latent part's weight in the default ranking, and its `drift`."""
+        """Say what the space is, what it was made from and how.
+
+        Returns
+        -------
+        dict
+            What any space gives, and the language, the latent part's weight in the default ranking, and its
+            `drift`.
+
+        Examples
+        --------
+        >>> space = semspace.build(["a red ship", "a red nurse"], model="search")
+        >>> space.info()["documents"]
+        2
+        """
         facts = super().info()
         last = {name: facts.pop(name) for name in ("settings", "fingerprint", "version", "notes")}
         return {

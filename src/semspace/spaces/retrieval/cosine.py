@@ -28,6 +28,8 @@ class CosineFinder(Finder):
     def ranker(self, mode: str | None, exact: bool, queries: Sequence[Query]) -> Ranker:
         if mode not in (None, "latent"):
             raise SemspaceError(f"--mode {mode} needs a search space; build one with --model search")
+        if exact:
+            raise SemspaceError("--exact has no effect outside a search space; leave it out")
         texts = [query.text for query in queries]
         return partial(self._rank, scored=dict(zip(texts, self._cosines(texts), strict=True)))
 

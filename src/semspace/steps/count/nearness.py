@@ -39,6 +39,14 @@ class Window:
     text weighs n^−`repeats` as much each time, since one article's refrain is not n pieces of evidence.
     `order` keeps contexts apart by "direction" or by "position". A window stays `within` its "passage",
     its "sentence" (up to a full stop or the like) or its "clause" (up to any punctuation but a hyphen).
+
+    Examples
+    --------
+    >>> texts = ["The doctor met a nurse.", "A nurse and the doctor.", "The ship sails.", "A ship sails."]
+    >>> corpus = semspace.tokenise(texts)
+    >>> window = semspace.Window(size=2, order="direction")
+    >>> semspace.word_context(corpus, window, min_count=2).shape
+    (6, 12)
     """
 
     size: int = 10

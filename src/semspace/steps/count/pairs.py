@@ -12,7 +12,7 @@ from ..._runtime.disk import Stored
 from ..._runtime.job import Job
 from ..._runtime.tally import Tally, highest, runs
 from ...corpus.corpus import Corpus, TokenBlock
-from ...errors import SemspaceError, at_least, some, warn
+from ...errors import SemspaceError, at_least, checks_keywords, some, warn
 from ...text.labels import Labels
 from ..matrix import Matrix
 from ..sparse import Sparse
@@ -179,6 +179,7 @@ def tuple_ids(corpus: Corpus, tuples: Sequence[Sequence[str]]) -> np.ndarray:
     return ids[(ids >= 0).all(axis=1)].astype(np.int32)
 
 
+@checks_keywords
 def pair_pattern(
     corpus: Corpus,
     pairs: Sequence[Sequence[str]] | int = PAIRS,
@@ -187,11 +188,32 @@ def pair_pattern(
     span: int = SPAN,
     job: Job | None = None,
 ) -> Matrix:
-    """How often each pattern, such as "X of * Y", joins each pair: pairs x patterns (Turney 2006).
+    """Count how often each pattern, such as "X of * Y", joins each pair of words (Turney 2006).
 
-    `pairs` lists pairs, triples or longer tuples (as words, or as "a:b"), or is how many frequent pairs to
-    mine. A pair has a row for each order. Phrases lie within a sentence. Those of up to `span` words give
-    exact patterns, and those of up to twice as many give loose ones, such as "X … made … Y".
+    Parameters
+    ----------
+    corpus
+        From `tokenise` or `make_terms`.
+    pairs
+        Pairs, triples or longer tuples (as words, or as "a:b"), or how many frequent pairs to mine.
+    patterns
+        How many patterns to keep.
+    span
+        Phrases of up to this many words in a sentence give exact patterns, and those of up to twice as
+        many give loose ones, such as "X … made … Y".
+    job
+        The threads, memory and progress to work with.
+
+    Returns
+    -------
+    Matrix
+        Pairs × patterns. A pair has a row for each order.
+
+    Examples
+    --------
+    >>> corpus = semspace.tokenise(["The bee lives in a hive.", "The fox lives in a den."] * 5)
+    >>> semspace.pair_pattern(corpus, ["bee:hive", "fox:den"]).shape[0]
+    4
     """
     job, forms = job or Job(), np.arange(len(corpus.words), dtype=np.int32)
     at_least(1, patterns=patterns)

@@ -8,7 +8,7 @@ from ..._runtime.disk import Stored
 from ..._runtime.jit import kernel
 from ..._runtime.job import Job
 from ...corpus.corpus import Corpus, TokenBlock
-from ...errors import SemspaceError, at_least
+from ...errors import SemspaceError, at_least, checks_keywords
 from ..matrix import Matrix
 from ..sparse import Sparse
 
@@ -69,12 +69,34 @@ def frequent_words(corpus: Corpus, min_count: int) -> np.ndarray:
     return np.flatnonzero((corpus.frequencies >= min_count) & ~corpus.stop_mask())
 
 
+@checks_keywords
 def term_document(
     corpus: Corpus, *, min_count: int = 2, words: np.ndarray | None = None, job: Job | None = None
 ) -> Matrix:
-    """How often each word occurs in each passage: words x passages.
+    """Count how often each word occurs in each passage.
 
-    Rows are the words found in `min_count` passages or more, less stop words; or the corpus ids in `words`.
+    Parameters
+    ----------
+    corpus
+        From `tokenise` or `make_terms`.
+    min_count
+        The passages that a word must occur in. Stop words are left out too.
+    words
+        The corpus ids of the words to count instead.
+    job
+        The threads, memory and progress to work with.
+
+    Returns
+    -------
+    Matrix
+        Words × passages.
+
+    Examples
+    --------
+    >>> texts = ["The doctor met a nurse.", "A nurse and the doctor.", "The ship sails.", "A ship sails."]
+    >>> corpus = semspace.tokenise(texts)
+    >>> semspace.term_document(corpus).shape
+    (6, 4)
     """
     job, blocks = job or Job(), corpus.blocks()
     if words is None:

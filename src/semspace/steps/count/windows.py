@@ -16,7 +16,7 @@ from ..._runtime.job import Job
 from ..._runtime.memory import BASELINE
 from ..._runtime.workers import weighted_spans
 from ...corpus.corpus import Corpus, TokenBlock
-from ...errors import SemspaceError, at_least
+from ...errors import SemspaceError, at_least, checks_keywords
 from ...text.labels import Labels
 from ..matrix import Matrix
 from ..sparse import Sparse
@@ -216,6 +216,7 @@ class _Counter:
         return Sparse.stack(sums, width, dtype, job.scratch)
 
 
+@checks_keywords
 def word_context(
     corpus: Corpus,
     window: Window | int | None = None,
@@ -226,12 +227,37 @@ def word_context(
     passages: np.ndarray | None = None,
     job: Job | None = None,
 ) -> Matrix:
-    """How often each word has each other near it, in one passage: words x contexts.
+    """Count how often each word has each other near it, in one passage.
 
-    Rows are the words that occur `min_count` times or more, less stop words, and the most frequent
-    `contexts` of them give the columns. `words` (distinct corpus ids) picks other rows, and the mask
-    `passages` counts part of the corpus; neither changes the columns or what any pair of tokens adds.
-    Sums are exact. Cells are integers where `window.is_whole`, and otherwise rounded once to float32.
+    Parameters
+    ----------
+    corpus
+        From `tokenise` or `make_terms`.
+    window
+        A `Window`, or its size.
+    min_count
+        The uses that a word needs. Stop words are left out too.
+    contexts
+        How many of those words, from the most frequent, give the columns.
+    words
+        Distinct corpus ids, to pick other rows. The columns stay the same.
+    passages
+        A mask, to count part of the corpus. What each pair of tokens adds stays the same.
+    job
+        The threads, memory and progress to work with.
+
+    Returns
+    -------
+    Matrix
+        Words × contexts. Sums are exact: integers where `window.is_whole`, and otherwise rounded once
+        to float32.
+
+    Examples
+    --------
+    >>> texts = ["The doctor met a nurse.", "A nurse and the doctor.", "The ship sails.", "A ship sails."]
+    >>> corpus = semspace.tokenise(texts)
+    >>> semspace.word_context(corpus, 2, min_count=2).shape
+    (6, 6)
     """
     job = job or Job()
     if not isinstance(window, Window):

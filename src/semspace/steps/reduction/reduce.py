@@ -21,7 +21,15 @@ from .svd import TOLERANCE, column_signs, factor, scale_columns
 
 @dataclass(frozen=True, eq=False)
 class Reduction:
-    """A vector for each of `rows`. After an SVD they are U·S^`exponent`; see `dimension_scales`."""
+    """A vector for each of `rows`. After an SVD they are U·S^`exponent`; see `dimension_scales`.
+
+    Examples
+    --------
+    >>> texts = ["The doctor met a nurse.", "A nurse and the doctor.", "The ship sails.", "A ship sails."]
+    >>> corpus = semspace.tokenise(texts)
+    >>> len(semspace.reduce(semspace.term_document(corpus), dims=2).singular_values)
+    2
+    """
 
     rows: Labels
     vectors: Stored | Sparse

@@ -10,7 +10,9 @@ from ..._runtime.disk import Stored, panels
 from ..._runtime.job import Job
 from ..._runtime.simd import WIDTH
 from ..._runtime.workers import one_blas_thread
-from ...errors import SemspaceError, at_least, warn
+from ...errors import SemspaceError, at_least, checks_keywords, warn
+from ...steps.sparse import Vectors
+from ..matrix import Matrix
 from ..products import Operator, gram_slabs
 from ..sparse import Sparse
 from ..transpose import transpose
@@ -30,13 +32,34 @@ class Factors:
     right: Stored | None
 
 
+@checks_keywords
 def svd(
-    matrix: Any, k: int, *, seed: int = 0, tolerance: float = TOLERANCE
+    matrix: "Matrix | Vectors", k: int, *, seed: int = 0, tolerance: float = TOLERANCE
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """U (m x k), s (descending) and Vᵀ (k x n) of a SciPy sparse matrix, a dense array or a `Matrix`.
+    """The largest singular values of a matrix, with their vectors.
 
-    It stops when each triplet has ‖Aᵀu − s v‖ and ‖A v − s u‖ within `tolerance` · s. The largest entry of
-    each column of U is positive. A k above the rank is capped, with a warning.
+    Parameters
+    ----------
+    matrix
+        A SciPy sparse matrix, a dense array or a `Matrix`.
+    k
+        How many to find. A number above the rank is capped, with a warning.
+    seed
+        For the starting vectors.
+    tolerance
+        It stops when each triplet has ‖Aᵀu − s v‖ and ‖A v − s u‖ within this share of s.
+
+    Returns
+    -------
+    tuple
+        U (m × k), s (descending) and Vᵀ (k × n). The largest entry of each column of U is positive.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> u, s, vt = semspace.svd(np.diag([3.0, 2.0, 1.0]), 2)
+    >>> s.round().tolist()
+    [3.0, 2.0]
     """
     if not isinstance(k, int | np.integer):
         raise SemspaceError(f"k must be a whole number, not {k!r}")

@@ -1,0 +1,126 @@
+"""The public names are documented, their examples run, and the package has no circular imports."""
+
+import ast
+import doctest
+import graphlib
+import inspect
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+import semspace
+from semspace.cli import make_app
+from semspace.evaluation import read_test
+from semspace.learning import LearnerOptions, learner_options, read_situations
+from semspace.models import registry
+from semspace.options import descriptions
+
+SOURCE = Path(semspace.__file__).parent
+NAMES = {name: getattr(semspace, name) for name in semspace.__all__ if not name.startswith("_")}
+NAMES |= {"read_test": read_test, "read_situations": read_situations}
+FUNCTIONS = {name: value for name, value in NAMES.items() if inspect.isfunction(value)}
+METHODS = {
+    method.__qualname__: method
+    for value in NAMES.values()
+    if inspect.isclass(value)
+    for name, method in inspect.getmembers(value, inspect.isroutine)
+    if not name.startswith("_") and ">>>" in (method.__doc__ or "")
+}
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("name", NAMES | METHODS)
+def test_the_examples_run(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(registry, "_models", dict(registry._models))
+    value = (NAMES | METHODS)[name]
+    names = {"semspace": semspace, "__name__": "example", name: value}
+    test = doctest.DocTestParser().get_doctest(inspect.getdoc(value), names, name, None, 0)
+    assert test.examples
+    assert (
+        not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
+        .run(test)
+        .failed
+    )
+
+
+@pytest.mark.parametrize("name", FUNCTIONS | METHODS)
+def test_each_parameter_and_result_is_described(name):
+    function = (FUNCTIONS | METHODS)[name]
+    signature = inspect.signature(function)
+    assert signature.parameters.keys() - {"self"} <= descriptions(function).keys()
+    assert signature.return_annotation is None or "Returns\n" in function.__doc__
+
+
+def test_type_checkers_see_every_learners_options():
+    assert {each.name for each in learner_options()} == LearnerOptions.__annotations__.keys()
+
+
+@pytest.mark.parametrize(
+    "function, arguments, typo, meant",
+    [
+        (semspace.Space.search, [None, "a"], "wher", "where"),
+        (semspace.learn, [[]], "treshold", "threshold"),
+        (semspace.evaluate, [None, []], "candidate", "candidates"),
+        (semspace.reduce, [None], "exponnent", "exponent"),
+        (semspace.sweep, [None], "dim", "dims"),
+    ],
+)
+def test_a_mistyped_keyword_is_answered(function, arguments, typo, meant):
+    with pytest.raises(TypeError, match=f"closest spelling is {meant}="):
+        function(*arguments, **{typo: 1})
+
+
+def commands(app):
+    for name in app:
+        if not name.startswith("-"):
+            yield name, app[name]
+            yield from commands(app[name])
+
+
+def test_every_option_of_every_command_is_described():
+    lacking = [
+        f"{name} {argument.name}"
+        for name, command in commands(make_app())
+        if command.default_command
+        for argument in command.assemble_argument_collection(parse_docstring=True)
+        if argument.show and not argument.parameter.help
+    ]
+    assert not lacking
+
+
+@pytest.fixture(scope="module")
+def modules():
+    return {
+        path.relative_to(SOURCE).with_suffix("").parts: ast.parse(path.read_bytes())
+        for path in SOURCE.rglob("*.py")
+    }
+
+
+def imports(node):
+    """The relative imports that run, in functions too."""
+    if isinstance(node, ast.ImportFrom) and node.level:
+        yield node
+    if not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+        for child in ast.iter_child_nodes(node):
+            yield from imports(child)
+
+
+def test_no_module_imports_itself_through_others(modules):
+    graph = {}
+    for module, tree in modules.items():
+        graph[module] = set()
+        for node in imports(tree):
+            base = (*module[: -node.level], *filter(None, (node.module or "").split(".")))
+            for alias in node.names:
+                candidates = [(*base, alias.name), (*base, alias.name, "__init__"), base, (*base, "__init__")]
+                graph[module].add(next(filter(modules.__contains__, candidates)))
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(modules)
+
+
+def test_no_two_classes_share_a_name(modules):
+    names = Counter(
+        node.name for tree in modules.values() for node in tree.body if isinstance(node, ast.ClassDef)
+    )
+    assert not [name for name, count in names.items() if count > 1 and not name.startswith("_")]
