@@ -24,7 +24,7 @@ SWITCH = """
 import sys, time, semspace
 from semspace._runtime import checksums
 if sys.argv.pop(1) == "unchecked":
-    checksums.SavedFile._check_blocks = lambda file, blocks: setattr(file, "is_checked", True)
+    checksums.SavedFile._check_blocks = lambda file, blocks: file.unchecked.clear()
 """
 IN_THE_SHELL = SWITCH + "from semspace.cli import main; sys.exit(main())"
 # The first call loads the code. Those that are timed load the space afresh, and so check all that they read.

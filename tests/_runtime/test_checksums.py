@@ -159,3 +159,20 @@ def test_format_1_gains_no_checksums_if_it_is_plainly_damaged(old, cli):
     assert "damaged" in cli("info", old, "--verify").error
     with pytest.raises(store.Damage):
         semspace.load(old).add({"owl": "An owl sleeps in the barn."})
+
+
+def test_index_keeps_the_checksums_of_the_other_arrays(records, cli, tmp_path):
+    pytest.importorskip("usearch")
+    space = semspace.build(records, dims=4, output=tmp_path / "space")
+    flip(*space.path.glob("corpus.text.*"), -5)
+    assert cli("index", space.path).status == 0
+    assert len(cli("neighbors", space.path, "ship", "--approximate", "--json").rows) == 10
+    assert "corpus.text" in cli("info", space.path, "--verify").error
+
+
+def test_neighbours_are_the_same_before_and_after_the_vectors_are_checked(records, tmp_path):
+    space = semspace.build(records, dims=8, output=tmp_path / "space")
+    first, second = space.neighbors("ship", 50), space.neighbors("ship", 50)
+    assert {row.word: row.similarity for row in first} == pytest.approx(
+        {row.word: row.similarity for row in second}, abs=1e-6
+    )

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import orjson
 
-from .checksums import Damage, MappedArray
+from .checksums import Damage
 from .disk import Stored, panels
 
 Arrays = dict[str, Stored]
@@ -58,11 +58,6 @@ def checked_array(
 ) -> np.ndarray:
     """All of a `shaped` array."""
     return np.asarray(shaped(arrays, name, *shape, path=path))
-
-
-def checked_at(array: Stored, rows: np.ndarray) -> np.ndarray:
-    """The whole array, for a kernel or product that reads only those rows. The others are not checked."""
-    return array.checked_at(rows) if isinstance(array, MappedArray) else np.asarray(array)
 
 
 def check_indices(name: str, indices: Stored, limit: int) -> None:

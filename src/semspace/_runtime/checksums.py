@@ -1,5 +1,6 @@
 """Saved arrays that check each block of their file the first time that it is read."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -50,34 +51,30 @@ class SavedFile:
     def __init__(self, path: Path, size: int, checksums: bytes | None, revision: str, mapped: bool) -> None:
         self.path, self.size, self.checksums, self.revision = path, size, checksums, revision
         self.pages = map_bytes(path, 0, size) if mapped else None
-        self.unchecked = np.full(-(-size // BLOCK), checksums is not None)
-        self.is_checked = checksums is None
+        self.unchecked = set() if checksums is None else set(range(-(-size // BLOCK)))
 
     def check(self, start: int, stop: int) -> None:
         """Check the blocks that hold those bytes."""
-        if not self.is_checked and start < stop:
-            first = start // BLOCK
-            self._check_blocks(first + np.flatnonzero(self.unchecked[first : -(-stop // BLOCK)]))
+        if self.unchecked and start < stop:
+            self._check_blocks(range(start // BLOCK, (stop - 1) // BLOCK + 1))
 
     def check_each(self, starts: np.ndarray, length: int) -> None:
         """Check the blocks that hold `length` bytes from each of the starts."""
         if length > BLOCK:
             self.check(0, self.size)
         elif length:
-            wanted = np.zeros_like(self.unchecked)
-            wanted[starts // BLOCK] = wanted[(starts + length - 1) // BLOCK] = True
-            self._check_blocks(np.flatnonzero(wanted & self.unchecked))
+            ends = np.concatenate([starts.ravel(), starts.ravel() + length - 1])
+            self._check_blocks(np.flatnonzero(np.bincount(ends // BLOCK)).tolist())
 
-    def _check_blocks(self, blocks: np.ndarray) -> None:
-        if not len(blocks) or self.checksums is None:
-            return
-        for block in blocks.tolist():
-            start, stop = block * BLOCK, min((block + 1) * BLOCK, self.size)
-            data = map_bytes(self.path, start, stop) if self.pages is None else self.pages[start:stop]
-            if xxh3_64_digest(data.data) != self.checksums[block * DIGEST : (block + 1) * DIGEST]:
-                raise self._damage()
-        self.unchecked[blocks] = False
-        self.is_checked = not self.unchecked.any()
+    def _check_blocks(self, blocks: Iterable[int]) -> None:
+        assert self.checksums is not None
+        for block in blocks:
+            if block in self.unchecked:
+                start, stop = block * BLOCK, min((block + 1) * BLOCK, self.size)
+                data = map_bytes(self.path, start, stop) if self.pages is None else self.pages[start:stop]
+                if xxh3_64_digest(data.data) != self.checksums[block * DIGEST : (block + 1) * DIGEST]:
+                    raise self._damage()
+                self.unchecked.discard(block)
 
     def verify(self) -> None:
         """Read the whole file again, whatever has been checked before."""
@@ -113,7 +110,7 @@ class MappedArray(SavedArray, NDArrayOperatorsMixin):
     """
 
     @cached_property
-    def _unchecked(self) -> np.ndarray:
+    def _rows(self) -> np.ndarray:
         assert self.file.pages is not None
         return self.file.pages[HEADER:].view(self.dtype).reshape(self.shape)
 
@@ -121,9 +118,9 @@ class MappedArray(SavedArray, NDArrayOperatorsMixin):
         return self.checked_at(key[0] if isinstance(key, tuple) and key else key)[key]
 
     def checked_at(self, rows: Any) -> np.ndarray:
-        if not self.file.is_checked:
+        if self.file.unchecked:
             self._check_rows(rows)
-        return self._unchecked
+        return self._rows
 
     def _check_rows(self, rows: Any) -> None:
         if isinstance(rows, slice):
@@ -138,7 +135,20 @@ class MappedArray(SavedArray, NDArrayOperatorsMixin):
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> np.ndarray:
         self.file.check(0, self.file.size)
-        return np.array(self._unchecked, dtype, copy=copy)
+        return np.array(self._rows, dtype, copy=copy)
+
+    def checked_panels(self) -> Iterator[np.ndarray]:
+        """All the rows, in order. Those still unchecked come a few blocks at a time, and so are in the
+        processor's cache when they are used: one pass over memory serves the check and the work."""
+        if not self.file.unchecked or not self.nbytes:
+            yield self._rows
+            return
+        step = 16 * (2 * BLOCK // (16 * self.row_bytes) + 1)  # BLAS takes rows in groups
+        for start in range(0, len(self), step):
+            panel = self._rows[start : start + step]
+            first = HEADER + start * self.row_bytes
+            self.file.check(first, first + panel.nbytes)
+            yield panel
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):

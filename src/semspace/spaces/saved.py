@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .._runtime import store
-from .._runtime.checksums import SavedArray
+from .._runtime.checksums import MappedArray, SavedArray
 from .._runtime.disk import Stored
 from .._runtime.manifest import read_bytes, revision
 from ..corpus.corpus import Corpus
@@ -55,7 +55,8 @@ class SavedSpace:
     def stored(self, name: str, length: int | None = None) -> Any:
         """`array` for reading a few rows of a large one: indexing it checks just those."""
         rest = self.arrays[name].shape[1:] if name in self.arrays else ()
-        return store.shaped(self.arrays, name, length, *rest, path=self.path or "the space")
+        array = store.shaped(self.arrays, name, length, *rest, path=self.path or "the space")
+        return array if isinstance(array, MappedArray) else np.asarray(array)
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write a folder that `semspace.load` opens. It replaces a space, and never anything else.

@@ -195,7 +195,7 @@ class Space(WordVectors):
 
         if "index" not in self.arrays:
             raise SemspaceError("this space has no approximate index; add one with 'semspace index SPACE'")
-        return ApproximateRows(self.stored("vectors", len(self)), self.lengths, self.array("index"))
+        return ApproximateRows(self._unread_vectors, self.lengths, self.array("index"))
 
     @checks_keywords
     def pairs_above(self, threshold: float, *, measure: str = "cosine") -> Iterator[Table]:

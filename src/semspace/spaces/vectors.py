@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .._runtime import store
+from .._runtime.checksums import MappedArray
 from ..corpus.corpus import Corpus
 from ..errors import SemspaceError, UnknownWordError, checks_keywords, some, warn
 from ..steps.compare.rows import Rows
@@ -59,11 +60,18 @@ class WordVectors(SavedSpace):
 
     @property
     def dims(self) -> int:
-        return int((self.vectors if self.is_sparse else self.stored("vectors", len(self))).shape[1])
+        return int(self._unread_vectors.shape[1])
+
+    @property
+    def _unread_vectors(self) -> Any:
+        """`vectors`, except that those of a loaded space are checked only as they are read."""
+        is_read = self.is_sparse or "vectors" in vars(self)
+        return self.vectors if is_read else self.stored("vectors", len(self))
 
     def _vectors_for(self, rows: np.ndarray) -> Any:
-        """`vectors`, to read those rows of and no others. It saves checking all of a large file."""
-        return self.vectors if self.is_sparse else store.checked_at(self.stored("vectors", len(self)), rows)
+        """`vectors`, to read those rows of and no others."""
+        vectors = self._unread_vectors
+        return vectors.checked_at(rows) if isinstance(vectors, MappedArray) else vectors
 
     @cached_property
     def lengths(self) -> np.ndarray:
@@ -136,7 +144,7 @@ class WordVectors(SavedSpace):
         if measure in TEXT_MEASURES:
             raise SemspaceError(f"--measure {measure} is for pairs of texts, in similarity and score")
         if measure not in self._rows:
-            self._rows[measure] = Rows(self.vectors, measure, self.lengths)
+            self._rows[measure] = Rows(self._unread_vectors, measure, self.lengths)
         return self._rows[measure]
 
     def bags(self, texts: Sequence[str]) -> Bags:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ..._runtime.checksums import MappedArray
 from ..._runtime.workers import Workers, spans
 from .measures import best, find_measure, finish, overlap, prepare
 
@@ -18,7 +19,14 @@ class Rows:
 
     def __init__(self, vectors: Any, measure: str = "cosine", lengths: np.ndarray | None = None) -> None:
         self.measure, self._source = find_measure(measure), vectors
-        self.vectors, self.sizes = prepare(vectors, self.measure, lengths)
+        if isinstance(vectors, MappedArray) and (lengths is None or not self.measure.is_product):
+            vectors = np.asarray(vectors)
+        self._prepared, self.sizes = prepare(vectors, self.measure, lengths)
+
+    @cached_property
+    def vectors(self) -> Any:
+        """As the measure reads them: a NumPy array or a SciPy CSR array."""
+        return np.asarray(self._prepared) if isinstance(self._prepared, MappedArray) else self._prepared
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -31,7 +39,9 @@ class Rows:
     def scores(self, queries: Any) -> np.ndarray:
         """queries x rows; NaN where either is missing."""
         queries, sizes = prepare(queries, self.measure)
-        if isinstance(queries, np.ndarray):
+        if isinstance(self._prepared, MappedArray) and len(sizes) == 1:
+            totals = np.hstack([queries @ panel.T for panel in self._prepared.checked_panels()])
+        elif isinstance(queries, np.ndarray):
             totals = queries @ self.vectors.T
         else:
             totals = np.zeros((len(sizes), len(self)), np.float32)
@@ -54,7 +64,7 @@ class Rows:
         """
         count, n = queries.shape[0], max(1, min(n, len(self)))
         skip = np.full(count, -1) if skip is None else skip.astype(np.int64)
-        if count > FEW_QUERIES or not isinstance(self.vectors, np.ndarray):
+        if count > FEW_QUERIES or not isinstance(self._prepared, np.ndarray | MappedArray):
             from .topk import top_k
 
             return top_k(self, *prepare(queries, self.measure), n, skip, floor, Workers())
