@@ -19,10 +19,18 @@ from semspace.replication.landauer.homographs import read_items
 from semspace.replication.landauer.numbers import read_times
 
 PEOPLE = DATA / "people"
+STS_PARTS = {
+    "all": slice(None),
+    "odd rows": slice(0, None, 2),
+    "even rows": slice(1, None, 2),
+    "captions": slice(625),
+    "forums": slice(625, 1000),
+    "news": slice(1000, None),
+}
 
 
-def similarity(vectors, sheet, a, b, **contexts):
-    return semspace.score(vectors, sheet, a=a, b=b, **contexts)["similarity"]
+def similarity(vectors, sheet, a, b, **options):
+    return semspace.score(vectors, sheet, a=a, b=b, **options)["similarity"]
 
 
 def priming(name, vectors):
@@ -48,13 +56,40 @@ def lee(name, vectors):
     documents = read_text(PEOPLE / "lee-documents.txt").splitlines()
     ratings, pairs = np.loadtxt(PEOPLE / "lee-similarities.txt"), np.triu_indices(len(documents), 1)
     sheet = {"a": [documents[i] for i in pairs[0]], "b": [documents[j] for j in pairs[1]]}
-    found, plain = (
-        pearson(similarity(s, sheet, "a", "b"), ratings[pairs])
-        for s in (vectors, overlap_space(vectors, documents, weighted=True))
+    for measure, target in {"cosine": 0.70, "overlap": None, "hybrid": 0.72, "mean-cosine": None}.items():
+        found = pearson(similarity(vectors, sheet, "a", "b", measure=measure), ratings[pairs])
+        report(f"{name}: Lee documents, {measure}, Pearson", found, at_least=target)
+
+
+def sentences(name, vectors):
+    sheet = read_sheet(PEOPLE / "stsb-dev.csv", header=False)
+    a, b, rating = sheet.header
+    ratings = sheet.numbers(rating)
+    pairs = {"a": sheet.column(a), "b": sheet.column(b)}
+    cosine, overlap, hybrid = (
+        similarity(vectors, pairs, "a", "b", measure=measure) for measure in ("cosine", "overlap", "hybrid")
     )
-    report(
-        f"{name}: Lee documents, Pearson", found, at_least=0.70, detail=f"weighted word overlap {plain:.3f}"
-    )
+    for part, rows in STS_PARTS.items():
+        plain, found = (spearman(values[rows], ratings[rows]) for values in (overlap, hybrid))
+        detail = f"cosine {spearman(cosine[rows], ratings[rows]):.3f}; overlap {plain:.3f}"
+        target = 0.80 if part == "all" else plain
+        report(f"{name}: STS-B, {part}, hybrid, Spearman", found, at_least=target, detail=detail)
+
+
+def length(name, vectors):
+    """Long articles against random tenths of their sentences, in standard deviations over the articles."""
+    corpus, rng = vectors.corpus, np.random.default_rng(0)
+    longest = np.argsort(np.diff(corpus.offsets[corpus.first_passages]))[-2000::5]
+    wholes = [corpus.document_text(number) for number in longest]
+    parts = [segments(text, "sentence") for text in wholes]
+    texts = wholes + [" ".join(rng.choice(own, len(own) // 10 + 1, replace=False)) for own in parts]
+    figures = {"place on an axis": semspace.axis(vectors, "war", "peace", texts)["position"]}
+    for measure in ("cosine", "mean-cosine"):
+        scored = semspace.score(vectors, {"a": texts}, against="war army battle", measure=measure)
+        figures[measure] = scored["similarity"]
+    for figure, values in figures.items():
+        whole, tenth = np.reshape(values, (2, -1))
+        report(f"{name}: a tenth's shift in {figure}", np.mean(tenth - whole) / whole.std())
 
 
 def raw_c(name, vectors):
@@ -119,5 +154,5 @@ if __name__ == "__main__":
         else (space(m, "wikipedia-40m") for m in ("lsa", "words"))
     )
     for vectors in spaces:
-        for study in (priming, lee, raw_c, senses, clear, digits):
+        for study in (priming, lee, sentences, length, raw_c, senses, clear, digits):
             study(vectors.model, vectors)

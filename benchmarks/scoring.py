@@ -49,3 +49,5 @@ if __name__ == "__main__":
         report(
             f"{ROWS:,} pairs of {name}: times faster than gensim", theirs / ours, at_least=5, detail=detail
         )
+        hybrid = fastest(lambda sheet=sheet: semspace.score(vectors, sheet, measure="hybrid"), 2)
+        report(f"{ROWS:,} pairs of {name}: hybrid's time over the cosine's", hybrid / ours, at_most=2)

@@ -34,6 +34,19 @@ def test_the_parts_add_up_to_the_scores(records, options):
     assert len(set(table["word_a"])) == len(set(table["word_b"])) == len(table) == table.extras["matches"]
 
 
+def test_the_commands_take_texts(records, tmp_path, capsys):
+    from semspace.cli import main
+
+    path, plot = str(tmp_path / "s"), tmp_path / "matches.svg"
+    space = semspace.build(records, id="id", dims=5, output=path)
+    main(["explain", path, "the doctor sails", "a nurse sailing", "--plot", str(plot)])
+    assert "stem" in capsys.readouterr().out
+    assert plot.exists()
+    main(["similarity", path, records[0]["id"], records[4]["id"], "--documents", "--measure", "overlap"])
+    expected = space.similarity(records[0]["text"], records[4]["text"], measure="overlap")
+    assert f"{expected:.4f}" in capsys.readouterr().out
+
+
 def test_texts_with_nothing_in_common_have_no_rows(vectors):
     table = semspace.explain(vectors, "zebra okapi", "w3")
     assert (len(table), table.extras["similarity"], table.extras["overlap"]) == (0, None, 0)

@@ -67,3 +67,15 @@ def test_a_file_of_vectors_says_what_it_cannot_carry(records, tmp_path):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         semspace.export(imported, tmp_path / "b.txt")
+
+
+@pytest.mark.parametrize("name", ["v.txt", "v.bin", "v.csv"])
+def test_phrases_are_found_again_on_import(records, name, tmp_path):
+    texts = [
+        f"{record['text']} New York" if n % 4 == 0 else record["text"] for n, record in enumerate(records)
+    ]
+    space = semspace.build(texts, dims=4, phrases=True)
+    assert "new york" in space.words.keys
+    semspace.export(space, tmp_path / name)
+    again = semspace.import_vectors(tmp_path / name)
+    assert again.similarity("New York", "ship") == pytest.approx(space.similarity("New York", "ship"))

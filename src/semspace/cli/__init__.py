@@ -22,7 +22,7 @@ COMMANDS: dict[str, dict[str, tuple[str | None, str]]] = {
         "info": ("info:info", "Say what a space is and how it was made."),
         "index": ("index:index", "Add an index for approximate neighbours among millions of words."),
         "import": ("exchange:import_", "Make a space from word2vec, GloVe, fastText or LSAfun vectors."),
-        "export": ("exchange:export", "Write a space's word vectors, without its text."),
+        "export": ("exchange:export", "Write a space without its text, or its word vectors."),
     },
     "Words and texts": {
         "neighbors": ("questions:neighbors", "The words nearest to a word or a text."),
@@ -52,7 +52,7 @@ COMMANDS: dict[str, dict[str, tuple[str | None, str]]] = {
         "replicate": (None, "Run a paper's studies again."),
     },
     "Evidence": {
-        "explain": ("evidence:explain", "The contexts and passages behind a similarity."),
+        "explain": ("evidence:explain", "Why two words or two texts are alike."),
         "concordance": ("evidence:concordance", "A word's uses, in their context."),
         "interval": ("evidence:interval", "How far a similarity or a list of neighbours can be trusted."),
         "change": ("evidence:change", "The words whose use differs between periods or groups."),

@@ -41,7 +41,8 @@ def export(
     Parameters
     ----------
     output
-        .txt or .vec for word2vec text, .bin for binary; .csv, .tsv, .xlsx, .parquet or .jsonl for a table.
+        .space for a space that keeps every score of words and texts. For the vectors alone: .txt or .vec
+        for word2vec text, .bin for binary; .csv, .tsv, .xlsx, .parquet or .jsonl for a table.
         Add .gz to compress.
     """
     with progress_bar() as progress:

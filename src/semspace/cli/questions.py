@@ -61,17 +61,20 @@ def similarity(
     documents
         A and B are the ids of documents in the space.
     """
-    from ..steps.compare.measures import find_measure
+    from ..spaces.texts import TEXT_MEASURES, find_text_measure
 
-    items: list[Any] = [*map(space.document_vector, (a, b))] if documents else [a, b]
+    measure = find_text_measure(options.get("measure", "cosine"))
+    items: list[Any] = [a, b]
+    if documents and measure.name in TEXT_MEASURES:
+        items = [space.corpus.document_text(space.corpus.document(id)) for id in items]
+    elif documents:
+        items = [space.document_vector(id) for id in items]
     if context is not None:
         if documents:
             raise SemspaceError("--context colours a word and not a document; leave out --documents")
         items[0] = semspace.in_context(space, a, context)
     value = space.similarity(*items, **options)
-    return semspace.Table(
-        {"a": [a], "b": [b], find_measure(options.get("measure", "cosine")).column: [value]}
-    )
+    return semspace.Table({"a": [a], "b": [b], measure.column: [value]})
 
 
 @adapts("Space.odd_one_out")

@@ -104,8 +104,8 @@ def export(
                 file.write(chunk)
     if lost := losses(space):
         warn(
-            f"a file of vectors cannot carry {'; '.join(lost)}. Words keep their cosines, but texts will get "
-            "other scores; to keep those too, export to a name that ends in .space"
+            f"a file of vectors cannot carry {', or '.join(lost)}. Words keep their cosines, but texts will "
+            "get other scores; to keep those too, export to a name that ends in .space"
         )
     return len(rows)
 

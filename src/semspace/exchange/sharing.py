@@ -40,6 +40,7 @@ def losses(space: Space) -> list[str]:
         "the rule for adding up a text": not space.text_rule.is_linear,
         "the words' frequencies": space.frequencies is not None,
         "the other forms that find each word": analyser.stem or analyser.lemmas,
+        "the joining of phrases within a longer text": bool(analyser.phrases),
         "the stop words": bool(analyser.stop_words),
     }
     return [name for name, is_lost in lost.items() if is_lost]

@@ -40,11 +40,22 @@ def _legend(figure: "Figure") -> None:
 
 
 def explain_plot(table: Table) -> "Figure":
-    """Each shared context's share."""
+    """Each shared context's share; for two texts, what each pair of words adds to the overlap and cosine."""
     table, about = table[:MOST_ROWS], table.extras
+    if "match" in table:
+        return _matches_plot(table)
     title = f"Contexts shared by “{_short(about['a'], 18)}” and “{_short(about['b'], 18)}”"
     figure, axes, places = _rows(table["context"], title, "share of the similarity of their counts (%)")
     axes.barh(places, 100 * np.asarray(table["share"]), color=BLUE)
+    return figure
+
+
+def _matches_plot(table: Table) -> "Figure":
+    labels = [row.word_a if row.match == "word" else f"{row.word_a} / {row.word_b}" for row in table]
+    figure, axes, places = _rows(labels, "Words that match", "part of the two texts' similarity")
+    for shift, name, color in ((-0.2, "overlap", BLUE), (0.2, "cosine", GREY)):
+        axes.barh(places + shift, table[name], height=0.4, color=color, label=name)
+    axes.legend(frameon=False)
     return figure
 
 

@@ -268,7 +268,7 @@ class WordVectors(SavedSpace):
         >>> space.similarity(space.document_vector("3"), "ship") > 0.9
         True
         """
-        return self.embed([self.corpus.document_text(self.corpus.document(id))])[0]
+        return self.embed([self.corpus.document_text(self.corpus.document(id))], as_texts=True)[0]
 
     def unknown(self, text: str) -> SemspaceError:
         """The error for a word or text that has no vector, saying why."""

@@ -58,6 +58,26 @@ function contexts(a, b) {
   return answer(question, render, "Reading the passages…");
 }
 
+function matches(a, b) {
+  const question = new Question("explain", { a, b });
+  const columns = [
+    { key: "word_a", label: "In the first" },
+    { key: "word_b", label: "In the second" },
+    { key: "match", label: "Matched by" },
+    { key: "similarity", label: "Similarity", show: (value) => decimal(value) },
+  ];
+  return answer(question, ({ rows, overlap }) =>
+    rows.length
+      ? card(
+          "Which words match?",
+          downloads(question),
+          table(rows, columns),
+          hint(`By their shared words alone, the two score ${decimal(overlap)}.`),
+        )
+      : empty("No word of one matches a word of the other."),
+  );
+}
+
 export default {
   id: "evidence",
   title: "Compare",
@@ -80,7 +100,7 @@ export default {
             `Similarity ${decimal(row.similarity)}. Finding its interval…`,
           )
         : summary(plain, row),
-      space.can.has("explain") && (words ? contexts(a, b) : hint("Intervals and passages are given for single words.")),
+      space.can.has("explain") && (words ? contexts(a, b) : matches(a, b)),
     ]);
   },
 };
