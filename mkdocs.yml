@@ -59,6 +59,7 @@ nav:
       - exchange.md
   - Ask it:
       - questions.md
+      - texts.md
       - search.md
       - relations.md
       - evidence.md

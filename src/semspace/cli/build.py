@@ -47,4 +47,4 @@ def report(space: "Space", path: Path, seconds: float) -> None:
     if info["empty_passages"]:
         say(f"{info['empty_passages']:,} passages hold no words; they keep their places.")
     say(f"Built {path} ({space.model}, {info['dims']:,} dimensions) in {seconds:.1f} s.")
-    say("The space holds the corpus text. To share its vectors alone, use 'semspace export'.")
+    say("The space holds the corpus text. Share it without the text by 'semspace export SPACE OUT.space'.")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..corpus.corpus import Corpus
-from ..errors import at_least, checks_keywords
+from ..errors import SemspaceError, at_least, checks_keywords
 from ..spaces.retrieval.quotes import quote
 from ..spaces.space import Space
 from ..steps.compare.measures import best, paired
@@ -15,6 +15,7 @@ from ..steps.count.uses import positions_of, terms_of, windows
 from ..tables.table import Table
 
 PASSAGE_REACH = 40  # words each side, for a space that counts whole passages
+QUOTES = 3
 MOST_USES = 20_000
 
 
@@ -47,7 +48,7 @@ class Profile:
 
 
 @checks_keywords
-def explain(space: Space, a: str, b: str, *, n: int = 10, quotes: int = 3) -> Table:
+def explain(space: Space, a: str, b: str, *, n: int = 10, quotes: int | None = None) -> Table:
     """Why two words, or two texts, are alike.
 
     Parameters
@@ -59,7 +60,7 @@ def explain(space: Space, a: str, b: str, *, n: int = 10, quotes: int = 3) -> Ta
     n
         How many rows to give.
     quotes
-        For two words, how many of the contexts to give quotations for.
+        For two words, how many of the contexts to give quotations for. Default: 3.
 
     Returns
     -------
@@ -78,11 +79,14 @@ def explain(space: Space, a: str, b: str, *, n: int = 10, quotes: int = 3) -> Ta
     ['word', 'stem']
     """
     at_least(1, n=n)
-    at_least(0, quotes=quotes)
     if (space.bags([a, b]).total > 1).any():
         from .matches import explain_texts
 
+        if quotes:
+            raise SemspaceError("two texts are explained without quotations; leave out --quotes")
         return explain_texts(space, a, b, n)
+    quotes = QUOTES if quotes is None else quotes
+    at_least(0, quotes=quotes)
     corpus, similarity = space.corpus, space.similarity(*space.vectors[[space.row(a), space.row(b)]])
     reach = int(space.settings.get("window") or PASSAGE_REACH)
     positions = [positions_of(corpus, terms_of(corpus, word)) for word in (a, b)]

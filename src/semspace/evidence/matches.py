@@ -14,9 +14,8 @@ from ..tables.table import Table
 MOST_WORDS = 1000  # of each text's unshared words, from the heaviest, that look for a partner
 ABOVE_CHANCE = 95  # the percentile of random pairs of words that a match by meaning must reach
 NOTE = (
-    "Words with one stem match first. The others pair off from the highest cosine down, while that is above "
-    f"{ABOVE_CHANCE}% of random pairs. The column overlap sums to the texts' overlap. The column cosine is "
-    "only part of their cosine, to which every other pair of their words adds too."
+    "Words with one stem match first. Other content words pair off from the highest cosine down, while that "
+    f"is above {ABOVE_CHANCE}% of random pairs. The texts' cosine also owes something to every other pair."
 )
 
 
@@ -92,8 +91,13 @@ def explain_texts(space: Space, a: str, b: str, n: int) -> Table:
 
 
 def _by_meaning(space: Space, a: _Words, b: _Words, taken_a: np.ndarray, taken_b: np.ndarray) -> np.ndarray:
-    """2 x pairs: the places of the remaining words that pair off, each word once."""
-    left, right = a.heaviest(taken_a, MOST_WORDS), b.heaviest(taken_b, MOST_WORDS)
+    """2 x pairs: the places of the remaining content words that pair off, each word once."""
+
+    def candidates(words: _Words, taken: np.ndarray) -> np.ndarray:
+        empty = np.flatnonzero([name.lower() in space.stems.function_words for name in words.names])
+        return words.heaviest(np.concatenate([taken, empty]), MOST_WORDS)
+
+    left, right = candidates(a, taken_a), candidates(b, taken_b)
     cosines = unit(a.parts[left]) @ unit(b.parts[right]).T
     cosines = cosines.toarray() if space.is_sparse else cosines
     floor = Chance(space).word_threshold(ABOVE_CHANCE)

@@ -29,7 +29,7 @@ class SpaceTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
     """Texts to vectors, through a space that `fit` builds from them.
 
     X is texts, token lists, a column of texts, or a documents x terms matrix of counts. A text's vector is
-    Σ log(1 + f) · weight · word vector, scaled to length 1 if `normalize`, and all zeros if no word is known.
+    the weighted sum of its words', scaled to length 1 if `normalize`, and all zeros if no word is known.
     Counts always take the `lsa` model, and keep every column.
 
     Parameters

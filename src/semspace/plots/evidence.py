@@ -154,7 +154,7 @@ def axis_plot(table: Table) -> "Figure":
     if len(order) > MOST_ROWS:
         order = np.delete(order, np.s_[MOST_ROWS // 2 : -MOST_ROWS // 2])
     figure, axes, places = _rows(
-        [labels[row] for row in order], f"← {low}      {high} →", "cosine with the axis"
+        [labels[row] for row in order], f"← {low}      {high} →", "position on the axis"
     )
     axes.barh(places, positions[order], color=[BLUE if value > 0 else ORANGE for value in positions[order]])
     axes.axvline(0, color=GREY, linewidth=0.8)

@@ -34,7 +34,8 @@ class Stems:
         is_plain = not (analyser.stem or analyser.lemmas or analyser.tokens == "tagged")
         self._stemmer = Analyser(language=language, stem=is_plain and has_stemmer(language))
         self._is_folded = analyser.tokens != "given"
-        self.ignored = analyser.stop_words if counts is not None else function_words(language)
+        self.function_words = function_words(language)
+        self.ignored = analyser.stop_words if counts is not None else self.function_words
         self._counts: Counter[str] = Counter()
         if counts is not None:
             for stem, count in zip(self.of(space.words.keys), counts.tolist(), strict=True):

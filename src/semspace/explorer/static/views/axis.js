@@ -8,7 +8,7 @@ const COLUMNS = {
   id: { label: "Document", show: (id) => link(id, "document", { id }) },
   period: { label: "Group", show: (name) => h("span.whole-name", name) },
   documents: { label: "Documents" },
-  position: { label: "Position", show: (value) => decimal(value, 3) },
+  position: { label: "Position", show: (value) => decimal(value, 4) },
   low: { label: "95% interval", show: (low, row) => range(low, row, 3) },
 };
 
