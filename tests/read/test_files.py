@@ -167,7 +167,7 @@ def test_a_bomb_is_refused_before_it_is_parsed(monkeypatch):
     bomb, parsed = Upload("a.jsonl.gz", gzip.compress(b'{"a":1}\n' * 600_000)), []
     with pytest.raises(SemspaceError, match="over 200 times"):
         parsed.extend(files.byte_blocks(bomb))
-    assert sum(map(len, parsed)) <= 200 * len(bomb.data)
+    assert not parsed
 
 
 def test_json_as_programs_write_it():

@@ -21,6 +21,7 @@ BLOCK = 1 << 18  # small enough to stay in the processor's cache from reading to
 MAX_LINE = 64 << 20  # bytes in a row or record, and in plain text without any white space
 MAX_WHOLE = 512 << 20  # bytes in a file that is held in memory at once
 MAX_EXPANSION, FREE_EXPANSION = 200, 1 << 28  # past the second, a file may unpack to the first times its size
+_READ_AHEAD = 1 << 20  # bytes that a decompressor may have taken and not yet unpacked
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 _PACKED = re.compile(
     rb"(?P<gz>\x1f\x8b)|(?P<bz2>BZh[1-9](?:1AY|\x17rE))|(?P<xz>\xfd7zXZ)|(?P<zst>\(\xb5/\xfd|P\*M\x18)"
@@ -120,18 +121,24 @@ def _expanded(stream: IO[bytes], taken: Callable[[], int], name: str) -> Iterato
             return
         size += len(block)
         held.append(block)
-        if size <= MAX_EXPANSION * taken():
+        if size <= MAX_EXPANSION * (taken() - _READ_AHEAD):
             while held:
                 yield held.popleft()
-        elif size > FREE_EXPANSION:
-            raise SemspaceError(
-                f"{name} unpacks to over {MAX_EXPANSION} times its size, which real text does not; "
-                "if it is sound, unpack it first"
-            )
+        elif size > max(FREE_EXPANSION, MAX_EXPANSION * taken()):
+            raise _bomb(name)
+
+
+def _bomb(name: str) -> SemspaceError:
+    return SemspaceError(
+        f"{name} unpacks to over {MAX_EXPANSION} times its size, which real text does not; "
+        "if it is sound, unpack it first"
+    )
 
 
 def member_blocks(archive: ZipFile, member: ZipInfo, name: str) -> Iterator[bytes]:
     """The bytes of one file in a zip archive."""
+    if member.file_size > max(FREE_EXPANSION, MAX_EXPANSION * member.compress_size):
+        raise _bomb(name)
     try:
         stream = archive.open(member)
     except (BadZipFile, NotImplementedError, RuntimeError) as error:  # the last is for a password

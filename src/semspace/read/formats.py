@@ -65,7 +65,8 @@ class Input:
 
 def read_documents(file: files.File, label: str, prefix: str, reading: Reading) -> Iterable[Document]:
     """The extension names the format. Under any other, or none, the first bytes tell it."""
-    source = Input(file, label, prefix, *files.peek(files.byte_blocks(file)))
+    first, blocks = files.peek(files.byte_blocks(file))
+    source = Input(file, label, prefix, first, blocks)
     suffix = files.suffix_of(file)
     if not suffix and source.first.startswith((*WORKBOOK_MARKS, PARQUET_MARK)):
         return _table(source, reading)
