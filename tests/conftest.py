@@ -1,5 +1,6 @@
 import json
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,6 +37,19 @@ def shared_data():
     if not (folder := os.environ.get("SEMSPACE_DATA")) or not Path(folder).is_dir():
         pytest.skip("SEMSPACE_DATA does not name a folder")
     return Path(folder)
+
+
+@pytest.fixture
+def symlink():
+    """Makes a symbolic link, or skips the test where that takes a privilege, as on Windows."""
+
+    def make(link, target):
+        with suppress(OSError):
+            link.symlink_to(target, target_is_directory=Path(target).is_dir())
+        if not link.is_symlink():
+            pytest.skip("symbolic links cannot be made here")
+
+    return make
 
 
 @pytest.fixture(scope="session")

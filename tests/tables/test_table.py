@@ -1,6 +1,7 @@
 import csv
 import datetime
 import json
+import os
 import pickle
 
 import numpy as np
@@ -95,7 +96,7 @@ def test_parquet_takes_a_column_of_mixed_kinds(tmp_path):
 
 def test_output_refuses_bad_targets_and_inputs(tmp_path, table):
     (source := tmp_path / "in.csv").write_text("mine")
-    (tmp_path / "link.csv").symlink_to(source)
+    os.link(source, tmp_path / "link.csv")
     for name, message in {
         "link.csv": "is an input",
         "a.doc": "end its name in",
