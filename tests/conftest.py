@@ -39,17 +39,18 @@ def shared_data():
     return Path(folder)
 
 
-@pytest.fixture
-def symlink():
-    """Makes a symbolic link, or skips the test where that takes a privilege, as on Windows."""
+@pytest.fixture(autouse=os.name == "nt")
+def links_or_skip(monkeypatch):
+    """On Windows a symbolic link takes a privilege. Without it, a test that makes one is skipped."""
+    symlink_to = Path.symlink_to
 
     def make(link, target):
         with suppress(OSError):
-            link.symlink_to(target, target_is_directory=Path(target).is_dir())
+            symlink_to(link, target, target_is_directory=(link.parent / target).is_dir())
         if not link.is_symlink():
             pytest.skip("symbolic links cannot be made here")
 
-    return make
+    monkeypatch.setattr(Path, "symlink_to", make)
 
 
 @pytest.fixture(scope="session")

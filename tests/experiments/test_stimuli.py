@@ -26,8 +26,9 @@ def test_select_finds_exactly_the_words_that_fit(lsa, low, factor, letters):
 
 
 def test_any_space(any_space, topics):
+    loose = {"letters_within": LOOSE["letters_within"]} if any_space.frequencies is None else LOOSE
     table = semspace.select(
-        any_space, ["doctor", "nurse", "zzz"], low=0.3, n=3, pool=topics["medicine"], **LOOSE
+        any_space, ["doctor", "nurse", "zzz"], low=0.3, n=3, pool=topics["medicine"], **loose
     )
     words = table["word"][:6]
     assert len(set(words) - {"doctor", "nurse", None}) == 6
@@ -70,7 +71,17 @@ def test_refusals(lsa, targets, options, message):
 
 def test_a_column_from_pandas_may_have_gaps(compass):
     words = ["east", float("nan"), None]
-    chosen = semspace.select(compass, words, n=1, frequency_within=100, pool=["west", None])
+    chosen = semspace.select(compass, words, n=1, pool=["west", None])
     assert chosen["word"] == ["west", None, None]
     assert chosen["note"] == [None, "an empty cell", "an empty cell"]
     assert semspace.norms(compass, words)["neighbors"] == [4, None, None]
+
+
+def test_the_order_of_imported_vectors_is_not_taken_for_frequency():
+    words = ["aaa", *(f"filler{letter}" for letter in "abcdefgh"), "zzz"]
+    space = semspace.import_vectors(dict(zip(words, np.eye(10), strict=True)))
+    with pytest.warns(semspace.SemspaceWarning, match="on length alone"):
+        [row] = semspace.select(space, "aaa", n=1)
+    assert (row.word, row.frequency) == ("zzz", None)
+    with pytest.raises(semspace.SemspaceError, match="no frequencies"):
+        semspace.select(space, "aaa", frequency_within=3)

@@ -37,7 +37,7 @@ def select(
 ) -> Table:
     """Choose words within a band of similarity to each target, matched on frequency and length.
 
-    Imported vectors are matched on their rank, which by Zipf's law is inverse to frequency.
+    Imported vectors have no frequencies, so their words are matched on length alone.
 
     Parameters
     ----------
@@ -82,6 +82,8 @@ def select(
     at_least(0, letters_within=letters_within)
     if not -1 <= low < high <= 1:
         raise SemspaceError(f"a band needs -1 ≤ low < high ≤ 1, not {low:g} to {high:g}")
+    if space.frequencies is None:
+        refuse_unused(select, "where the vectors have no frequencies", frequency_within=frequency_within)
     if sheet is not None:
         if not isinstance(match, str | None):
             raise SemspaceError("with --sheet, --match names one of its columns")
@@ -113,7 +115,12 @@ def select(
         named = {"target": targets[place], "match": models[place]}
         rows += [named | row for row in chosen or [{"note": note}]]
     if short:
-        warn(f"fewer than {n} for {some(short)}; widen the band, --frequency-within or --letters-within")
+        limits = "the band" if space.frequencies is None else "the band, --frequency-within"
+        warn(f"fewer than {n} for {some(short)}; widen {limits} or --letters-within")
+    if space.frequencies is None:
+        warn(
+            "these vectors have no frequencies, so words are matched on length alone; --pool can narrow them"
+        )
     table = Table.from_rows(rows, [name for name in _COLUMNS if name != "match" or match is not None])
     words = space.find([word or "" for word in table["word"]])
     table.columns["similarity"] = np.array(table["similarity"], np.float32)
@@ -175,7 +182,7 @@ class _Candidates:
         if space.analyser.tokens == "tagged":
             names = [name.rpartition("/")[0] for name in names]
         self._letters = np.fromiter(map(len, names), np.int64, len(names))
-        counts = 1 / np.arange(1, len(names) + 1) if space.frequencies is None else space.frequencies
+        counts = np.ones(len(names)) if space.frequencies is None else space.frequencies
         self._logs = np.log(np.where(counts > 0, counts, 0.5))
         if pool is None:
             self._free = np.fromiter(map(is_spelled, names), bool, len(names))
