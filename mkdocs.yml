@@ -56,6 +56,7 @@ nav:
       - words.md
       - dimensions.md
       - scale.md
+      - storage.md
       - exchange.md
   - Ask it:
       - questions.md

@@ -1,9 +1,11 @@
 """A writer destroys only what it wrote, keeps private text private, and leaves nothing behind."""
 
+import gc
 import os
 import stat
 import subprocess
 import sys
+import warnings
 
 import numpy as np
 import psutil
@@ -133,6 +135,26 @@ def test_the_next_writer_clears_what_a_stopped_rebuild_left(tmp_path):
     assert len(holding(folder, b"password is swordfish")) == 2
     space.remove("c")
     assert not holding(folder, b"swordfish")
+
+
+def test_removed_text_is_gone_once_an_earlier_reader_closes(tmp_path):
+    space = build(tmp_path / "s.space")
+    reader = semspace.load(space.path)
+    with warnings.catch_warnings(action="ignore"):  # Windows keeps the files until then, and says so
+        space.remove("c")
+    assert reader.corpus.document_text(2) == TEXTS["c"]
+    del reader
+    gc.collect()
+    assert not holding(tmp_path, b"swordfish")
+
+
+def test_a_killed_build_in_memory_leaves_nothing_for_long(tmp_path):
+    spill = "from semspace._runtime.memory import Scratch, np, os; kept = Scratch().spill(np.ones(3))"
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    subprocess.run([sys.executable, "-c", f"{spill}; os._exit(9)"], env=environment)
+    assert list(tmp_path.rglob("*.npy"))
+    subprocess.run([sys.executable, "-c", spill], env=environment, check=True)
+    assert not os.listdir(tmp_path)
 
 
 @posix_only

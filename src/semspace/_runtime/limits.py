@@ -21,7 +21,7 @@ def _groups(controller: str, root: Path) -> tuple[Path, ...]:
 
     Version 1 has a tree for each controller. Version 2 has one tree, whose controller's name is empty.
     """
-    own = {}
+    own: dict[str, PurePosixPath] = {}
     for line in _text(root / "proc/self/cgroup").splitlines():
         _, names, group = line.split(":", 2)
         own |= dict.fromkeys(names.split(","), PurePosixPath(group))

@@ -1,10 +1,7 @@
 """Where a job's large arrays live: in memory while the budget lasts, then in files."""
 
-import atexit
 import os
 import re
-import shutil
-import tempfile
 import weakref
 from dataclasses import replace
 from math import prod
@@ -17,6 +14,7 @@ from numpy.typing import DTypeLike
 from ..errors import SemspaceError
 from .disk import DiskArray, Stored, TemporaryFile, write_header
 from .limits import memory_limit
+from .workfolders import temporary_folder
 
 INTERPRETER = 120_000_000  # Python and its libraries, which count against the budget of a command
 BASELINE = 300_000_000  # those, the compiled kernels and the blocks in flight
@@ -56,7 +54,6 @@ class Scratch:
     def __init__(self, memory: int | str | None = None, folder: Path | None = None) -> None:
         self.memory = default_memory() if memory is None else parse_size(memory)
         self.folder = folder
-        self._temporary: str | None = None
         self._held: dict[int, int] = {}
         self._process = psutil.Process()
         self._before = self._process.memory_info().rss - INTERPRETER  # the caller's own data is not ours
@@ -117,12 +114,7 @@ class Scratch:
 
     def place(self) -> Path:
         """The folder that files go to."""
-        if self.folder:
-            return self.folder
-        if not self._temporary:
-            self._temporary = tempfile.mkdtemp(prefix="semspace-")
-            atexit.register(shutil.rmtree, self._temporary, ignore_errors=True)
-        return Path(self._temporary)
+        return self.folder or temporary_folder(os.getpid())
 
     def _charge(self, array: np.ndarray) -> np.ndarray:
         self._held[id(array)] = array.nbytes

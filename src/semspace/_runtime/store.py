@@ -7,7 +7,6 @@ Before it starts, a save lists the old files and the new in a journal. Only thos
 
 import os
 import shutil
-import sys
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -35,11 +34,12 @@ from .checksums import Damage, MappedArray, SavedArray, SavedFile, file_checksum
 from .disk import HEADER, DiskArray, Stored, write_array
 from .manifest import FORMAT_VERSION, MANIFEST, is_space, named_files
 from .permissions import Access, Permissions
-from .system import delete
+from .system import delete, flush, replace
 from .workfolders import LOCK, WorkFolder, clear_abandoned
 
 __all__ = [
     "FORMAT_VERSION",
+    "JOURNAL",
     "MANIFEST",
     "Arrays",
     "Damage",
@@ -164,17 +164,9 @@ def _write_into(folder: Path, manifest: Mapping[str, Any], arrays: Mapping[str, 
     }
     with _new_file(draft, permissions.of_file(MANIFEST), sync):
         draft.write_bytes(manifests.encode(manifest, listed))
-    draft.replace(folder / MANIFEST)
-    if sync and sys.platform != "win32":  # the rename must reach the disk before the old files go
-        _flush(folder)
-
-
-def _flush(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+    replace(draft, folder / MANIFEST)
+    if sync:  # the rename must reach the disk before the old files go
+        flush(folder)
 
 
 @contextmanager
@@ -182,7 +174,7 @@ def _new_file(file: Path, access: Access, sync: bool) -> Iterator[None]:
     access.create(file)
     yield
     if sync:
-        _flush(file)
+        flush(file)
     access.give(file)
 
 
@@ -192,6 +184,7 @@ def _place(array: Stored, file: Path, access: Access, sync: bool) -> bytes:
     A saved file keeps the checksums that it had, so that damage to it is never recorded as sound.
     """
     if isinstance(array, DiskArray) and not isinstance(array, MappedArray) and array.is_whole_file():
+        access.give(array.path)  # first, since a link shares them
         try:
             os.link(array.path, file)
         except OSError:
@@ -199,8 +192,7 @@ def _place(array: Stored, file: Path, access: Access, sync: bool) -> bytes:
                 shutil.copyfile(array.path, file)
         else:
             if sync:
-                _flush(file)
-            access.give(file)
+                flush(file)
         if isinstance(array, SavedArray) and array.file.checksums is not None:
             return array.file.checksums
     else:

@@ -1,10 +1,12 @@
-"""Mapping and deleting files, in ways that behave alike on Linux, macOS and Windows."""
+"""Mapping, replacing and deleting files, in ways that behave alike on Linux, macOS and Windows."""
 
 import ctypes
+import errno
 import mmap
 import os
 import stat
 import sys
+import time
 import weakref
 from contextlib import suppress
 from pathlib import Path
@@ -79,6 +81,30 @@ def map_bytes(path: Path, start: int, stop: int) -> np.ndarray:
         return _map(path, start - skip, stop - start + skip, writable=True)[skip:]
     except OSError:
         return _map(path, start - skip, stop - start + skip, writable=False)[skip:]
+
+
+def flush(path: Path) -> None:
+    """Wait until a file, or a folder's list of names, is on the disk."""
+    if sys.platform == "win32" and (path.is_dir() or not os.access(path, os.W_OK)):
+        return  # Windows flushes only what it can open for writing
+    descriptor = os.open(path, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # some network disks cannot flush a folder
+            raise
+    finally:
+        os.close(descriptor)
+
+
+def replace(source: Path, target: Path) -> None:
+    """Rename over a file. Windows refuses for as long as anyone is reading it, so there it waits a little."""
+    for _ in range(20 if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(0.1)
+    source.replace(target)
 
 
 def delete(path: Path) -> bool:

@@ -1,11 +1,14 @@
 """The hidden folders that writers work in. Each holds a mark, and only a marked folder is ever deleted."""
 
+import atexit
 import gc
 import os
 import re
 import sys
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import count
 from pathlib import Path
 
@@ -15,6 +18,7 @@ from .system import delete
 
 LOCK = ".lock"
 MARK = ".semspace-work"
+TEMPORARY = "semspace-"
 JOBS = ("build", "save", "update")
 
 
@@ -35,7 +39,7 @@ class WorkFolder:
     def __init__(self, path: Path) -> None:
         from filelock import FileLock
 
-        self.path, self._lock = path, FileLock(path / LOCK)
+        self.path, self._lock = path, FileLock(path / LOCK, thread_local=False)
 
     @classmethod
     def make(cls, space: Path, job: str) -> "WorkFolder":
@@ -78,7 +82,8 @@ class WorkFolder:
         """The mark goes last, so that the next writer still knows whatever could not be deleted."""
         with suppress(OSError):
             is_empty = self.empty()
-            self.release()  # Windows cannot delete a lock that is held
+            if sys.platform == "win32":
+                self.release()  # or the lock could not be deleted
             if is_empty:
                 delete(self.path / LOCK)
                 delete(self.path / MARK)
@@ -95,7 +100,27 @@ def _work_folders(space: Path) -> Iterator[Path]:
 
 def clear_abandoned(space: Path) -> None:
     """Delete the folders of a space's stopped writers, since they hold its text."""
-    for path in filter(_is_ours, _work_folders(space)):
+    _clear(_work_folders(space))
+
+
+@cache
+def temporary_folder(process: int) -> Path:
+    """That process's private folder, for work on no saved space. Making it clears those of killed ones."""
+    _clear(Path(tempfile.gettempdir()).glob(f"{TEMPORARY}*"))
+    work = WorkFolder(Path(tempfile.mkdtemp(prefix=TEMPORARY)))
+    work.claim()
+    (work.path / MARK).touch()
+
+    @atexit.register
+    def discard() -> None:
+        if os.getpid() == process:  # and not a fork of it
+            work.discard()
+
+    return work.path
+
+
+def _clear(folders: Iterable[Path]) -> None:
+    for path in filter(_is_ours, folders):
         with suppress(OSError):
             if (folder := WorkFolder(path)).claim():
                 folder.discard()

@@ -26,7 +26,7 @@ def job_key(settings: object, inputs: object, others: Iterable[Path]) -> str:
 def _clear(work: WorkFolder, key: str | None) -> bool:
     """Delete all but the finished stages of the job `key`. True if another job's stages went."""
     stale = [path for path in work.contents() if not path.name.startswith(f"{key}.")]
-    stages = [path for path in stale if path.is_dir()]
+    stages = [path for path in stale if path.is_dir() and not path.name.startswith(".")]
     for path in stale:
         delete(path)
     return bool(stages)

@@ -13,7 +13,7 @@ from ..._runtime.memory import Scratch
 from ..._runtime.progress import Progress, silent
 from ..._runtime.workers import Workers
 from ..._runtime.workfolders import WorkFolder
-from ...errors import SemspaceError
+from ...errors import SemspaceError, warn
 from ..saved import SavedSpace, check_format_1
 
 S = TypeVar("S", bound=SavedSpace)
@@ -64,6 +64,11 @@ def update(
                 space.become(*store.read(space.path))
             finally:
                 work.discard()
+        if (space.path / store.JOURNAL).exists():
+            warn(
+                f"The old files of {space.path} are still open, in a program or in a space loaded earlier. "
+                "They go, with any removed text, when that is closed."
+            )
         return report
 
 
