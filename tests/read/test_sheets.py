@@ -1,5 +1,6 @@
 import csv
 import io
+import zipfile
 
 import numpy as np
 import openpyxl
@@ -161,6 +162,8 @@ def test_the_users_cells_and_columns_are_kept():
         ("a.csv", ["Satz", "Er weiß, dass sie geht", "Wir sehen, was kommt", "Nein, danke"]),
         ("a.csv", ["Zeit", "1,5", "2,25", "NA"]),
         ("a.csv", ["Reply", "First this; then that", "Yes; no"]),
+        ("a.csv", ["Satz", "Er weiß,dass sie geht", "Wir sehen,was kommt"]),
+        ("a.csv", ["Er weiß, dass sie geht", "Wir sehen, was kommt"]),
         ("a.tsv", ["colours", "red,green", "blue,grey"]),
         ("a.tsv", ["Well, what then", "Yes, it is", "No, not ever"]),
         ("pasted", ["Well, what then", "Yes, it is, I think", "No, not ever"]),
@@ -211,3 +214,32 @@ def test_total_is_a_word_too(text):
 def test_records_that_share_no_keys_are_no_table():
     with pytest.raises(SemspaceError, match="3,000 different keys"):
         read_sheet([{f"k{number}": 1} for number in range(3000)])
+
+
+def test_a_title_of_one_word_is_still_a_title():
+    assert sheet_of("Speeches\nyear,speech\n1990,we the people\n1991,my friends\n").header == [
+        "year",
+        "speech",
+    ]
+
+
+@pytest.mark.parametrize("text", ['"x"\n"1" "a cat"\n"2" "a dog"\n', "x\n1\ta cat\n2\ta dog\n"])
+def test_one_column_that_r_wrote(text):
+    assert sheet_of(text).column("x") == ["a cat", "a dog"]
+
+
+def test_a_far_off_cell_in_ods():
+    def row(text, gap=""):
+        cell = f'<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>'
+        return f"<table:table-row>{gap}{cell}</table:table-row>"
+
+    gap = '<table:table-cell table:number-columns-repeated="16000"/>'
+    empty = f'<table:table-row table:number-rows-repeated="1000000">{gap}</table:table-row>'
+    table = f'<table:table table:name="S">{row("a")}{row("sun")}{empty}{row("note", gap)}</table:table>'
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest/>")
+        book.writestr("content.xml", f"<office:document-content>{table}</office:document-content>")
+    sheet = read_sheet(Upload("a.ods", buffer.getvalue()), columns=["a"])
+    assert sheet.cells == [["sun", None], [None, "note"]]

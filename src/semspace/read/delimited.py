@@ -19,7 +19,7 @@ SEPARATORS = "\t;,|"  # in order of trust: a tab is seldom part of a cell, and a
 _NO_SEPARATOR = "\x1f"
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 200, 1 << 20
 _MAX_CELL_LINES = 1_000_000
-_SPACED_NAMES = re.compile(r'"[^"]*"(?: "[^"]*")+\n')  # R's default header
+_SPACED_NAMES = re.compile(r'"[^"]*"(?:(?: "[^"]*")+\n|\n"1" )')  # as R writes by default
 _HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 
 
@@ -38,7 +38,7 @@ def delimited_rows(
         separator, sample[0] = hint[1], "\n"
     elif not sample or is_name(sample[0]):
         separator = _NO_SEPARATOR
-    elif _SPACED_NAMES.fullmatch(sample[0]):
+    elif _SPACED_NAMES.match("".join(sample[:2])):
         separator = " "
     else:
         separator = max(SEPARATORS + _NO_SEPARATOR, key=lambda candidate: _fit(sample, candidate))
@@ -60,18 +60,26 @@ def _is_punctuation(sample: list[str], mark: str, is_name: Callable[[str], bool]
     split = [row for row in rows if len(row) > 1]
     if not split or any(is_name(cell) and len(cell.strip()) > 1 for cell in split[0]):
         return False
-    has_heading = len(rows[0]) == 1
-    if has_heading and all(is_number(line) or is_missing(line) for line in lines[1:]):
-        return True
-    if any(2 * sum(is_number(row[place]) for row in split) > len(split) for place in (0, -1)):
-        return False
     text = "\n".join(lines)
-    if 2 * text.count(f"{mark} ") <= text.count(mark):  # punctuation has a space after it
-        return has_heading and tabs
-    is_prose = 2 * sum(any(" " in cell.strip() for cell in row) for row in split) >= len(split)
-    if has_heading:
-        return tabs or is_prose or sample[1].strip() != ""
-    return is_prose and (tabs or len(set(map(len, rows))) > 1)
+    is_spaced = 2 * text.count(f"{mark} ") > text.count(mark)  # as punctuation is
+    is_prose = _most(any(" " in cell.strip() for cell in row) for row in split)
+    numeric = [place for place in (0, -1) if _most(is_number(row[place]) for row in split[1:])]
+    if len(rows[0]) > 1:
+        is_ragged = len(set(map(len, rows))) > 1
+        are_sentences = _most(" " in row[0] and row[0][0].isupper() and row[1][:1].islower() for row in split)
+        return is_spaced and is_prose and not numeric and (tabs or is_ragged or are_sentences)
+    # The first line is the one column's name, or else a title above a table.
+    if all(is_number(line) or is_missing(line) for line in lines[1:]):
+        return True
+    is_joined = sample[1].strip() != ""
+    if is_joined and " " not in lines[0] and is_prose and all(is_number(split[0][at]) for at in numeric):
+        return is_spaced or not numeric
+    return not numeric and (tabs or (is_spaced and (is_prose or is_joined)))
+
+
+def _most(truths: Iterable[bool]) -> bool:
+    counts = Counter(truths)
+    return counts[True] >= max(counts[False], 1)
 
 
 def _lacks_first_name(sample: list[str], separator: str) -> bool:
@@ -86,7 +94,9 @@ def _lacks_first_name(sample: list[str], separator: str) -> bool:
     if all(line.startswith('"') for line in sample[:2]) and (len(header) > 1 or body[0][0] == "1"):
         return True
     # Without quote marks, a comma too many or a title would look the same.
-    return separator != "," and len(header) > 1 and (body[0][0] == "1" or is_number(body[0][-1]))
+    if separator == "," or (len(header) == 1 and " " in header[0]):
+        return False
+    return [row[0] for row in body[:2]] == ["1", "2"] or (len(header) > 1 and is_number(body[0][-1]))
 
 
 def _doubled_quotes(line: str) -> str:

@@ -23,6 +23,10 @@ _LAST_ROW = re.compile(rb' r="[A-Z]*(\d{1,9})"')
 _CELL = re.compile(rb'<(?:\w+:)?c\b[^>]*? r="([A-Z]{1,3})(\d{1,9})"')
 _EMPTY_CELL = re.compile(rb"<(?:\w+:)?c [^>]*/>")
 _PLACES = re.compile(rb'<(?:\w+:)?dimension [^>]*/>|(?<=row) r="\d+"')
+_EMPTY_ROWS = re.compile(
+    rb'<table:table-row [^>]*number-rows-repeated="\d{4,}"[^>]*>'
+    rb"(?:<table:table-cell(?![^>]*office:value)[^>]*/>)+</table:table-row>"
+)
 # t="str" marks a formula whose saved result is text, which may be empty.
 _UNCALCULATED = re.compile(
     rb'<c r="([A-Z]+)(\d+)"(?![^>]*t="str")[^>]*><f(?: [^>]*)?>([^<]+)</f>(?:<v ?/>|<v></v>)?</c>'
@@ -69,7 +73,7 @@ def worksheets(data: bytes, name: str) -> list[Worksheet]:
 
     if unzipped_size(data) > _MAX_XML:
         raise SemspaceError(f"{name} unpacks to over {_MAX_XML >> 30} GB; save it as CSV")
-    formulas, numbering, replaced = {}, {}, {}
+    formulas, numbering, replaced = {}, {}, _ods_closed_up(data)
     for title, path, xml in _sheet_parts(data):
         formulas[title] = _uncalculated(xml)
         if _is_sparse(xml):
@@ -141,6 +145,16 @@ def _closed_up(xml: bytes, name: str) -> tuple[bytes, tuple[Sequence[int], Seque
         return xml[cell.start() : cell.start(1)] + new_columns[cell[1]] + new_lines[int(cell[2])] + b'"'
 
     return _CELL.sub(moved, xml), (lines, list(map(_place, columns)))
+
+
+def _ods_closed_up(data: bytes) -> dict[str, bytes]:
+    """The content of an ODS file, if it has long runs of empty rows, with each cut to one row."""
+    try:
+        xml = ZipFile(io.BytesIO(data)).read("content.xml")
+    except (BadZipFile, KeyError, zlib.error):
+        return {}
+    xml, count = _EMPTY_ROWS.subn(b"<table:table-row><table:table-cell/></table:table-row>", xml)
+    return {"content.xml": xml} if count else {}
 
 
 def _with_parts(data: bytes, replaced: dict[str, bytes]) -> bytes:
