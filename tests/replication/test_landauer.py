@@ -8,7 +8,7 @@ import semspace
 from semspace._runtime.job import Job
 from semspace.replication.landauer import discourse, growth, numbers, study, synonyms
 from semspace.replication.landauer.discourse import order_accuracy, overlap_space
-from semspace.replication.landauer.model import Model, count_passages
+from semspace.replication.landauer.model import PaperModel, count_passages
 from semspace.replication.landauer1997 import replicate
 
 TOPICS, WORDS = 12, 12
@@ -77,7 +77,7 @@ def test_a_study_without_its_materials_says_so(lsa, cli, tmp_path):
 
 def test_fold_in_gives_a_word_its_own_vector(corpus_file):
     corpus = semspace.tokenise(corpus_file)
-    model = Model(corpus, count_passages(corpus, False, 0, Job())[0], "inverse-entropy", 5, 5, 0, Job())
+    model = PaperModel(corpus, count_passages(corpus, False, 0, Job())[0], "inverse-entropy", 5, 5, 0, Job())
     assert model.fold_in(model.passages.T @ model.passages) == pytest.approx(model.space.vectors, abs=1e-3)
     counts = model.counts.to_scipy().toarray()
     shares = counts / counts.sum(axis=1, keepdims=True)

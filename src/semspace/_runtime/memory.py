@@ -19,7 +19,8 @@ from .workfolders import temporary_folder
 INTERPRETER = 120_000_000  # Python and its libraries, which count against the budget of a command
 BASELINE = 300_000_000  # those, the compiled kernels and the blocks in flight
 PER_THREAD = 200_000_000  # a smaller budget than this for each thread means fewer threads
-USABLE = 0.9  # of the budget; the rest covers what is allocated between two looks at the process
+# The share of the budget that is used. The rest covers what is allocated between two looks at the process.
+USABLE = 0.9
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12}
 
 

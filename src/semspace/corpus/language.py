@@ -13,9 +13,10 @@ from ..text.languages import language_code, spoken_code
 from ..text.tokens import Casing
 from .corpus import Corpus
 
-MIN_SHARE = 0.08  # of all tokens, that a language's function words must make up
+MIN_SHARE = 0.08  # A language's function words must make up this share of all tokens.
 _FREQUENT = 5000  # function words are among this many
-_DOTLESS_SHARE = 0.01  # of the bytes; Turkish has about 0.04
+# Text is Turkish if dotless i makes up this share of its bytes. Turkish has about 0.04.
+_DOTLESS_SHARE = 0.01
 
 _FUNCTION_WORDS = {
     "ar": """في من على إلى الى أن ان عن مع هذا هذه ذلك تلك التي الذي الذين كان كانت ما لا لم لن

@@ -14,7 +14,7 @@ from ..spaces.texts import Texts, find_text_measure
 if TYPE_CHECKING:
     from ..spaces.space import Space
 
-PHRASE = 3  # words, all of which must be known; a longer text needs only some
+PHRASE = 3  # In a text of up to this many words all must be known. A longer text needs only some.
 TIE = 1e-6  # scores this close are equal, but for float32 rounding
 
 

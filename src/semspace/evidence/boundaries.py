@@ -13,7 +13,7 @@ from ..read.cells import Date, number_readings, read_dates, read_numbers
 
 MOST_BINS = 200
 _USUAL_BINS = 10
-_PLAUSIBLE_SHARE = 0.1  # of the documents, on each side of a start that someone might mean
+_PLAUSIBLE_SHARE = 0.1  # A start that someone might mean leaves this share of the documents on each side.
 _COUNT = re.compile(r"(\d+) *(?:bins|periods)")
 _RANGE = re.compile(r"(\d[\d.,]*)(?:-(\d[\d.,]*)|[-+])")
 _DECADE = re.compile(r"(\d{3})0s")

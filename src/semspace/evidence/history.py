@@ -20,11 +20,11 @@ from .periods import FEWEST_DOCUMENTS, Grouping
 from .permutation import drift_share, group_weights
 from .shifts import general_drift, group_counts, measure_shifts, sample_uses, testable, without_reprints
 
-MOST_USES = 4000  # in a period
+MOST_USES = 4000  # At most this many of a word's uses are read in each period.
 RESAMPLES = 400
-FIRM_DOCUMENTS = 10  # for the period that the others are compared with
+FIRM_DOCUMENTS = 10  # The period that the others are compared with needs this many documents.
 LEAST_SIGNAL = 0.25  # the share of a mean's squared length that must be more than sampling noise
-NEIGHBOUR_COUNT = 5  # uses in a period, to be a neighbour there
+NEIGHBOUR_COUNT = 5  # A word needs this many uses in a period to be a neighbour there.
 QUOTES = 2
 
 

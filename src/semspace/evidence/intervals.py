@@ -17,7 +17,7 @@ from ..steps.resampling import Draws, band
 from ..tables.table import Table
 from .support import check_resampling
 
-FEWEST_DOCUMENTS = 10  # that hold a word
+FEWEST_DOCUMENTS = 10  # An interval is trusted only if this many documents hold each word.
 WIDEST = 0.5
 RIVALS = 5  # words that compete for each place among the neighbours
 MOST_NEIGHBOURS = 200

@@ -16,7 +16,7 @@ from ..read.cells import Date, is_missing, is_number, read_dates, read_numbers
 from ..spaces.space import Space
 from .boundaries import Periods, Span, in_years, read_periods
 
-FEWEST_DOCUMENTS = 3  # in a period, to tell its documents' differences from the period's own
+FEWEST_DOCUMENTS = 3  # A period needs this many documents to tell their differences from its own.
 MOST_VALUES = 10  # more numbers or dates than this are put in bins
 BINS = 6
 MOST_GROUPS = 200
@@ -67,8 +67,10 @@ def group_documents(
 
 def usable_columns(space: Space) -> list[str]:
     """The metadata columns that divide the documents into groups large enough to compare."""
+    if not space.has_corpus:
+        return []
     usable = []
-    for name in space.corpus.metadata if space.has_corpus else ():
+    for name in space.corpus.metadata:
         with suppress(SemspaceError):
             _grouping(space.corpus, name, None, None)
             usable.append(name)

@@ -22,9 +22,9 @@ from ..steps.count.uses import documents_of, sum_runs
 from .contexts import DIMS, Contexts
 
 ENOUGH = 10
-HALF_WEIGHT = 10  # documents, at which a group counts half in a word's effect
+HALF_WEIGHT = 10  # A group of this many documents counts half in a word's effect.
 _SLABS = DIMS // WIDTH
-_TIE = 1e-5  # of the word's uses: rounding, where a permutation repeats the observed groups
+_TIE = 1e-5  # Statistics that differ by less than this for each use are equal but for rounding.
 TALLY = PERMUTATIONS, MATCHES, SUM, SQUARES = range(4)
 
 

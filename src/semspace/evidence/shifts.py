@@ -17,13 +17,15 @@ from .contexts import Contexts
 from .periods import FEWEST_DOCUMENTS, Grouping
 from .permutation import ENOUGH, MATCHES, PERMUTATIONS, SQUARES, SUM, TALLY, Sample, p_values
 
-MOST_USES = 1200  # of a word, shared among the groups; a commoner word is sampled
-FEWEST_KEPT = 100  # in a group, however many groups there are
-REPRINT = 40  # words; a shorter passage may recur by chance or as a formula
+MOST_USES = 1200  # A word with more uses than this is sampled, and the groups share the sample.
+FEWEST_KEPT = 100  # A sample keeps this many uses in each group, however many groups there are.
+# A repeated passage of this many words is a reprint. A shorter one may recur by chance or as a formula.
+REPRINT = 40
 BLOCK_USES = 1 << 14
 DRIFT_USES = 1 << 16
-PERMUTATIONS_A_WORD = 200  # so the least q-value is about 1 / 200
-FEWEST_PERMUTATIONS = 60_000  # in a round, so a small vocabulary gets finer q-values
+PERMUTATIONS_A_WORD = 200  # With this many permutations for each word, the least q-value is about 1 / 200.
+# A round makes at least this many permutations, so a small vocabulary gets finer q-values.
+FEWEST_PERMUTATIONS = 60_000
 CHANCE = 3  # a word's effect shrinks by the part of its T that is within this many SDs of the null
 UNSTABLE = 0.1  # the change from which a word is no longer a context
 

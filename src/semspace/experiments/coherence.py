@@ -19,8 +19,8 @@ from .cells import Cells, unknown_column
 from .segments import check_segments, paragraphs, segments
 from .sources import texts_sheet
 
-MEMORY = 20  # earlier parts that count as given; with no limit, they would come to span the whole space
-FEWEST_TEXTS = 10  # for a regression on length
+MEMORY = 20  # This many earlier parts count as given. With no limit, they would come to span the whole space.
+FEWEST_TEXTS = 10  # A regression on length needs this many texts.
 _BLOCK = 200_000  # characters
 
 

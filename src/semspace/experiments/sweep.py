@@ -15,7 +15,7 @@ from ..spaces.space import Space
 from ..tables.table import Table
 
 STEPS = (2, 5, 10, 20, 50, 100, 150, 200, 300, 400, 500, 600, 800, 1000, 1500, 2000)
-UNREDUCED = 600  # dimensions taken from an unreduced space, unless more are named
+UNREDUCED = 600  # This many dimensions are taken from an unreduced space, unless more are named.
 
 
 @checks_keywords

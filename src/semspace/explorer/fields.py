@@ -9,9 +9,10 @@ from ..read.files import Upload, byte_blocks
 from ..read.workbooks import unzipped_size
 from .guards import MOST_BYTES, TOO_LARGE
 
-MOST_CHARACTERS = 10_000  # in a field
-MOST_WORDS = 100  # in a list
-MOST_XML = 10 * MOST_BYTES  # in a workbook, whose cells take about ten times the bytes of CSV
+MOST_CHARACTERS = 10_000  # A field may hold this many characters.
+MOST_WORDS = 100  # A list may hold this many items.
+# A workbook may unpack to this size, since its cells take about ten times the bytes of CSV.
+MOST_XML = 10 * MOST_BYTES
 
 # What the page's forms call each field. A form's own names come before those that all share.
 LABELS = {

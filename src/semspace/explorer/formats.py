@@ -28,8 +28,9 @@ PLOTS = {
     "axis": "semspace.plots.evidence:axis_plot",
     "coherence": "semspace.plots.experiments:coherence_plot",
 }
-PREVIEW_CELLS = 30_000  # that the page is sent; a download has them all
-_NARROWEST = 0.75  # of its own width; the page scales a plot down from there
+PREVIEW_CELLS = 30_000  # The page is sent this many cells. A download has them all.
+# A plot is drawn no narrower than this share of its own width. The page scales it down from there.
+_NARROWEST = 0.75
 _drawing = threading.Lock()  # Matplotlib's settings and font caches are global
 
 

@@ -1,5 +1,6 @@
 """The questions that the page can ask. Each hands its fields to one library call and returns the table."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -16,8 +17,8 @@ from .fields import Fields
 if TYPE_CHECKING:
     from ..models.relations.space import RelationSpace
 
-MOST_ROWS = 100  # neighbours, hits and the like
-MOST_LINES = 1000  # of a concordance, or of a ranking of change
+MOST_ROWS = 100  # A list of neighbours, hits or the like may be this long.
+MOST_LINES = 1000  # A concordance or a ranking of change may be this long.
 MOST_SHEET_ROWS, MOST_SHEET_CELLS, MOST_MATRIX_ROWS = 200_000, 5_000_000, 1000
 PAGE_PASSAGES, PAGE_CHARACTERS = 40, 200_000
 
@@ -71,7 +72,7 @@ def document(space: Space, fields: Fields) -> Table:
     if not marked and (quote := fields.optional("quote")):
         texts = (" ".join(corpus.passage_text(passage).split()) for passage in passages)
         marked = next((place for place, text in enumerate(texts, 1) if quote in text), 0)
-    pages = -(-len(passages) // PAGE_PASSAGES)
+    pages = math.ceil(len(passages) / PAGE_PASSAGES)
     page = fields.number("page", max(marked - 1, 0) // PAGE_PASSAGES + 1, most=pages)
     shown = passages[(page - 1) * PAGE_PASSAGES :][:PAGE_PASSAGES]
     wholes = list(map(corpus.passage_text, shown))

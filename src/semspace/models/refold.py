@@ -17,8 +17,8 @@ from ..spaces.space import Space
 from ..steps.resampling import Draws
 from ..steps.weighting import WEIGHTINGS
 
-DISCARDED = 0.4  # of the last eigenvalue that is kept
-MOST_ITEMS = 5000  # a word's passages or uses; a commoner word is sampled
+DISCARDED = 0.4  # A discarded dimension's eigenvalue is taken as this share of the last one that is kept.
+MOST_ITEMS = 5000  # A word with more passages or uses than this is sampled.
 
 
 class Fold(Protocol):

@@ -1,5 +1,6 @@
 """Figures of lexicons, learning curves, fits to people and the replication of Frank et al. (2009)."""
 
+import math
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -52,7 +53,7 @@ def fit_plot(items: Table) -> "Figure":
     """For each model, people's accuracy on each word against its held-out prediction."""
     models = list(items.columns)[3:]
     columns = min(len(models), 4)
-    rows = -(-len(models) // columns)
+    rows = math.ceil(len(models) / columns)
     figure, grid = new_figure(rows, columns, size=(0.6 + 2.7 * columns, 0.5 + 2.7 * rows), squeeze=False)
     for axes, model in zip(grid.flat, models, strict=False):
         axes.plot([0, 1], [0, 1], color=COLORS[-1], linewidth=0.8)

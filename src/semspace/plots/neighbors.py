@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 MOST_WORDS = 150
 _STEPS = 150
 _LONGEST = 28  # characters in a label
-_POINTS = 72  # to an inch
+_POINTS = 72  # An inch has this many points.
 
 
 def neighbors_plot(

@@ -15,7 +15,7 @@ from .files import MAX_LINE, split_lines
 Row = tuple[int, list]
 """The line on which a row starts, and its cells."""
 
-SEPARATORS = "\t;,|"  # in order of trust: a tab is seldom part of a cell, and a comma often
+SEPARATORS = "\t;,|"  # The most trusted comes first: a tab is seldom part of a cell, and a comma often is.
 _NO_SEPARATOR = "\x1f"
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 200, 1 << 20
 _MAX_CELL_LINES = 1_000_000

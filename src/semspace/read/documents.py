@@ -13,7 +13,7 @@ from ..tables.table import Table
 from . import chat, files, folders, rows
 from .cells import is_null
 from .document import Document, pieces
-from .formats import Reading, read_documents
+from .formats import ReadingPass, read_documents
 from .records import Columns, utf8
 from .workbooks import WORKBOOKS
 
@@ -56,7 +56,7 @@ class Reader:
         self.encoding, self.piece, self.tokens = encoding, piece, "words"
         # A DataFrame's columns may be named by numbers.
         text, id = (None if name is None else str(name) for name in (text, id))
-        self._reading = Reading(Columns(text, id), encoding, chat.speaker_codes(speakers))
+        self._reading = ReadingPass(Columns(text, id), encoding, chat.speaker_codes(speakers))
         self.needs_speakers = True  # whether an input without one of them is refused
         self.listing: folders.Listing | None = None
         self._source = self._classify(source)
@@ -111,7 +111,7 @@ class Reader:
 
     def __iter__(self) -> Iterator[Batch]:
         columns = Columns(self._columns.text, self._columns.id)
-        self._reading = Reading(columns, self.encoding, self._reading.speakers)
+        self._reading = ReadingPass(columns, self.encoding, self._reading.speakers)
         waiting: list[tuple[str, bytes, dict[str, str | None]]] = []
         size, continues = 0, False
         for document in self._documents():

@@ -18,7 +18,7 @@ _ZIP, _TAR = WORKBOOK_MARKS[0], (b"ustar\0", b"ustar  \0")
 
 
 @dataclass
-class Reading:
+class ReadingPass:
     """One pass over a corpus: the user's choices, and what was found that the user should be told."""
 
     columns: Columns
@@ -52,7 +52,7 @@ class Input:
     def name(self) -> str:
         return files.name_of(self.file)
 
-    def text(self, reading: Reading) -> Iterator[bytes]:
+    def text(self, reading: ReadingPass) -> Iterator[bytes]:
         """The blocks as UTF-8."""
         if self.is_decoded:
             return self.blocks
@@ -63,7 +63,7 @@ class Input:
         return decoded(self.blocks, self.name, reading.encoding, reading.report)
 
 
-def read_documents(file: files.File, label: str, prefix: str, reading: Reading) -> Iterable[Document]:
+def read_documents(file: files.File, label: str, prefix: str, reading: ReadingPass) -> Iterable[Document]:
     """The extension names the format. Under any other, or none, the first bytes tell it."""
     first, blocks = files.peek(files.byte_blocks(file))
     source = Input(file, label, prefix, first, blocks)
@@ -73,7 +73,7 @@ def read_documents(file: files.File, label: str, prefix: str, reading: Reading) 
     return FORMATS.get(suffix, _text)(source, reading)
 
 
-def _text(source: Input, reading: Reading) -> Iterable[Document]:
+def _text(source: Input, reading: ReadingPass) -> Iterable[Document]:
     """One document, unless the text starts as another format does."""
     if not (reading.encoding or reading.columns.text or source.file == "-") and _is_short_prose(source.first):
         return [Document(source.label, unix_lines(source.first), {})]  # the same as below, in half the time
@@ -110,7 +110,7 @@ def _is_table(source: Input, text_column: str | None) -> bool:
     return "text" in names and len(names) > 1 and " " not in line
 
 
-def _table(source: Input, reading: Reading) -> Iterable[Document]:
+def _table(source: Input, reading: ReadingPass) -> Iterable[Document]:
     if not source.first:
         return ()
     table = rows.file_rows(
@@ -124,12 +124,12 @@ def _table(source: Input, reading: Reading) -> Iterable[Document]:
     return reading.columns.from_rows(table, source.prefix)
 
 
-def _records(source: Input, reading: Reading) -> Iterable[Document]:
+def _records(source: Input, reading: ReadingPass) -> Iterable[Document]:
     records = (record for _, record in jsonl.parse_records(source.text(reading), source.name))
     return reading.columns.from_records(records, source.name, source.prefix)
 
 
-def _transcript(source: Input, reading: Reading) -> Iterator[Document]:
+def _transcript(source: Input, reading: ReadingPass) -> Iterator[Document]:
     """A document for each speaker, with a paragraph for each utterance."""
     text = b"".join(files.limited(source.text(reading), source.name)).decode()
     said = defaultdict(list)
@@ -142,7 +142,7 @@ def _transcript(source: Input, reading: Reading) -> Iterator[Document]:
             yield Document(f"{source.label}:{speaker}", content, {"file": source.label, "speaker": speaker})
 
 
-def _collection(source: Input, reading: Reading) -> Iterator[Document]:
+def _collection(source: Input, reading: ReadingPass) -> Iterator[Document]:
     """A document for each SMART record: its title and its words."""
     text = b"".join(files.limited(source.text(reading), source.name)).decode()
     for id, fields in smart.smart_records(text):
@@ -151,7 +151,7 @@ def _collection(source: Input, reading: Reading) -> Iterator[Document]:
         yield Document(id, content.encode(), {"title": title or None, "author": fields.get("A") or None})
 
 
-def _treebank(source: Input, reading: Reading) -> Iterable[Document]:
+def _treebank(source: Input, reading: ReadingPass) -> Iterable[Document]:
     return conllu.tagged_documents(source.text(reading), source.name, source.label)
 
 
@@ -160,7 +160,7 @@ TEXTS = (".txt", ".text", *MARKUP)
 RECORDS = rows.RECORDS
 TABLES = (".csv", ".tsv", ".tab", ".parquet", *WORKBOOKS)
 
-FORMATS: dict[str, Callable[[Input, Reading], Iterable[Document]]] = {
+FORMATS: dict[str, Callable[[Input, ReadingPass], Iterable[Document]]] = {
     **dict.fromkeys(TEXTS, _text),
     **dict.fromkeys(TABLES, _table),
     **dict.fromkeys(RECORDS, _records),

@@ -21,7 +21,8 @@ from .totals import without_totals
 from .workbooks import WORKBOOK_MARKS, Worksheet, worksheets
 
 RECORDS = (".jsonl", ".ndjson", ".json")
-_FREE_CELLS, _MOST_GAPS = 1 << 22, 20  # past the first, records may have this many empty cells to each value
+# Past _FREE_CELLS, records may have _MOST_GAPS empty cells for each value.
+_FREE_CELLS, _MOST_GAPS = 1 << 22, 20
 _BAD_NUMBER = re.compile(r"\d[.,]\d|^#\S+[!?]$|^-?inf$")  # such as "about 1.5" or #DIV/0!
 _HEAD = 30  # rows among which the header is looked for
 

@@ -25,7 +25,7 @@ from ..tables.table import Table
 from .landauer import discourse, growth, numbers
 from .landauer import homographs as senses
 from .landauer import synonyms as choices
-from .landauer.model import Model, count_passages
+from .landauer.model import PaperModel, count_passages
 from .landauer.study import NOT_RUN, Study
 
 _COLUMNS = ("study", "finding", "published", "measured", "low", "high", "verdict")
@@ -129,7 +129,7 @@ def replicate(
     reading = {"unit": unit, "text": text, "id": id, "language": language, "encoding": encoding}
     corpus = _corpus(source, reading, job)
     counts, unseen = count_passages(corpus, texts is None, seed, job)
-    model = Model(corpus, counts, weighting, dims, max(dims, most_dims if test else 0), seed, job)
+    model = PaperModel(corpus, counts, weighting, dims, max(dims, most_dims if test else 0), seed, job)
     if isinstance(test, Choices) and not np.isnan(test.credits(model.space)).all():
         studies = [study(model, test) for study in (choices.synonyms, choices.dimensions, growth.growth)]
     else:
@@ -173,7 +173,7 @@ def _read_texts(source: Any, column: str | None, rating: str | None) -> tuple[li
     return sheet.cells[-1], sheet.numbers(rating) if rating else None
 
 
-def _facts(model: Model) -> dict[str, Any]:
+def _facts(model: PaperModel) -> dict[str, Any]:
     counts = model.space.manifest["counts"]
     return {
         "tokens": counts["tokens"],
@@ -186,7 +186,7 @@ def _facts(model: Model) -> dict[str, Any]:
     }
 
 
-def _differences(model: Model) -> list[str]:
+def _differences(model: PaperModel) -> list[str]:
     tokens, passages = len(model.corpus.tokens), model.corpus.passages
     differences = [
         f"This corpus has {tokens:,} words in {passages:,} passages, {tokens / passages:,.0f} a passage. "

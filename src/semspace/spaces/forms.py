@@ -19,7 +19,8 @@ LONGEST_ENDING = 4  # in letters
 SHORTEST_STEM = 3  # in UTF-8 bytes, so that one Chinese character is enough
 FEWEST_PAIRS = 10
 LEARNED_FROM = 10_000  # the commonest words
-INFLECTION_SHARE = 0.06  # of the pairs of the most productive alternation
+# An inflection has at least this share of the pairs of the most productive alternation.
+INFLECTION_SHARE = 0.06
 
 Endings = tuple[str, str]
 

@@ -27,7 +27,12 @@ if TYPE_CHECKING:
 class Space(WordVectors):
     """Word vectors, with the corpus that they came from. Made by `build`, `load` or `import_vectors`.
 
-    `measure` is "cosine", "dot", "euclidean", "jaccard" or "jensen-shannon".
+    Examples
+    --------
+    >>> texts = ["The doctor met a nurse.", "A nurse and the doctor.", "The ship sails.", "A ship sails."]
+    >>> space = semspace.build(texts, dims=2)
+    >>> len(space), space.dims, "ship" in space
+    (6, 2, True)
     """
 
     def __repr__(self) -> str:
@@ -36,6 +41,7 @@ class Space(WordVectors):
     def _names(self, rows: np.ndarray) -> list[str]:
         return list(map(self.words.names.__getitem__, rows.tolist()))
 
+    @checks_keywords
     def similarity(self, a: Any, b: Any, *, measure: str = "cosine") -> float:
         """How alike two words, texts or vectors are.
 
@@ -176,9 +182,27 @@ class Space(WordVectors):
             }
         )
 
+    @checks_keywords
     def add_index(self, *, progress: Progress = silent) -> float:
-        """Build the index for `approximate` neighbours, which `save` then keeps. Returns its recall: the
-        share of the exact top 10 that it finds, for up to 500 words spread over the vocabulary."""
+        """Build the index for approximate neighbours, which `save` then keeps.
+
+        Parameters
+        ----------
+        progress
+            Called with the stage, the work done and the work in all.
+
+        Returns
+        -------
+        float
+            Its recall: the share of the exact top 10 that it finds, for up to 500 words spread over the
+            vocabulary.
+
+        Examples
+        --------
+        >>> space = semspace.import_vectors({"cat": [1, 0], "dog": [0.8, 0.6], "car": [0, 1]})
+        >>> space.add_index()
+        1.0
+        """
         from ..steps.compare.approximate import build_index
 
         self.arrays["index"] = build_index(self.rows(), progress)
@@ -403,6 +427,7 @@ class Space(WordVectors):
         hits: Table = self.finder.search(query, n, exact=exact, progress=progress, **options)
         return hits
 
+    @checks_keywords
     def truncated(self, dims: int | None = None, *, exponent: float | None = None) -> "Space":
         """The words alone, as `build` would give them with fewer dimensions or another exponent.
 
@@ -449,7 +474,20 @@ class Space(WordVectors):
         return able
 
     def info(self) -> dict[str, Any]:
-        """What the space is, what it was made from and how."""
+        """Say what the space is, what it was made from and how.
+
+        Returns
+        -------
+        dict
+            Its model, counts, settings, fingerprint and notes.
+
+        Examples
+        --------
+        >>> texts = ["The doctor met a nurse.", "A nurse and the doctor.", "The ship sails.", "A ship sails."]
+        >>> space = semspace.build(texts, dims=2)
+        >>> space.info()["documents"]
+        4
+        """
         convention = "" if self.exponent is None else f"{self._word_convention()}; "
         summed = "words' rows of U" if self.text_rule.is_pseudo_document else "words"
         return {

@@ -21,7 +21,7 @@ OVERLAP, HYBRID, MEAN_COSINE = "overlap", "hybrid", "mean-cosine"
 TEXT_MEASURES = {name: Measure(name, COSINE) for name in (OVERLAP, HYBRID, MEAN_COSINE)}
 """The measures that need a text's words, and not only its vector."""
 
-COSINE_SHARE = 0.25  # of the hybrid measure
+COSINE_SHARE = 0.25  # The cosine makes up this share of the hybrid measure.
 
 
 def find_text_measure(name: str) -> Measure:

@@ -10,7 +10,7 @@ from .._runtime.tally import run_starts
 from .count.uses import sum_runs
 
 MOST_BUNDLES = 4096
-FEWEST_KEPT = 50  # bundles, in a sample of a common word's
+FEWEST_KEPT = 50  # A sample of a common word's bundles keeps at least this many.
 
 
 def resample(documents: int, resamples: int, rng: np.random.Generator) -> np.ndarray:

@@ -21,7 +21,7 @@ from . import ledger
 PathLike = str | os.PathLike[str]
 
 _DRAFT = re.compile(r"\.semspace-draft-(?P<machine>[0-9a-f]{8})-(?P<process>\d{1,9})-[0-9a-f]{8}-.+")
-_ABANDONED_SECONDS = 24 * 3600  # for a draft whose writer cannot be looked up
+_ABANDONED_SECONDS = 24 * 3600  # A draft whose writer cannot be looked up counts as abandoned at this age.
 
 
 def check_target(path: PathLike, inputs: Iterable[object] = (), *, force: bool = False) -> None:

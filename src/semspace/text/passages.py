@@ -1,5 +1,6 @@
 """Documents to passages: the columns of a term-document matrix, and the reach of a window."""
 
+import math
 import re
 
 import numpy as np
@@ -8,7 +9,8 @@ from .._runtime.jit import kernel
 
 UNITS = ("paragraph", "line", "sentence", "document")
 LONG_PARAGRAPH = 10_000  # bytes; with no unit named, a longer paragraph is taken as one passage a line
-LONG_LINE, STRETCH = 1 << 20, 2_000  # with no unit named, a line longer than the first is cut into the second
+# With no unit named, a line of over LONG_LINE bytes is cut into passages of about STRETCH.
+LONG_LINE, STRETCH = 1 << 20, 2_000
 _GAPS = [re.compile(gap.encode()) for gap in (r"\n[ \t]*\n", r"[.?!]\s|。|।", r"\s|、|，")]
 
 
@@ -74,7 +76,7 @@ def _sections(text: np.ndarray, documents: np.ndarray, longest: int) -> tuple[np
     for start, end in documents[documents[:, 1] - documents[:, 0] > longest].tolist():
         document, at = text[start:end].tobytes(), 0
         while (left := len(document) - at) > longest:
-            size = left // -(-left // longest)
+            size = left // math.ceil(left / longest)
             near = at + size * 3 // 4, at + size * 5 // 4
             found = next(filter(None, (gap.search(document, *near) for gap in _GAPS)), None)
             if not (found := found or _GAPS[-1].search(document, near[1])):

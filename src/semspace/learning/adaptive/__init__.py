@@ -10,7 +10,7 @@ from ...errors import warn
 from ..lexicon import Learned, likeliest
 from ..situations import Situations, gather
 from .attention import DYNAMICS, FEATURES, States
-from .forms import Frames, Stems
+from .forms import Frames, SharedStems
 from .naming import Groups, Naming
 from .passages import by_session, originals
 from .usage import Uses, utterance_lengths, with_homonyms
@@ -59,7 +59,7 @@ def _infer(situations: Situations, stems: bool, informative: bool, progress: Pro
     states, uses = States(situations), Uses.of(situations)
     chain, lengths = states.chain, utterance_lengths(situations)[states.situations]
     frames = [Frames(situations, side) for side in (-1, 1)]
-    spellings = Stems(situations.words) if stems else None
+    spellings = SharedStems(situations.words) if stems else None
     groups = Groups.of(situations.sessions[states.situations], chain.objects)
 
     weights = chain.prior_weights()

@@ -1,5 +1,6 @@
 """What the speaker is attending to: a hidden Markov chain over the objects in view, or none of them."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -158,10 +159,10 @@ class Chain:
 
     def _sample(self) -> tuple["Chain", np.ndarray]:
         each = np.arange(len(self.offsets) - 1)
-        states, offsets = gather(self.offsets, each[each // SAMPLE_RUN % -(-len(each) // SAMPLE) == 0])
-        return Chain(
-            offsets, self.objects[states], find(states, self.following[states]), self.features[states]
-        ), states
+        runs, stride = each // SAMPLE_RUN, math.ceil(len(each) / SAMPLE)
+        states, offsets = gather(self.offsets, each[runs % stride == 0])
+        following = find(states, self.following[states])
+        return Chain(offsets, self.objects[states], following, self.features[states]), states
 
 
 class States:

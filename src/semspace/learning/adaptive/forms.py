@@ -68,7 +68,7 @@ class Frames:
         return np.bincount(self.words, gammaln(expected + self.counts) - gammaln(expected))
 
 
-class Stems:
+class SharedStems:
     """How much a word resembles an object's other names, as "piggies" does "piggy". Labels play no part.
 
     A related name is made by taking a start or an end of a known name, the longer the likelier, and then

@@ -21,8 +21,8 @@ from .support import quoted_sentence
 from .wording import converse, literal_words, parse_pattern
 
 INGREDIENTS = ("pairs", "slots", "words")
-READ = 50_000  # at most so many places of a pattern's rarest word are read
-USES = 2_000  # and so many uses kept
+READ = 50_000  # At most this many places of a pattern's rarest word are read.
+USES = 2_000  # At most this many uses of a pattern are kept.
 REACH = 3  # how far an end slot may look past function words, as from "causes" to "the flu"
 CANDIDATES, NEIGHBORS = 100, 20
 FEWEST_PAIRS = 3  # A wording that joins fewer is an accident of one or two sentences.

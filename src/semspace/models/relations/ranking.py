@@ -15,7 +15,7 @@ from .reading import LETTERS, Members
 from .similarity import INGREDIENTS, Comparison, check_method, mean_of_present
 
 ROWS_AT_ONCE = 1 << 15
-SHORTLIST = 100  # candidates whose patterns are looked up, beyond those asked for
+SHORTLIST = 100  # Patterns are looked up for this many candidates beyond those asked for.
 
 
 def profiles(space: IndexedSpace, pairs: Sequence[Members], method: str) -> Profiles:

@@ -32,7 +32,7 @@ ROLE_DIMS = 64
 CENTRE_WORDS = 30_000  # role vectors are centred on the mean of this many, from the most frequent
 PATTERN_EXPONENT = 0.5  # pairs are U·S to this power
 TOKENS_A_USE = 50_000  # the default --min-count grows by one for each so many tokens, up to a word space's
-TOLERANCE = 0.05  # of the two extra SVDs, whose last dimensions matter little
+TOLERANCE = 0.05  # The two extra SVDs can be rough, since their last dimensions matter little.
 
 
 def _factor(weights: Matrix, dims: int, exponent: float, seed: int, job: Job) -> Reduction:

@@ -10,7 +10,8 @@ from .profiles import Profiles
 
 INGREDIENTS = ("patterns", "offsets", "words", "roles")
 METHODS = ("combined", "lra", *INGREDIENTS)
-LEAST_DOUBT = 0.05  # that vectors leave for patterns to settle, even among interchangeable words
+# Patterns always decide at least this share of a score, even where the words are interchangeable.
+LEAST_DOUBT = 0.05
 _ROUNDING = 1e-5
 
 

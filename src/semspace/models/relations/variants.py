@@ -12,7 +12,8 @@ from ...steps.compare.measures import paired
 from ...text.analyser import Analyser
 from .index import IndexedSpace
 
-SYNONYMS, VARIANTS = 10, 3  # tried for each word, and kept for each pair
+# This many synonyms are tried for each word, and this many variants are kept for each pair.
+SYNONYMS, VARIANTS = 10, 3
 SAME_WORD = 0.3  # the least cosine between two forms of one word
 
 Thesaurus = dict[str, list[str]]

@@ -19,7 +19,7 @@ from .index import NO_BASIS, LatentBasis
 
 MOST_DIMS = 100
 NOISE = 1e-3  # a projection of a unit vector this short has no direction of its own
-RANK_FLOOR = 1e-5  # of the largest eigenvalue
+RANK_FLOOR = 1e-5  # An eigenvalue below this share of the largest counts as zero.
 
 
 def default_dims(passages: int) -> int:

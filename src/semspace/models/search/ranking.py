@@ -14,15 +14,17 @@ from .index import Index, latent_weight
 from .kernels import best_passages
 from .scoring import Scorer, unit
 
-PAIR_WEIGHT = 0.5  # of the bonus for query words side by side
-PAIR_DEPTH = 100  # documents that can get it
-VOTERS, TEMPERATURE = 10, 0.15  # a hit this far below the best has 1/e of its vote
+PAIR_WEIGHT = 0.5  # Query words that stand side by side earn a bonus of this weight.
+PAIR_DEPTH = 100  # Only this many of the best documents can earn that bonus.
+# The best hits vote for related terms. One that is TEMPERATURE below the best has 1/e of its vote.
+VOTERS, TEMPERATURE = 10, 0.15
 RELATED_TERMS = 20
-CANDIDATES = 1000  # documents that get a latent score, at a latent weight of 1; a third of that at least
-SCAN_PASSAGES = 10_000  # up to here all are given one
-RARE = 10  # documents that a rare name occurs in, at most
-SWAMPED = 0.05  # of its stem's occurrences
-LIKE_TERMS = 40  # that a document is searched by
+# This many documents get a latent score at a latent weight of 1, and never under a third as many.
+CANDIDATES = 1000
+SCAN_PASSAGES = 10_000  # In an index of up to this many passages, all get a latent score.
+RARE = 10  # A name is rare if it occurs in at most this many documents.
+SWAMPED = 0.05  # A form is swamped if it has less than this share of its stem's occurrences.
+LIKE_TERMS = 40  # A document that serves as a query is searched by this many of its terms.
 
 
 class IndexFinder(Finder):

@@ -86,7 +86,9 @@ class Scorer:
         """BM25 over the neighbouring terms of a sequence, a pair weighing the mean of its two."""
         pairs = np.array(list({pair: None for pair in pairwise(sequence) if pair[0] != pair[1]}), np.int64)
         scores = np.zeros(len(passages), np.float32)
-        for shard, inside, local in self._split(passages) if len(pairs) else ():
+        if not len(pairs):
+            return scores
+        for shard, inside, local in self._split(passages):
             counts = np.zeros((len(local), len(pairs)), np.float32)
             tokens, keys = np.asarray(shard.corpus.tokens), pairs[:, 0] << 32 | pairs[:, 1]
             count_pairs(tokens, shard.corpus.offsets, shard.form_terms, local, keys, counts)

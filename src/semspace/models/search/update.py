@@ -18,7 +18,7 @@ from .index import RECENT, Index, LatentBasis
 from .indexing import count_terms, fresh_basis, index_corpus, shard_arrays, term_arrays, wanted_dims
 from .latent import extend_basis, latent_cells, refit_basis
 
-RECENT_SHARE = 1 / 8  # of the main shard's passages; a larger recent shard is merged into it
+RECENT_SHARE = 1 / 8  # The recent shard is merged into the main one once it has this share of its passages.
 REFACTOR = 2  # adding this many times the passages held costs as much as a fresh SVD, and gets one
 
 

@@ -14,7 +14,7 @@ from ...spaces.space import Space
 from ...steps.sparse import Sparse
 from ...tables.table import Table
 from ...text.labels import Labels
-from .model import FEWEST_SENTENCES, Model
+from .model import FEWEST_SENTENCES, PaperModel
 from .study import Finding, Study, above
 
 SHUFFLES = 20
@@ -24,7 +24,9 @@ HIGH = 0.5  # the least correlation that counts as the paper's
 NAME = "Coherence"
 
 
-def coherence(model: Model, texts: list[list[str]], ratings: np.ndarray | None, name: str | None) -> Study:
+def coherence(
+    model: PaperModel, texts: list[list[str]], ratings: np.ndarray | None, name: str | None
+) -> Study:
     """`texts` are lists of sentences: those of the file `name`, or passages set aside from the corpus."""
     parts, seed = Parts(model.space, texts), model.seed
     scores = parts.mean(parts.cosines())

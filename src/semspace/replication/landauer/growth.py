@@ -12,10 +12,10 @@ from ...evaluation.statistics import estimate
 from ...experiments.stimuli import is_spelled
 from ...steps.compare.measures import paired
 from ...tables.table import Table
-from .model import Model
+from .model import PaperModel
 from .study import Finding, Study, above, near
 
-SHARES = (1 / 8, 1 / 4, 1 / 2, 1)  # of the corpus: one SVD each
+SHARES = (1 / 8, 1 / 4, 1 / 2, 1)  # Each of these shares of the corpus gets an SVD.
 EXPOSURES = (1, 2, 4, 8, 16)
 PASSAGE = 70  # words
 FEWEST_ITEMS = 10
@@ -23,7 +23,7 @@ NAME = "Vocabulary growth"
 Surface = Callable[[float, np.ndarray], np.ndarray]
 
 
-def growth(model: Model, test: Choices) -> Study:
+def growth(model: PaperModel, test: Choices) -> Study:
     rng, count = np.random.default_rng(model.seed), len(model.counts.cells)
     totals = np.array([round(share * count) for share in SHARES])
     items, drawn = _draw(model, test, totals[0], rng)
@@ -89,7 +89,9 @@ def growth(model: Model, test: Choices) -> Study:
     )
 
 
-def _draw(model: Model, test: Choices, room: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+def _draw(
+    model: PaperModel, test: Choices, room: int, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
     """Items as rows of (word, answer, others), and passages for each word: at most `room` distinct ones."""
     size = np.bincount(test.sizes).argmax()
     words = [
@@ -112,7 +114,7 @@ def _draw(model: Model, test: Choices, room: int, rng: np.random.Generator) -> t
     return np.array(items), np.array(drawn)
 
 
-def _test(model: Model, items: np.ndarray, drawn: np.ndarray) -> np.ndarray:
+def _test(model: PaperModel, items: np.ndarray, drawn: np.ndarray) -> np.ndarray:
     """items x exposures x 2: the answer's cosine less the others' mean, and the others' variance.
 
     Each is a mean over the ways to deal a word's passages into hands of S. An unknown choice has cosine 0.
@@ -175,7 +177,7 @@ def _known_table(choices: int) -> tuple[np.ndarray, np.ndarray]:
     return z, (wins - wins[0]) / (1 - wins[0])
 
 
-def _spectrum(model: Model) -> np.ndarray:
+def _spectrum(model: PaperModel) -> np.ndarray:
     """How many words are in each number of passages. Those too rare for the matrix are in one."""
     corpus, cells = model.corpus, model.counts.cells
     spread = np.ones(len(corpus.words), np.int64)

@@ -11,7 +11,7 @@ from ...read.sheets import read_sheet
 from ...steps.compare.measures import paired
 from ...steps.compare.rows import Rows
 from ...tables.table import Table
-from .model import Model
+from .model import PaperModel
 from .study import Study, above
 
 ITEMS = Path(__file__).with_name("homographs.tsv")
@@ -28,7 +28,7 @@ def read_items(source: Any, encoding: str | None = None) -> Table:
     )
 
 
-def homographs(model: Model, items: Table) -> Study:
+def homographs(model: PaperModel, items: Table) -> Study:
     cells = {name: Cells(model.space, items[name]) for name in COLUMNS}
     word, passage, fitting, other = (cells[name].vectors() for name in COLUMNS)
     groups = np.unique([name.casefold() for name in items["word"]], return_inverse=True)[1]

@@ -23,7 +23,7 @@ FEWEST_SENTENCES = 4
 
 
 @dataclass
-class Model:
+class PaperModel:
     """LSA of the passages in `counts`. One SVD of `most` dimensions gives the space of `dims` too."""
 
     corpus: Corpus
@@ -34,7 +34,7 @@ class Model:
     seed: int
     job: Job
 
-    def of_passages(self, kept: np.ndarray) -> "Model":
+    def of_passages(self, kept: np.ndarray) -> "PaperModel":
         """What a reader of only those passages would have."""
         cells = keep_rows(self.counts.cells, kept, self.job)
         return replace(self, counts=replace(self.counts, cells=cells), most=self.dims)

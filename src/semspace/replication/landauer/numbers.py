@@ -11,7 +11,7 @@ from ...evaluation.statistics import estimate, pearson, spearman
 from ...read.sheets import read_sheet
 from ...steps.compare.measures import unit
 from ...tables.table import Table
-from .model import Model
+from .model import PaperModel
 from .study import Finding, Study, above
 
 VALUES = np.arange(1, 10)
@@ -19,7 +19,7 @@ FORMS = {
     "digits": [str(value) for value in VALUES],
     "words": ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"],
 }
-GROUPS = 100  # of passages, which the bootstrap draws
+GROUPS = 100  # The bootstrap draws from this many groups of passages.
 RECOVERED = 0.9  # a rank correlation that allows a few swaps of neighbours
 STANDARD = 5
 NAME = "Number line"
@@ -47,7 +47,7 @@ def read_times(source: Any, encoding: str | None = None) -> Times:
     return judged, medians
 
 
-def number_line(model: Model, times: Times | None) -> Study:
+def number_line(model: PaperModel, times: Times | None) -> Study:
     found = {form: rows for form, names in FORMS.items() if ((rows := model.space.find(names)) >= 0).all()}
     if not found:
         return Study(
@@ -86,7 +86,7 @@ def number_line(model: Model, times: Times | None) -> Study:
     )
 
 
-def _shares(model: Model, rows: np.ndarray) -> np.ndarray:
+def _shares(model: PaperModel, rows: np.ndarray) -> np.ndarray:
     """groups x words x dims: what each random group of passages adds to the words' vectors."""
     cells = model.passages[:, rows].tocoo()
     groups = np.random.default_rng(model.seed).integers(GROUPS, size=cells.shape[0])
@@ -107,7 +107,7 @@ def scale(vectors: np.ndarray) -> np.ndarray:
     return np.asarray(-line if spearman(line, np.arange(len(line))) < 0 else line)
 
 
-def _times(model: Model, rows: np.ndarray, times: Times) -> list[Finding]:
+def _times(model: PaperModel, rows: np.ndarray, times: Times) -> list[Finding]:
     digits, medians = times
     vectors = unit(model.space.vectors[rows])
     predictors = {

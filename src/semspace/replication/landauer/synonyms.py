@@ -7,7 +7,7 @@ from ...evaluation.statistics import estimate, mean
 from ...experiments.sweep import STEPS
 from ...spaces.space import Space
 from ...tables.table import Table
-from .model import Model
+from .model import PaperModel
 from .study import REPLICATES, UNCLEAR, Finding, Study, above, near
 
 PUBLISHED, PUBLISHED_LOW, PUBLISHED_HIGH = 0.644, 0.535, 0.740  # with Wilson's interval for its 80 items
@@ -19,7 +19,7 @@ def _credits(test: Choices, space: Space) -> np.ndarray:
     return np.where(np.isnan(credits), 1 / test.sizes, credits)
 
 
-def synonyms(model: Model, test: Choices) -> Study:
+def synonyms(model: PaperModel, test: Choices) -> Study:
     known = test.credits(model.space)
     known = known[~np.isnan(known)]
     published = f"{PUBLISHED} ({PUBLISHED_LOW:.2f} to {PUBLISHED_HIGH:.2f} for its 80 items)"
@@ -44,7 +44,7 @@ def synonyms(model: Model, test: Choices) -> Study:
     )
 
 
-def dimensions(model: Model, test: Choices) -> Study:
+def dimensions(model: PaperModel, test: Choices) -> Study:
     widest = model.widest
     steps = np.array(sorted({min(k, widest.dims) for k in (*STEPS, model.dims)}))
     credits = np.column_stack([_credits(test, widest.truncated(k)) for k in steps.tolist()])

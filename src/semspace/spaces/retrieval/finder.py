@@ -22,8 +22,8 @@ from .query import Query, parse_query
 from .snippets import snippet
 
 Queries = str | Iterable[str] | Mapping[int, str] | os.PathLike[str]
-BATCH = 32  # queries that a thread takes at a time
-WORDS_SHOWN = 5  # for each part of a score
+BATCH = 32  # A thread takes this many queries at a time.
+WORDS_SHOWN = 5  # Each part of a score names this many words.
 UNKNOWN = "not in this space"
 
 
@@ -159,8 +159,9 @@ class Finder(ABC):
         documents, marked = self.collection.documents, np.zeros(len(self.collection.documents), bool)
         held = [self.holding(phrase) for phrase in phrases]
         passages = np.concatenate(held)
-        for each in held if len(held) > 1 else ():
-            passages = passages[np.isin(documents[passages], documents[each])]
+        if len(held) > 1:
+            for each in held:
+                passages = passages[np.isin(documents[passages], documents[each])]
         marked[passages] = True
         return marked
 

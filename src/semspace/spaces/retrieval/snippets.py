@@ -30,13 +30,14 @@ def snippet(text: str, weights: Mapping[str, float]) -> str:
     if places:
         matches = [(places[first], places[last - 1] + 1, word) for first, last, word in matches]
     start, end = _window(text, matches, weights)
-    shown, at = "…" * (start > 0), start
+    shown, at = "…" if start > 0 else "", start
     for first, last, _ in matches:
         if first >= at and last <= end:
             gap = text[at:first]
             opened = shown[: -len(MARK)] + gap if at > start and gap in " " else shown + gap + MARK
             shown, at = opened + text[first:last] + MARK, last
-    return (shown + text[at:end] + "…" * (end < len(text))).strip()
+    ending = "…" if end < len(text) else ""
+    return (shown + text[at:end] + ending).strip()
 
 
 @cache

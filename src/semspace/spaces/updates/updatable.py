@@ -8,7 +8,7 @@ from ..._runtime import store
 from ..._runtime.job import Job
 from ..._runtime.progress import Progress, silent
 from ...corpus.corpus import Corpus
-from ...errors import SemspaceError, some
+from ...errors import SemspaceError, checks_keywords, some
 from ...tables.table import Table
 from ..space import Space
 from .writer import Outcome, update
@@ -36,6 +36,7 @@ class UpdatableSpace(Space):
         """The arrays after the change, and the counts for the manifest."""
         raise NotImplementedError
 
+    @checks_keywords
     def add(
         self,
         source: "Source",
@@ -116,6 +117,7 @@ class UpdatableSpace(Space):
 
         return update(self, add_to, memory, progress, dry_run=dry_run)
 
+    @checks_keywords
     def remove(
         self,
         ids: object | Iterable[object],

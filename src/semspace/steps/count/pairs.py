@@ -1,5 +1,6 @@
 """Pair-pattern counts, for pairs and for longer tuples."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -84,7 +85,7 @@ def mine_pairs(corpus: Corpus, n: int, *, span: int, forms: np.ndarray, job: Job
     usable = content_words(corpus)
     heads = np.where(usable & usable.take(forms), forms, -1)
     blocks = corpus.blocks()
-    blocks = blocks[:: -(-len(blocks) // MINED_BLOCKS)]
+    blocks = blocks[:: math.ceil(len(blocks) / MINED_BLOCKS)]
     chance = 2 * (span - 2) * sum(len(block.tokens) for block in blocks) / len(corpus.tokens) ** 2
 
     def scored(keys: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -18,7 +18,7 @@ from .windows import word_context
 
 THRESHOLD = 0.5
 MIN_USES = 5
-ROUNDS = 2  # so a term has four words at most
+ROUNDS = 2  # Each round joins two terms, so a term has four words at most.
 _NEIGHBOURS = Window(size=1, subsample=0, repeats=0, order="direction", within="clause")
 
 

@@ -29,7 +29,7 @@ _SURPLUS = WEIGHT * WEIGHT * DECAY // COUNT
 _BAND_CELLS = 1 << 20
 _SEGMENT_TOKENS = 1 << 27
 _TOKEN_BYTES = 12  # what a segment holds for each token
-_SEGMENT_SHARE = 0.3  # of the memory to spare; the rest is for the cells
+_SEGMENT_SHARE = 0.3  # A segment takes this share of the spare memory. The rest is for the cells.
 
 
 @kernel

@@ -10,7 +10,7 @@ from ..._runtime.simd import WIDTH, add_scaled, load, save
 from ..._runtime.workers import spans
 
 PANEL = 4096  # coordinates
-STRIP = 1024  # of a slab's rows, few enough to stay in cache while all the vectors pass
+STRIP = 1024  # This many of a slab's rows stay in cache while all the vectors pass.
 
 
 # BLAS would first copy the vectors into its own layout, which costs more than so narrow a product.

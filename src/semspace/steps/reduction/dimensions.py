@@ -12,11 +12,12 @@ from ..products import Operator
 from ..sparse import Sparse
 from .svd import factor
 
-MOST = 600  # dimensions tried; finding more would take several times as long as a plain build
-HELD_OUT = 25  # times the root of the number of passages, and never over a fifth of them
+MOST = 600  # This many dimensions are tried. Finding more would take several times as long as a plain build.
+# This many times the root of the number of passages are held out, and never over a fifth of them.
+HELD_OUT = 25
 FEWEST_ROWS = 25
 FLOOR = 0.1  # the reliability that a dimension needs where a low exponent makes the faint count as the strong
-CLEAR = 3  # standard errors
+CLEAR = 3  # A dimension clearly predicts if its score is this many standard errors above zero.
 _TOLERANCE = 0.3  # the vectors need only be in about the right order
 
 
@@ -48,7 +49,7 @@ def choose_dims(
     scores = reliability(keep_rows(passages, held, job), directions, job)
     dims = max(reliable_dims(scores - (FLOOR if exponent is not None and exponent < 0.5 else 0), count), 2)
     if (scores[1:] > CLEAR / count**0.5).any():
-        more = " More may do better." * (dims > 0.9 * MOST)
+        more = " More may do better." if dims > 0.9 * MOST else ""
         job.notes.append(f"Chose {dims} dimensions of {len(scores)} by predicting held-out text.{more}")
     else:
         job.tell(f"Chose {dims} dimensions, but none clearly predicts held-out text; give more text.")
