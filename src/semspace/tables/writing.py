@@ -7,28 +7,31 @@ import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..errors import SemspaceError, require
 from .formulas import guarded
-from .table import Column, Table, json_bytes, plain
 from .targets import PathLike, replacing
+from .values import Column, is_table, json_bytes, plain
+
+if TYPE_CHECKING:
+    from .table import Table
 
 _NUMBER = re.compile(r"-?[0-9.]{1,20}")
 _XLSX_ROWS, _XLSX_COLUMNS, _XLSX_CHARACTERS = 1_048_575, 16_384, 32_767
 _FIRST_XLSX_DAY = datetime.date(1900, 3, 1)  # Excel has no days before 1900, and miscounts until then.
 
 
-def write_table(table: Table, path: PathLike, *, force: bool = False) -> None:
+def write_table(table: "Table", path: PathLike, *, force: bool = False) -> None:
     """Write the table in the format that the path's extension names."""
     write = table_writer(path)
     with replacing(path, force=force) as draft:
         write(table, draft)
 
 
-def table_writer(path: PathLike) -> Callable[[Table, Path], None]:
+def table_writer(path: PathLike) -> Callable[["Table", Path], None]:
     """The writer for that extension, or an error that lists the extensions."""
     suffix = Path(path).suffix.lower()
     if suffix not in WRITERS:
@@ -81,7 +84,7 @@ def _lone_field(field: str) -> str:
     return _quoted(field) if field.isspace() else field
 
 
-def _write_delimited(table: Table, path: Path, delimiter: str) -> None:
+def _write_delimited(table: "Table", path: Path, delimiter: str) -> None:
     others = {name: column for name, column in table.columns.items() if not _is_finite_floats(column)}
     header, *safe = guarded([list(table.columns), *(_flat(plain(column)) for column in others.values())])
     fields = {name: _fields(values, delimiter) for name, values in zip(others, safe, strict=True)}
@@ -117,7 +120,7 @@ def _with_dates_kept(values: list[Any]) -> list[Any]:
     return values
 
 
-def _write_xlsx(table: Table, path: Path) -> None:
+def _write_xlsx(table: "Table", path: Path) -> None:
     """The rows go on the first sheet, and each table beside them, such as quotations, on its own."""
     import xlsxwriter
 
@@ -125,12 +128,12 @@ def _write_xlsx(table: Table, path: Path) -> None:
     with xlsxwriter.Workbook(buffer, {"in_memory": True, "remove_timezone": True}) as book:
         _write_sheet(book, None, table)
         for name, extra in table.extras.items():
-            if isinstance(extra, Table) and len(extra):
+            if is_table(extra) and len(extra):
                 _write_sheet(book, name, extra)
     path.write_bytes(buffer.getbuffer())
 
 
-def _write_sheet(book: Any, title: str | None, table: Table) -> None:
+def _write_sheet(book: Any, title: str | None, table: "Table") -> None:
     if len(table) > _XLSX_ROWS or len(table.columns) > _XLSX_COLUMNS:
         raise SemspaceError(
             f"an Excel sheet holds {_XLSX_ROWS:,} rows and {_XLSX_COLUMNS:,} columns, and this table has "
@@ -172,7 +175,7 @@ def _write_cell(sheet: Any, row: int, column: int, value: Any, clocks: dict[type
             sheet.write_string(row, column, text)
 
 
-def _write_parquet(table: Table, path: Path) -> None:
+def _write_parquet(table: "Table", path: Path) -> None:
     import pyarrow
     import pyarrow.parquet
 
@@ -191,15 +194,15 @@ def _write_parquet(table: Table, path: Path) -> None:
     pyarrow.parquet.write_table(pyarrow.table(columns), path)
 
 
-def _write_json(table: Table, path: Path) -> None:
+def _write_json(table: "Table", path: Path) -> None:
     path.write_bytes(table.to_json() + b"\n")
 
 
-def _write_json_lines(table: Table, path: Path) -> None:
+def _write_json_lines(table: "Table", path: Path) -> None:
     path.write_bytes(b"".join(json_bytes(row) + b"\n" for row in table.rows))
 
 
-WRITERS: dict[str, Callable[[Table, Path], None]] = {
+WRITERS: dict[str, Callable[["Table", Path], None]] = {
     ".csv": partial(_write_delimited, delimiter=","),
     ".tsv": partial(_write_delimited, delimiter="\t"),
     ".xlsx": _write_xlsx,
