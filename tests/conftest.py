@@ -47,7 +47,8 @@ def links_or_skip(monkeypatch):
     def make(link, target):
         with suppress(OSError):
             symlink_to(link, target, target_is_directory=(link.parent / target).is_dir())
-        if not link.is_symlink():
+        # pytest tries one beside each temporary folder, and does without it.
+        if not link.is_symlink() and not link.name.endswith("current"):
             pytest.skip("symbolic links cannot be made here")
 
     monkeypatch.setattr(Path, "symlink_to", make)

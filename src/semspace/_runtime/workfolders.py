@@ -33,6 +33,12 @@ def _is_ours(folder: Path) -> bool:
     return not folder.is_symlink() and os.path.isfile(folder / MARK)
 
 
+def _is_empty(folder: Path) -> bool:
+    with suppress(NotADirectoryError, PermissionError):
+        return not folder.is_symlink() and not os.listdir(folder)
+    return False
+
+
 class WorkFolder:
     """The folder for one of the `JOBS` on a space. It is locked while in use, so a free one is abandoned."""
 
@@ -50,6 +56,7 @@ class WorkFolder:
             path = usual if number == 1 else usual.with_name(f"{usual.name}-{number}")
             with suppress(FileExistsError):
                 path.mkdir()
+            if _is_empty(path):  # new, or left by a kill before it was marked
                 (path / MARK).touch()
             if _is_ours(path):
                 break
