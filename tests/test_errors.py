@@ -38,8 +38,9 @@ def test_the_users_own_text_and_file_names_stay(own):
 
 
 def test_a_warning_speaks_python(lsa):
-    with pytest.warns(semspace.SemspaceWarning, match="frequency_within= or letters_within="):
+    with pytest.warns(semspace.SemspaceWarning, match="frequency_within= or letters_within=") as caught:
         semspace.select(lsa, "ship", n=100)
+    assert caught[0].filename == __file__
 
 
 def test_a_mistyped_keyword_names_the_close_spelling():

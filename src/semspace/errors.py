@@ -6,6 +6,7 @@ in its reader's terms, which are Python's unless a `speaking` block says otherwi
 
 import importlib
 import re
+import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -154,7 +155,15 @@ def warn(message: str, kind: type[SemspaceWarning] = SemspaceWarning) -> None:
     if (messages := _collected.get()) is not None:
         messages.append(message)
     else:
-        warnings.warn(restate(message), kind, stacklevel=3)
+        warnings.warn(restate(message), kind, stacklevel=_callers_level())
+
+
+def _callers_level() -> int:
+    """How far up the stack the user's own line is, counted from `warn`."""
+    from traceback import walk_stack
+
+    modules = (frame.f_globals.get("__package__") or "" for frame, _ in walk_stack(sys._getframe(1)))
+    return next((level for level, name in enumerate(modules, 1) if name.split(".")[0] != __package__), 1)
 
 
 @contextmanager
