@@ -43,6 +43,13 @@ def test_a_warning_speaks_python(lsa):
     assert caught[0].filename == __file__
 
 
+@pytest.mark.filterwarnings("ignore::semspace.SemspaceWarning")
+def test_a_spaces_notes_speak_their_readers_language(cli, tmp_path):
+    space = semspace.build(["A red boat\nA blue boat"], model="search", output=tmp_path / "space")
+    assert "language=" in " ".join(space.info()["notes"])
+    assert "--language" in " ".join(cli("info", space.path, "--json").json["notes"])
+
+
 def test_a_mistyped_keyword_names_the_close_spelling():
     with pytest.raises(SemspaceError, match=r"min_cuont= does not apply .* spelling is min_count="):
         semspace.build(["a ship"], min_cuont=2)

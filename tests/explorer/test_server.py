@@ -151,7 +151,7 @@ def test_an_unknown_word_comes_with_spellings(client):
             for n in (0, 101, -1, "x", "9" * 5000)
         ],
         ("neighbors.json", {"word": "ship " * 3000}, "shorten it"),
-        ("neighbors.svg", {"word": "ship", "width": 10**6}, "“width” must be"),
+        ("neighbors.svg", {"word": "ship", "width": 10**6}, "“width” setting must be"),
         ("neighbors.csv", {"word": "ship", "part": "other"}, "unknown part"),
         ("concordance.json", {"word": "ship", "n": 1001}, "from 1 to 1,000"),
         ("search.svg", {"query": "ship"}, "unknown plot"),

@@ -8,7 +8,6 @@ from math import prod
 from pathlib import Path
 
 import numpy as np
-import psutil
 from numpy.typing import DTypeLike
 
 from ..errors import SemspaceError
@@ -41,6 +40,8 @@ def format_size(size: float) -> str:
 
 def default_memory() -> int:
     """Three quarters of what is free, within the limit of a container or a batch job."""
+    import psutil  # here, since a single query needs none of it
+
     free = psutil.virtual_memory().available
     return int(0.75 * min(free, memory_limit() or free))
 
@@ -53,6 +54,8 @@ class Scratch:
     """
 
     def __init__(self, memory: int | str | None = None, folder: Path | None = None) -> None:
+        import psutil
+
         self.memory = default_memory() if memory is None else parse_size(memory)
         self.folder = folder
         self._held: dict[int, int] = {}

@@ -1,21 +1,24 @@
-"""The ordered map over blocks. Threads run it here; `dask.ClusterWorkers` runs it on Dask."""
+"""The ordered map over blocks. Threads run it here; `dask.ClusterWorkers` runs it on Dask.
+
+A single query needs only the spans, so what threads need is imported when they are.
+"""
 
 import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager
 from functools import cache, reduce
 from operator import iadd
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
-import psutil
-from threadpoolctl import ThreadpoolController
 
 from ..errors import at_least
 from .limits import core_limit
+
+if TYPE_CHECKING:
+    from threadpoolctl import ThreadpoolController
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -23,14 +26,18 @@ R = TypeVar("R")
 
 def cores() -> int:
     """The cores that this process may use, within the quota of a container or a batch job."""
+    import psutil
+
     process = psutil.Process()
     allowed = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count() or 1
     return min(allowed, core_limit() or allowed)
 
 
 @cache
-def _blas(with_scipy: bool) -> ThreadpoolController:
+def _blas(with_scipy: bool) -> "ThreadpoolController":
     """A controller knows only the libraries loaded so far, and SciPy brings a BLAS of its own."""
+    from threadpoolctl import ThreadpoolController
+
     return ThreadpoolController()
 
 
@@ -48,6 +55,8 @@ class Workers:
     remote = False
 
     def __init__(self, threads: int | None = None) -> None:
+        from concurrent.futures import ThreadPoolExecutor
+
         self.threads = cores() if threads is None else threads
         at_least(1, threads=self.threads)
         self._pool = ThreadPoolExecutor(self.threads)  # its threads start on first use, and end with it
@@ -62,6 +71,8 @@ class Workers:
 
         `function` must not use these same workers.
         """
+        from concurrent.futures import Future, wait
+
         pending: deque[Future[R]] = deque()
         with one_blas_thread():
             try:

@@ -21,6 +21,7 @@ from dataclasses import replace
 from functools import partial
 from inspect import Parameter as Formal
 from inspect import Signature, signature
+from itertools import chain
 from pathlib import Path
 from pkgutil import resolve_name
 from types import UnionType
@@ -30,7 +31,7 @@ from cyclopts import Group, Parameter
 
 import semspace
 
-from ..errors import flag_of
+from ..errors import SemspaceError, flag_of
 from ..options import Option, options_of
 from .options import PLOT, SHARED, SPACE, Numbers
 from .output import Output, progress_bar
@@ -77,6 +78,8 @@ class Command:
         def run(*arguments: Any, out: Output = Output(), **given: Any) -> None:
             _check_targets(dict(shown.bind(*arguments, **given).arguments), out)
             plot = given.pop("plot", None)
+            if out.force and not (out.output or plot or "out" in own):
+                raise SemspaceError("--force has no effect without a file to write; leave it out")
             draw = plot and partial(_draw, plot, out.force)
             if options and options[0].name == "space" and options[0].type is not Path:
                 arguments = (semspace.load(arguments[0]), *arguments[1:])
@@ -102,8 +105,8 @@ class Command:
             if each.name not in ("out", "draw")
         ]
         takes_rest = not self._body or "options" in signature(self._body).parameters
-        for function in functions if takes_rest else ():
-            for each in options_of(function):
+        if takes_rest:
+            for each in chain.from_iterable(map(options_of, functions)):
                 shell = self._types.get(each.name, each.shell or shell_type(each.type))
                 if each.name in ("self", "space") and not self._body:
                     options.append(replace(each, name="space", kind=Formal.POSITIONAL_ONLY))

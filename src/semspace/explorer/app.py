@@ -31,7 +31,8 @@ class Api:
     """Quick questions, slow ones and plots each have a queue, so that none waits behind another kind."""
 
     def __init__(self, space: Space) -> None:
-        self.space, self.facts = space, about(space)
+        with speaking(Form("about")):
+            self.space, self.facts = space, about(space)
         self._kept = lru_cache(KEPT_ANSWERS)(self._ask)
         self._quick, self._slow, self._plots = map(CapacityLimiter, (2 * cores(), 4, 2))
 

@@ -55,7 +55,7 @@ class Form(Language):
         if label := self._labels.get(keyword_of(flag)):
             return f"“{label}”" if value is None else f"“{label}: {value}”"
         name = flag.lstrip("-").replace("-", " ")
-        return f"the setting “{name}”" if value is None else f"the {name} “{value}”"
+        return f"“{name}” setting" if value is None else f"{name} “{value}”"
 
 
 @dataclass(frozen=True)

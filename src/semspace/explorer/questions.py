@@ -1,13 +1,14 @@
 """The questions that the page can ask. Each hands its fields to one library call and returns the table."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import semspace
 
-from ..errors import SemspaceError, warn
+from ..errors import SemspaceError
+from ..evidence.pages import document_page
+from ..experiments.columns import describe_columns
 from ..read.files import read_text
 from ..read.sheets import Sheet, read_sheet
 from ..spaces.space import Space
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
 MOST_ROWS = 100  # A list of neighbours, hits or the like may be this long.
 MOST_LINES = 1000  # A concordance or a ranking of change may be this long.
 MOST_SHEET_ROWS, MOST_SHEET_CELLS, MOST_MATRIX_ROWS = 200_000, 5_000_000, 1000
-PAGE_PASSAGES, PAGE_CHARACTERS = 40, 200_000
 
 
 def _count(fields: Fields, default: int, most: int = MOST_ROWS) -> int:
@@ -64,30 +64,8 @@ def search(space: Space, fields: Fields) -> Table:
 
 
 def document(space: Space, fields: Fields) -> Table:
-    """A page of a document's passages: that which holds `passage`, or else the first to hold `quote`."""
-    corpus = space.corpus
-    number = corpus.document(fields.optional("id") or "")
-    passages = range(*corpus.first_passages[number : number + 2])
-    marked = fields.number("passage", 0, least=0, most=len(passages))
-    if not marked and (quote := fields.optional("quote")):
-        texts = (" ".join(corpus.passage_text(passage).split()) for passage in passages)
-        marked = next((place for place, text in enumerate(texts, 1) if quote in text), 0)
-    pages = math.ceil(len(passages) / PAGE_PASSAGES)
-    page = fields.number("page", max(marked - 1, 0) // PAGE_PASSAGES + 1, most=pages)
-    shown = passages[(page - 1) * PAGE_PASSAGES :][:PAGE_PASSAGES]
-    wholes = list(map(corpus.passage_text, shown))
-    if max(map(len, wholes)) > PAGE_CHARACTERS:
-        warn(f"only the first {PAGE_CHARACTERS:,} characters of a passage are shown")
-    return Table(
-        {
-            "passage": [passage - passages.start + 1 for passage in shown],
-            "text": [text[:PAGE_CHARACTERS] for text in wholes],
-        },
-        marked=marked,
-        page=page,
-        pages=pages,
-        metadata={name: cells[number] for name, cells in corpus.metadata.items()},
-    )
+    passage, page = fields.number("passage", 0, least=0), fields.number("page", 0, least=0)
+    return document_page(space, fields.optional("id") or "", passage, fields.optional("quote"), page)
 
 
 def _sheet(fields: Fields) -> Sheet:
@@ -101,18 +79,7 @@ def _sheet(fields: Fields) -> Sheet:
 
 
 def columns(space: Space, fields: Fields) -> Table:
-    """A sheet's columns, with the first cell of each and whether the space knows any of its first words."""
-    sheet = _sheet(fields)
-    heads = [sheet.column(place)[:20] for place in range(len(sheet.header))]
-    words = [[cell for cell in head if any(map(str.isalpha, cell))] for head in heads]
-    return Table(
-        {
-            "column": sheet.header,
-            "example": [head[0][:80] for head in heads],
-            "has_words": [bool(cells and space.bags(cells).known.any()) for cells in words],
-        },
-        sheet_rows=len(sheet),
-    )
+    return describe_columns(space, _sheet(fields))
 
 
 def score(space: Space, fields: Fields) -> Table:

@@ -61,17 +61,58 @@ class Model:
         return Smoothing
 
     def make_terms(self, corpus: "Corpus", job: "Job", **given: Any) -> "Corpus":
-        """Apply the text steps that the user gave."""
+        """Apply the text steps that the user gave.
+
+        Parameters
+        ----------
+        corpus
+            The tokens as they were read.
+        job
+            The threads, memory and progress to work with.
+        given
+            Those options of `semspace.make_terms` that the user gave.
+
+        Returns
+        -------
+        Corpus
+            The corpus that `build` gets.
+        """
         from ..steps.terms import make_terms
 
         return make_terms(corpus, job=job, **given)
 
     def build(self, corpus: "Corpus", settings: Any, job: "Job") -> Space:
-        """Make the space, given an instance of `settings`."""
+        """Make the space. The class's example shows one.
+
+        Parameters
+        ----------
+        corpus
+            The passages, after the text steps.
+        settings
+            An instance of this model's `settings`.
+        job
+            The threads, memory and progress to work with.
+
+        Returns
+        -------
+        Space
+            From `make_space`, with this model's name.
+        """
         raise NotImplementedError
 
     def methods(self, space: Space) -> Iterator[str]:
-        """The sentences of the methods paragraph that say how the space was made."""
+        """Say how the space was made.
+
+        Parameters
+        ----------
+        space
+            A space of this model.
+
+        Returns
+        -------
+        Iterator[str]
+            The sentences of the methods paragraph.
+        """
         yield sentences.opening(space, self.description)
         if "tokens" in space.manifest["counts"]:
             yield sentences.corpus(space)
@@ -80,19 +121,58 @@ class Model:
         yield from self.matrix_methods(space)
 
     def matrix_methods(self, space: Space) -> Iterator[str]:
-        """Those of the sentences that say how counts became vectors."""
+        """Say how counts became vectors.
+
+        Parameters
+        ----------
+        space
+            A space of this model.
+
+        Returns
+        -------
+        Iterator[str]
+            Those of the sentences of `methods`.
+        """
         if "weighting" in space.settings:
             yield sentences.weighting(space, space.settings["weighting"])
         yield from sentences.reduction(space)
 
     def text_weight(self, space: Space) -> str | None:
-        """What a word's vector is multiplied by in a text, in words. None if all words weigh the same."""
+        """Say what a word's vector is multiplied by in a text.
+
+        Parameters
+        ----------
+        space
+            A space of this model.
+
+        Returns
+        -------
+        str
+            A phrase, or None if all words weigh the same.
+        """
         return "the word's weight"
 
     def check_resampling(self, space: Space) -> None:
-        """Refuse a space whose build `fold` cannot replay on resampled documents."""
+        """Refuse a space whose build `fold` cannot replay on resampled documents.
+
+        Parameters
+        ----------
+        space
+            A space of this model.
+        """
         raise SemspaceError(f"a {space.model} space has no intervals; build with --model lsa or words")
 
     def fold(self, space: Space) -> "Fold":
-        """How its words' vectors move when the documents are resampled."""
+        """Say how the words' vectors move when the documents are resampled.
+
+        Parameters
+        ----------
+        space
+            A space of this model.
+
+        Returns
+        -------
+        Fold
+            What `interval` works with.
+        """
         raise NotImplementedError

@@ -100,13 +100,40 @@ class Smoothing:
         return self._given("smoothing", "shift", "discount", "k1", "b")
 
     def weigh(self, counts: Matrix, job: Job) -> Matrix:
+        """Weigh counts as these settings say.
+
+        Parameters
+        ----------
+        counts
+            From `term_document`, `word_context` or `pair_pattern`.
+        job
+            The threads, memory and progress to work with.
+
+        Returns
+        -------
+        Matrix
+            The weights.
+        """
         options = self.weighting_options()
         return weight(
             counts, self.weighting, normalise=self.normalise, min_weight=self.min_weight, job=job, **options
         )
 
     def smooth(self, counts: Matrix, job: Job) -> Reduction:
-        """Weigh and reduce."""
+        """Weigh and reduce. The example of `register` shows it in a model.
+
+        Parameters
+        ----------
+        counts
+            From `term_document`, `word_context` or `pair_pattern`.
+        job
+            The threads, memory and progress to work with.
+
+        Returns
+        -------
+        Reduction
+            The vectors, for `make_space`.
+        """
         weighted, options = self.weigh(counts, job), self._given("exponent", "damp", "tolerance")
         return reduce(
             weighted, self.reduction, dims=self.size(weighted, job), seed=self.seed, job=job, **options

@@ -2,17 +2,27 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 
 from .._runtime import store
 from .._runtime.progress import Progress, silent
-from ..errors import SemspaceError, at_least, checks_keywords, refuse_unused, require, some, warn, within
+from ..errors import (
+    SemspaceError,
+    at_least,
+    checks_keywords,
+    refuse_unused,
+    require,
+    restate,
+    some,
+    warn,
+    within,
+)
 from ..steps.compare.analogies import analogy_scores
 from ..steps.compare.measures import best, find_measure, lengths, paired
 from ..steps.compare.rows import Rows
-from ..steps.sparse import Sparse
+from ..steps.sparse import Sparse, Vectors
 from ..tables.table import Table
 from . import truncation
 from .forms import Inflections
@@ -22,6 +32,8 @@ from .vectors import WordVectors
 if TYPE_CHECKING:
     from .retrieval.filters import Where
     from .retrieval.finder import Queries
+
+Item: TypeAlias = "str | Sequence[float] | Vectors"  # a word, a text or a vector
 
 
 class Space(WordVectors):
@@ -42,7 +54,7 @@ class Space(WordVectors):
         return list(map(self.words.names.__getitem__, rows.tolist()))
 
     @checks_keywords
-    def similarity(self, a: Any, b: Any, *, measure: str = "cosine") -> float:
+    def similarity(self, a: Item, b: Item, *, measure: str = "cosine") -> float:
         """How alike two words, texts or vectors are.
 
         Parameters
@@ -85,7 +97,12 @@ class Space(WordVectors):
 
     @checks_keywords
     def neighbors(
-        self, word: Any, n: int = 10, *, measure: str = "cosine", approximate: bool = False
+        self,
+        word: "Item | Collection[str]",
+        n: int = 10,
+        *,
+        measure: str = "cosine",
+        approximate: bool = False,
     ) -> Table:
         """Find the words nearest to a word, a text or a vector.
 
@@ -497,5 +514,6 @@ class Space(WordVectors):
             **self.manifest.get("counts", {}),
             "convention": f"{convention}a text is the weighted sum of its {summed}",
             "holds_text": self.has_corpus,
-            **{name: self.manifest.get(name) for name in ("settings", "fingerprint", "version", "notes")},
+            **{name: self.manifest.get(name) for name in ("settings", "fingerprint", "version")},
+            "notes": [restate(note) for note in self.manifest.get("notes") or ()],
         }

@@ -168,7 +168,7 @@ class WordVectors(SavedSpace):
         return row
 
     @checks_keywords
-    def embed(self, texts: Sequence[str] | Bags, *, as_texts: bool | np.ndarray = False) -> Any:
+    def embed(self, texts: Sequence[str] | Bags, *, as_texts: bool | np.ndarray = False) -> Vectors:
         """Fold texts into the space.
 
         Parameters
