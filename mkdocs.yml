@@ -65,6 +65,7 @@ nav:
       - relations.md
       - evidence.md
       - change.md
+      - senses.md
       - explorer.md
       - output.md
   - Run a study:

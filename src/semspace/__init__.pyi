@@ -11,6 +11,7 @@ from .evidence.change import change as change
 from .evidence.concordance import concordance as concordance
 from .evidence.explain import explain as explain
 from .evidence.intervals import interval as interval
+from .evidence.senses import senses as senses
 from .exchange import export as export
 from .exchange import import_vectors as import_vectors
 from .exchange.transformer import SpaceTransformer as SpaceTransformer

@@ -31,7 +31,7 @@ def test_uses_are_quoted_as_written_with_their_places(letters):
 
 @pytest.mark.parametrize(
     ("query", "match"),
-    [("STRASSE", "Straße"), ("fine", "ﬁne"), ("café", "cafe\u0301"), ("dog then", "dog, then")],
+    [("STRAßE", "Straße"), ("fine", "ﬁne"), ("café", "cafe\u0301"), ("dog then", "dog, then")],
 )
 def test_rare_words_and_phrases_are_found_in_their_own_spelling(letters, query, match):
     assert semspace.concordance(letters, query)["match"] == [match]

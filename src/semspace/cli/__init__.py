@@ -54,6 +54,7 @@ COMMANDS: dict[str, dict[str, tuple[str | None, str]]] = {
     "Evidence": {
         "explain": ("evidence:explain", "Why two words or two texts are alike."),
         "concordance": ("evidence:concordance", "A word's uses, in their context."),
+        "senses": ("evidence:senses", "The senses that a word has, and their shares over time."),
         "interval": ("evidence:interval", "How far a similarity or a list of neighbours can be trusted."),
         "change": ("evidence:change", "The words whose use differs between periods or groups."),
         "axis": ("evidence:axis", "Place words or documents on an axis between seed words."),

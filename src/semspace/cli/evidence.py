@@ -13,9 +13,11 @@ if TYPE_CHECKING:
     from ..spaces.space import Space
     from ..tables.table import Table
 
+Groups = Annotated[list[str], Parameter(consume_multiple=True)]
 
 explain = Command("explain", plot="evidence:explain_plot")
 concordance = Command("concordance")
+senses = Command("senses", plot="senses:senses_plot", groups=Groups)
 
 
 @adapts("interval", plot="evidence:interval_plot", b=None)
@@ -29,7 +31,7 @@ def interval(space: "Space", a: str, /, *others: str, **options: Any) -> "Table"
     return semspace.interval(space, a, others or None, **options)
 
 
-@adapts("change", plot="evidence:change_plot", groups=Annotated[list[str], Parameter(consume_multiple=True)])
+@adapts("change", plot="evidence:change_plot", groups=Groups)
 def change(space: "Space", word: str | None = None, /, **options: Any) -> "Table":
     return semspace.change(space, word=word, **options)
 

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from ..errors import at_least, checks_keywords
+from ..errors import SemspaceError, at_least, checks_keywords
 from ..spaces.retrieval.quotes import WIDTH, quote
 from ..spaces.space import Space
 from ..steps.count.positions import passages_of
 from ..steps.count.uses import documents_of, positions_of, terms_of
 from ..tables.table import Table
+from .sense_labels import find_senses
 
 
 @checks_keywords
@@ -19,6 +20,7 @@ def concordance(
     start: int = 0,
     width: int = WIDTH,
     near: str | None = None,
+    sense: int | None = None,
     by: str | None = None,
 ) -> Table:
     """List a word's uses as they were written, in the order of the corpus.
@@ -37,6 +39,8 @@ def concordance(
         Characters on each side.
     near
         Only passages that also hold this word.
+    sense
+        Only the uses that have this sense, by its number in `senses`.
     by
         Show this metadata column too.
 
@@ -58,7 +62,7 @@ def concordance(
     corpus = space.corpus
     cells = None if by is None else corpus.column(by)
     terms = terms_of(corpus, word)
-    positions = positions_of(corpus, terms)
+    positions = positions_of(corpus, terms) if sense is None else _positions_in_sense(space, word, sense)
     if near is not None:
         wanted = passages_of(corpus, positions_of(corpus, terms_of(corpus, near)))
         positions = positions[np.isin(passages_of(corpus, positions), wanted)]
@@ -68,3 +72,11 @@ def concordance(
         name = f"{by}_column" if by in columns else by
         columns = {"id": columns["id"], name: [cells[document] for document in documents[shown]]} | columns
     return Table(columns, occurrences=len(positions), documents=len(np.unique(documents)))
+
+
+def _positions_in_sense(space: Space, word: str, sense: int) -> np.ndarray:
+    found = find_senses(space, word)
+    if sense not in range(1, len(found) + 1):
+        held = "only sense 1" if len(found) == 1 else f"senses 1 to {len(found)}"
+        raise SemspaceError(f"{word!r} has {held} in this space, so --sense cannot be {sense!r}")
+    return found.positions[found.labels == sense - 1]

@@ -16,7 +16,7 @@ BLUE, ORANGE, GREY = COLORS[0], COLORS[1], COLORS[-1]
 MOST_ROWS = 60
 
 
-def _short(text: str, width: int = 28) -> str:
+def short_label(text: str, width: int = 28) -> str:
     text = cell(text)
     return text if len(text) <= width else f"{text[: width - 1]}…"
 
@@ -29,7 +29,7 @@ def _rows(labels: list[str], title: str, measure: str) -> tuple["Figure", Any, n
     """A figure with a line for each label, the first at the top."""
     figure, axes = new_figure(size=(6.8, 1.6 + 0.26 * max(len(labels), 2)))
     places = np.arange(len(labels))
-    axes.set_yticks(places, [_short(label) for label in labels])
+    axes.set_yticks(places, [short_label(label) for label in labels])
     axes.set(ylim=(max(len(labels), 1) - 0.4, -0.6), title=title, xlabel=measure)
     axes.tick_params(axis="y", length=0)
     return figure, axes, places
@@ -44,7 +44,7 @@ def explain_plot(table: Table) -> "Figure":
     table, about = table[:MOST_ROWS], table.extras
     if "match" in table:
         return _matches_plot(table)
-    title = f"Contexts shared by “{_short(about['a'], 18)}” and “{_short(about['b'], 18)}”"
+    title = f"Contexts shared by “{short_label(about['a'], 18)}” and “{short_label(about['b'], 18)}”"
     figure, axes, places = _rows(table["context"], title, "share of the similarity of their counts (%)")
     axes.barh(places, 100 * np.asarray(table["share"]), color=BLUE)
     return figure
@@ -63,9 +63,9 @@ def interval_plot(table: Table) -> "Figure":
     """Each similarity in its interval; grey where there is too little data."""
     table, about = table[:MOST_ROWS], table.extras
     if "word" in table:
-        labels, title = table["word"], f"Neighbours of “{_short(about['word'])}”"
+        labels, title = table["word"], f"Neighbours of “{short_label(about['word'])}”"
     else:
-        labels, title = table["b"], f"Similarity to “{_short(table['a'][0])}”"
+        labels, title = table["b"], f"Similarity to “{short_label(table['a'][0])}”"
     figure, axes, places = _rows(labels, title, f"cosine, with its {100 * about['level']:g}% interval")
     similarity, low, high = _numbers(table, "similarity", "low", "high")
     for verdict in dict.fromkeys(table["verdict"]):
@@ -89,9 +89,11 @@ def change_plot(table: Table) -> "Figure":
 
 
 def _ranking(table: Table) -> "Figure":
-    labels = [f"{_short(row.word, 18)} ({row.frequency:,})" for row in table]
+    labels = [f"{short_label(row.word, 18)} ({row.frequency:,})" for row in table]
     measure = "share of the variation in a word's contexts"
-    figure, axes, places = _rows(labels, f"Most changed by {_short(table.extras['by'])} (with uses)", measure)
+    figure, axes, places = _rows(
+        labels, f"Most changed by {short_label(table.extras['by'])} (with uses)", measure
+    )
     change, q = _numbers(table, "change", "q_value")
     for own, color, label in ((q <= 0.05, BLUE, "q ≤ 0.05"), (q > 0.05, GREY, "may be chance")):
         if own.any():
@@ -113,28 +115,28 @@ def _curve(axes: Any, table: Table, column: str) -> None:
         axes.text(place, 0.5, "too little data", transform=axes.get_xaxis_transform(), **style)
 
 
-def _name_periods(axes: Any, table: Table) -> None:
-    labels = [_short(name, 22) for name in table["period"]]
+def name_periods(axes: Any, table: Table) -> None:
+    labels = [short_label(name, 22) for name in table["period"]]
     crowded = len(labels) * max(map(len, labels)) > 56
     slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
     axes.set_xticks(range(len(labels)), labels, **slant)
-    axes.set(xlim=(-0.5, len(labels) - 0.5), xlabel=_short(table.extras["by"]))
+    axes.set(xlim=(-0.5, len(labels) - 0.5), xlabel=short_label(table.extras["by"]))
 
 
-def _width(table: Table) -> float:
+def periods_width(table: Table) -> float:
     return max(6.8, 0.22 * len(table))
 
 
 def _course(table: Table) -> "Figure":
     about = table.extras
-    figure, (top, bottom) = new_figure(2, size=(_width(table), 4.8), sharex=True, height_ratios=[3, 1])
+    figure, (top, bottom) = new_figure(2, size=(periods_width(table), 4.8), sharex=True, height_ratios=[3, 1])
     _curve(top, table, "similarity")
     top.set_ylim(min(top.get_ylim()[0], 0), 1.05)
-    top.set_title(f"The contexts of “{_short(about['word'])}”, with a 95% band")
-    top.set_ylabel(f"similarity to {_short(about['compared_with'] or 'the first', 18)}")
+    top.set_title(f"The contexts of “{short_label(about['word'])}”, with a 95% band")
+    top.set_ylabel(f"similarity to {short_label(about['compared_with'] or 'the first', 18)}")
     bottom.bar(range(len(table)), table["per_million"], color=GREY, width=0.5)
     bottom.set_ylabel("uses per\nmillion")
-    _name_periods(bottom, table)
+    name_periods(bottom, table)
     return figure
 
 
@@ -144,9 +146,9 @@ def axis_plot(table: Table) -> "Figure":
         textwrap.shorten(cell(table.extras[end]), 30, placeholder="…") for end in ("low_end", "high_end")
     )
     if "period" in table:
-        figure, axes = new_figure(size=(_width(table), 4.2))
+        figure, axes = new_figure(size=(periods_width(table), 4.2))
         _curve(axes, table, "position")
-        _name_periods(axes, table)
+        name_periods(axes, table)
         axes.set(title=f"From {low} (down) to {high} (up)", ylabel="mean document, with a 95% band")
         return figure
     [positions], labels = _numbers(table, "position"), table["word" if "word" in table else "id"]

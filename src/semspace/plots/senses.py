@@ -1,0 +1,51 @@
+"""The figure for the table of `senses`."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..tables.table import Table
+from .evidence import name_periods, periods_width, short_label
+from .figure import COLORS, new_figure
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MARKERS = "osD^vPX*"  # They tell the senses apart in print too.
+
+
+def senses_plot(table: Table) -> "Figure":
+    """Each sense's share of the uses: overall, or by period above its frequency."""
+    names = [f"{row.sense}: {', '.join((row.words or '').split(', ')[:4])}" for row in table]
+    names = [short_label(name, 44) for name in names]
+    title = f"The senses of “{short_label(table.extras['word'])}”"
+    if "periods" in table.extras:
+        return _by_period(table, names, title)
+    figure, axes = new_figure(size=(6.8, 1.4 + 0.4 * len(table)))
+    bars = axes.barh(names, 100 * np.asarray(table["share"]), color=COLORS[: len(table)])
+    axes.bar_label(bars, fmt="{:.0f}%", padding=3)
+    axes.set(title=title, xlabel=f"share of its {table.extras['uses']:,} uses (%)", xlim=(0, 108))
+    axes.invert_yaxis()
+    axes.tick_params(axis="y", length=0)
+    return figure
+
+
+def _by_period(table: Table, names: list[str], title: str) -> "Figure":
+    shares, ordered = table.extras["periods"], table.extras["ordered"]
+    periods = Table({"period": list(dict.fromkeys(shares["period"]))}, by=table.extras["by"])
+    size = (periods_width(periods), 5 + 0.12 * len(table))
+    figure, (top, bottom) = new_figure(2, size=size, sharex=True, height_ratios=[3, 1])
+    places, below = np.arange(len(periods)), np.zeros(len(periods))
+    for row, (sense, name) in enumerate(zip(table["sense"], names, strict=True)):
+        own, color = np.asarray(shares["sense"]) == sense, COLORS[row]
+        share, low, high = (100 * shares[column][own] for column in ("share", "low", "high"))
+        beside = places + 0.06 * (row - (len(table) - 1) / 2)  # so that intervals do not hide each other
+        top.vlines(beside, low, high, color=color, alpha=0.5)
+        top.plot(beside, share, MARKERS[row], linestyle="-" if ordered else "", color=color, label=name)
+        bottom.bar(places, shares["per_million"][own], bottom=below, color=color, width=0.5)
+        below += shares["per_million"][own]
+    top.set(title=f"{title}, with 95% intervals", ylabel="share of its uses (%)", ylim=(-3, 103))
+    bottom.set_ylabel("uses per\nmillion")
+    name_periods(bottom, periods)
+    figure.legend(loc="outside lower center", ncols=2, frameon=False, fontsize="small")
+    return figure
