@@ -23,7 +23,7 @@ def widths(table):
     return table["high"] - table["low"]
 
 
-@pytest.mark.parametrize("model", ["lsa", "words"])
+@pytest.mark.parametrize("model", ["lsa", "classic", "words"])
 def test_widths_are_near_those_of_rebuilds(mixed, model):
     space, rng = semspace.build(mixed, model=model, dims=20), np.random.default_rng(0)
     words, others = space.words.names[10:60:10], space.words.names[61:81]
