@@ -46,6 +46,16 @@ def test_an_exported_space_keeps_the_scores_and_nothing_private(records, options
     assert space.manifest["fingerprint"] in semspace.methods(shared)
 
 
+def test_no_setting_names_a_file_or_a_pair(records, tmp_path):
+    for name, text in {"secret_pairs.csv": "a,b\ndoctor,nurse\nship,anchor\n", "secret.txt": "the\n"}.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    files = {"pairs": tmp_path / "secret_pairs.csv", "stop_words": tmp_path / "secret.txt"}
+    space = semspace.build(records, model="relations", dims=5, **files)
+    assert "secret" in str(space.settings)
+    semspace.export(space, tmp_path / "out.space")
+    assert "secret" not in (tmp_path / "out.space" / "manifest.json").read_text(encoding="utf-8")
+
+
 def test_only_an_earlier_export_is_replaced(records, tmp_path):
     space = semspace.build(records, dims=3, output=tmp_path / "own.space")
     space.save(tmp_path / "other.space")

@@ -25,6 +25,7 @@ VIEWS = {
     "neighbors?word=doctor": "Nearest words",
     "neighbors?word=doctor&stable=1&n=5": "Intervals",
     "evidence?a=doctor&b=nurse": "Shared contexts",
+    "evidence?a=doctor+and+ships&b=nurse+ship": "Which words match?",
     "concordance?word=doctor&by=year": "uses in",
     "search?query=doctor": "10 documents",
     "document?id=d0": "topic: medicine",

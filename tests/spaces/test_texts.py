@@ -33,10 +33,11 @@ def test_overlap_by_hand(tiny):
     assert found == pytest.approx(expected, abs=1e-6)
 
 
-def test_hybrid_is_a_quarter_cosine(tiny):
-    a, b = "the red ship", "the nurse sails"
+@pytest.mark.parametrize(("b", "share"), [("the nurse sails", 1 / 4), ("the nurse zebra okapi", 1 / 8)])
+def test_hybrid_is_a_quarter_cosine_as_far_as_the_words_are_known(tiny, b, share):
+    a = "the red ship"
     cosine, overlap, hybrid = (tiny.similarity(a, b, measure=m) for m in ("cosine", "overlap", "hybrid"))
-    assert hybrid == pytest.approx(0.75 * overlap + 0.25 * cosine, abs=1e-6)
+    assert hybrid == pytest.approx((1 - share) * overlap + share * cosine, abs=1e-6)
 
 
 def test_unknown_words_match_themselves_and_missing_is_not_zero(tiny):

@@ -21,7 +21,7 @@ OVERLAP, HYBRID, MEAN_COSINE = "overlap", "hybrid", "mean-cosine"
 TEXT_MEASURES = {name: Measure(name, COSINE) for name in (OVERLAP, HYBRID, MEAN_COSINE)}
 """The measures that need a text's words, and not only its vector."""
 
-COSINE_SHARE = 0.25  # The cosine makes up this share of the hybrid measure.
+COSINE_SHARE = 0.25  # The cosine makes up this share of the hybrid measure, if all words are known.
 
 
 def find_text_measure(name: str) -> Measure:
@@ -29,10 +29,13 @@ def find_text_measure(name: str) -> Measure:
     return choose("measure", name, MEASURES | TEXT_MEASURES)
 
 
-def hybrid(overlaps: np.ndarray, cosines: np.ndarray) -> np.ndarray:
-    """The blend of the two. Where a text has no vector, only a shared word gives the pair a score."""
-    blend = overlaps + np.float32(COSINE_SHARE) * (cosines - overlaps)
-    return np.where(np.isnan(cosines) & (overlaps > 0), overlaps, blend)
+def hybrid(overlaps: np.ndarray, cosines: np.ndarray, coverages: np.ndarray | float = 1) -> np.ndarray:
+    """The blend of the two. `coverages` is the share of the pairs of words that the cosine speaks for.
+
+    Where a text has no vector, only a shared word gives the pair a score.
+    """
+    blend = overlaps + COSINE_SHARE * coverages * (cosines - overlaps)
+    return np.where(np.isnan(cosines) & (overlaps > 0), overlaps, blend).astype(np.float32)
 
 
 @dataclass(eq=False)
@@ -69,6 +72,10 @@ class Texts:
         return np.asarray(self.weights @ self.space.lengths)
 
     @cached_property
+    def _coverage(self) -> np.ndarray:
+        return self.bags.coverage.astype(np.float32)
+
+    @cached_property
     def _text_masses(self) -> np.ndarray:
         """The same in the coordinates that texts are compared in."""
         space = self.space
@@ -103,7 +110,9 @@ class Texts:
         if measure == OVERLAP:
             return self.stem_sets.paired(a, b)
         if measure == HYBRID:
-            return hybrid(self.stem_sets.paired(a, b), self.paired(a, b))
+            return hybrid(
+                self.stem_sets.paired(a, b), self.paired(a, b), self._coverage[a] * self._coverage[b]
+            )
         vectors, product = self._vector_measure(measure)
         as_texts = self.is_text(a) | self.is_text(b)
         return paired(vectors(a, as_texts), vectors(b, as_texts), product)
@@ -113,7 +122,8 @@ class Texts:
         if measure == OVERLAP:
             return self.stem_sets.crossed(a, b)
         if measure == HYBRID:
-            return hybrid(self.stem_sets.crossed(a, b), self.crossed(a, b))
+            coverages = np.outer(self._coverage[a], self._coverage[b])
+            return hybrid(self.stem_sets.crossed(a, b), self.crossed(a, b), coverages)
         vectors, product = self._vector_measure(measure)
 
         def scores(first: np.ndarray, second: np.ndarray, as_texts: bool) -> np.ndarray:

@@ -23,18 +23,8 @@ WORD_ARRAYS = {
     "exponent",
     "damp",
 }
-# The settings that can name a user's files, columns or people.
-INPUT_SETTINGS = {
-    "source",
-    "text",
-    "id",
-    "speakers",
-    "metadata",
-    "pattern",
-    "where",
-    "stop_words",
-    "thesaurus",
-}
+# The settings that are kept beside those that are numbers. Any other may name files, columns or people.
+NAMED_SETTINGS = {"unit", "language", "dims", "weighting", "reduction", "decay", "order", "within"}
 
 
 def words_alone(space: "Space") -> "Space":
@@ -57,7 +47,11 @@ def words_alone(space: "Space") -> "Space":
     if not len(space):
         raise SemspaceError("this space has no word vectors; build it without --keyword-only")
     arrays = {name: array for name, array in space.arrays.items() if name.partition(".")[0] in WORD_ARRAYS}
-    settings = {name: value for name, value in space.settings.items() if name not in INPUT_SETTINGS}
+    settings = {
+        name: value
+        for name, value in space.settings.items()
+        if name in NAMED_SETTINGS or isinstance(value, int | float)
+    }
     facts = {name: space.manifest.get(name) for name in ("model", "counts", "fingerprint", "version")}
     return space._of_words(
         facts | {"settings": settings, "text_rule": space.text_rule.name, "notes": []}, arrays
