@@ -51,14 +51,22 @@ class Command:
         What to call in place of the first of them.
     plot
         The function in `semspace.plots` that draws the table for --plot, such as "evidence:change_plot".
+    checks
+        Whether to check -o and --plot against the inputs. A body that gives -o another use checks it itself.
     types
         The shell's types for some parameters, where they do not follow from Python's. None hides one.
     """
 
     def __init__(
-        self, *functions: str, body: Callable[..., Any] | None = None, plot: str | None = None, **types: Any
+        self,
+        *functions: str,
+        body: Callable[..., Any] | None = None,
+        plot: str | None = None,
+        checks: bool = True,
+        **types: Any,
     ) -> None:
         self._functions, self._body, self._plot, self._types = functions, body, plot, SHARED | types
+        self._checks = checks
 
     def prepare(self) -> Callable[..., None]:
         """The function for Cyclopts to call."""
@@ -76,7 +84,8 @@ class Command:
         has_progress = gives_table and "progress" in signature(functions[0]).parameters
 
         def run(*arguments: Any, out: Output = Output(), **given: Any) -> None:
-            _check_targets(dict(shown.bind(*arguments, **given).arguments), out)
+            if self._checks:
+                _check_targets(dict(shown.bind(*arguments, **given).arguments), out)
             plot = given.pop("plot", None)
             if out.force and not (out.output or plot or "out" in own):
                 raise SemspaceError("--force has no effect without a file to write; leave it out")

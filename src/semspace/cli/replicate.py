@@ -24,7 +24,7 @@ def frank2009(*, out: Output = Output(), **options: Any) -> "Table":
     return frank2009(**options)
 
 
-@adapts("replication.landauer1997:replicate", source=None)
+@adapts("replication.landauer1997:replicate", checks=False, source=None)
 def landauer1997(
     inputs: list[Path], /, *, report: Path | None = None, out: Output = Output(), **options: Any
 ) -> None:
@@ -46,7 +46,9 @@ def landauer1997(
     if report.suffix.lower() not in PAGES:
         raise SemspaceError(f"the report is a web page, so end its name in .html, not {report.name!r}")
     require("matplotlib", "plots", "the report")
-    check_target(report, [*inputs, *options.values()], force=out.force)
+    files = [*inputs, *(value for value in options.values() if isinstance(value, Path))]
+    check_target(report, files, force=out.force)
+    out.check(*files)
     with progress_bar() as progress:
         result = replicate(inputs, progress=progress, **options)
     save_report(result, report, force=out.force)

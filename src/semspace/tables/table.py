@@ -214,7 +214,8 @@ class Table:
 @lru_cache(256)
 def _row_class(names: tuple[str, ...]) -> Any:
     """A named tuple that pickles by its columns' names, since no module holds its class."""
-    kind: Any = namedtuple("Row", names, rename=True)  # type: ignore[misc]
+    make: Any = namedtuple  # mypy takes only literal names for it
+    kind = make("Row", names, rename=True)
     kind.__reduce__ = lambda row: (_row, (names, tuple(row)))
     return kind
 
