@@ -13,14 +13,14 @@ import numpy as np
 from ..._runtime.job import Job
 from ...corpus.corpus import Corpus
 from ...errors import choose
-from ...spaces.make_space import make_space
+from ...spaces.make_space import describe, make_space, word_arrays
 from ...spaces.space import Space
 from ...spaces.text_rules import PSEUDO_DOCUMENT
 from ...steps.count.passages import term_document
 from ...steps.margins import Margins
 from ...steps.matrix import Matrix
 from ...steps.reduction.reduce import Reduction
-from ...steps.weighting import entropy_weights, inverse_entropy_weights
+from ...steps.weighting import entropy_weights, inverse_entropy_weights, matrix_margins
 from ..settings import BuildOptions
 from ..smoothing import Smoothing
 
@@ -58,12 +58,11 @@ class ClassicSettings:
         """The weighting and the SVD. Making them checks the settings."""
         return Smoothing(**vars(self), exponent=1)
 
-    def space(self, reduction: Reduction, counts: Matrix, corpus: Corpus, job: Job) -> Space:
-        """The space of these word vectors, whose texts are weighted as `counts` were."""
-        weights = WORD_WEIGHTS[self.weighting]
-        return make_space(
-            reduction, corpus, model="classic", counts=counts, weights=weights, rule=PSEUDO_DOCUMENT, job=job
-        )
+    def words(self, reduction: Reduction, counts: Matrix, corpus: Corpus, job: Job) -> Space:
+        """A space that scores words and texts, without the passages' vectors that a search needs."""
+        weights = WORD_WEIGHTS[self.weighting](matrix_margins(counts, job)[0])
+        manifest = describe("classic", corpus, len(weights), PSEUDO_DOCUMENT)
+        return Space(manifest, word_arrays(reduction, corpus, weights, job))
 
 
 def build(corpus: Corpus, settings: ClassicSettings, job: Job) -> Space:
@@ -71,4 +70,7 @@ def build(corpus: Corpus, settings: ClassicSettings, job: Job) -> Space:
         "counting", Matrix, lambda: term_document(corpus, min_count=settings.min_count, job=job)
     )
     reduction = job.stage("factoring", Reduction, lambda: settings.steps().smooth(counts, job))
-    return settings.space(reduction, counts, corpus, job)
+    weights = WORD_WEIGHTS[settings.weighting]
+    return make_space(
+        reduction, corpus, model="classic", counts=counts, weights=weights, rule=PSEUDO_DOCUMENT, job=job
+    )

@@ -11,7 +11,6 @@ from ...corpus.corpus import Corpus
 from ...experiments.segments import segments
 from ...models.classic.recipe import ClassicSettings
 from ...spaces.space import Space
-from ...spaces.truncation import words_alone
 from ...steps.count.passages import term_document
 from ...steps.matrix import Matrix
 from ...steps.reduction.dimensions import keep_rows
@@ -70,8 +69,7 @@ class PaperModel:
         return np.asarray(cells @ self.space.vectors / self.space.singular_values**2, np.float32)
 
     def _space(self, reduction: Reduction) -> Space:
-        """The words alone, since the counts may be of only some of the corpus's passages."""
-        return words_alone(self._settings.space(reduction, self.counts, self.corpus, self.job))
+        return self._settings.words(reduction, self.counts, self.corpus, self.job)
 
 
 def count_passages(corpus: Corpus, set_aside: bool, seed: int, job: Job) -> tuple[Matrix, list[list[str]]]:
