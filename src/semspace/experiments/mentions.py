@@ -7,7 +7,6 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from ..spaces.forms import splits
 from ..spaces.space import Space
 from ..steps.compare.measures import paired
 
@@ -49,8 +48,7 @@ def _other_forms(space: Space, word: str, keys: list[str]) -> set[str]:
 
 def _regular_spellings(space: Space, word: str) -> set[str]:
     """Unlike `Space.word_forms`, this asks nothing of use: "banked" is seldom used as "bank" is."""
-    partners = space.inflections.partners
-    return {stem + other for stem, ending in splits(word) for other in partners.get(ending, ())}
+    return space.inflections.spellings(word)
 
 
 def _likeness(word: str, key: str) -> float:

@@ -1,96 +1,133 @@
-"""A word's forms, learned from a space's own words and vectors by one rule for every language.
-
-An alternation is a pair of endings, such as -e and -ing, that many stems take. It is accepted if most of
-its word pairs are closer in use than chance allows (after Schone & Jurafsky 2000, Soricut & Och 2015).
-"""
+"""A word's inflected forms: those that differ from it by the most productive alternations of a space."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from functools import partial
+from itertools import chain
 
 import numpy as np
 
+from ..steps.alternations import (
+    FEWEST_PAIRS,
+    LONGEST_AFFIX,
+    STEM_CLASSES,
+    Cosines,
+    chance_cosine,
+    word_pairs,
+)
 from ..steps.compare.measures import paired
 from ..text.analyser import split_tag
 from .vectors import WordVectors
 
-LONGEST_ENDING = 4  # in letters
-SHORTEST_STEM = 3  # in UTF-8 bytes, so that one Chinese character is enough
-FEWEST_PAIRS = 10
-LEARNED_FROM = 10_000  # the commonest words
-# An inflection has at least this share of the pairs of the most productive alternation.
-INFLECTION_SHARE = 0.06
+LEARNED_FROM = 12_000  # the commonest words
+CHANCE = 0.95  # forms are closer in use than this share of random pairs
+# A language inflects if its most productive alternation joins this share of its words.
+LEAST_COVERAGE = 0.03
+# An inflection has this share of the most productive one's pairs; or fewer, if they are nearly as close.
+PRODUCTIVE, FAITHFUL, NEARLY = 0.08, 0.02, 0.95
+SHORTEST_FORM = 3  # in UTF-8 bytes, so that one Chinese character is enough
+_PAIRS_AT_ONCE = 2048
 
-Endings = tuple[str, str]
-
-
-def splits(word: str) -> Iterator[tuple[str, str]]:
-    """Each way to cut a word into a stem and a short ending, which may be empty."""
-    for cut in range(max(len(word) - LONGEST_ENDING, 1), len(word) + 1):
-        if cut >= SHORTEST_STEM or len(word[:cut].encode()) >= SHORTEST_STEM:
-            yield word[:cut], word[cut:]
+Partners = dict[str, list[str]]
+"""The affixes that each affix alternates with."""
 
 
-def spelling_pairs(words: Sequence[str], tags: Sequence[str]) -> dict[Endings, list[tuple[int, int]]]:
-    """The positions of the words of one tag that differ only in their endings, for each pair of endings."""
-    by_stem = defaultdict(list)
-    for position, (word, tag) in enumerate(zip(words, tags, strict=True)):
-        if not any(map(str.isdigit, word)):
-            for stem, ending in splits(word):
-                by_stem[stem, tag].append((ending, position))
-    pairs = defaultdict(list)
-    for members in by_stem.values():
-        for (a, first), (b, second) in combinations(sorted(members), 2):
-            if a[:1] != b[:1]:
-                pairs[a, b].append((first, second))
-    return pairs
+@dataclass(frozen=True)
+class _Alternation:
+    affixes: tuple[str, str]
+    agreeing: int  # pairs of words that are closer than chance
+    cosine: float  # the mean over all of its pairs
 
 
 @dataclass(frozen=True)
 class Inflections:
-    """The most productive alternations of a space."""
+    """The alternations that many of a space's words take, and that keep a word's use."""
 
     space: WordVectors
-    partners: dict[str, list[str]]  # the endings that each ending alternates with
-    least_cosine: float  # that two forms of a word must have
+    suffixes: Partners
+    prefixes: Partners  # each written backwards
+    least_cosine: float  # between two forms of a word
 
     @classmethod
     def of(cls, space: WordVectors) -> "Inflections":
         names = space.words.names[:LEARNED_FROM]
-        vectors = space.vectors[: len(names)]
-
-        def cosines(pairs: np.ndarray) -> np.ndarray:
-            return np.nan_to_num(paired(vectors[pairs[:, 0]], vectors[pairs[:, 1]]))
-
         if space.analyser.stem or space.analyser.lemmas or len(names) < 2 * FEWEST_PAIRS:
-            return cls(space, {}, 1)
-        chance = cosines(np.random.default_rng(0).integers(len(names), size=(4000, 2)))
-        unusual, close = np.quantile(chance, [0.9, 0.95])
-        words, tags = zip(*(_untagged(space, name) for name in names), strict=True)
-        agreeing = {}
-        for endings, pairs in spelling_pairs(words, tags).items():
-            if len(pairs) >= FEWEST_PAIRS:
-                count = np.count_nonzero(cosines(np.array(pairs)) > close)
-                if count > len(pairs) / 2:
-                    agreeing[endings] = count
-        partners, fewest = defaultdict(list), INFLECTION_SHARE * max(agreeing.values(), default=0)
-        for (a, b), count in agreeing.items():
-            if count >= fewest:
-                partners[a].append(b)
-                partners[b].append(a)
-        return cls(space, dict(partners), float(unusual))
+            return cls(space, {}, {}, 1)
+        cosines = partial(_cosines, space)
+        chance = chance_cosine(cosines, len(names), CHANCE, pairs=4000)
+        ends = [_alternations(space, names, prefixes, cosines, chance) for prefixes in (False, True)]
+        best = max(chain(*ends), key=lambda each: each.agreeing, default=None)
+        if best is None or best.agreeing < LEAST_COVERAGE * len(names):
+            return cls(space, {}, {}, 1)
+        suffixes, prefixes = (_partners(end, best) for end in ends)
+        return cls(space, suffixes, prefixes, chance)
+
+    def spellings(self, name: str) -> set[str]:
+        """How a word's other forms would be spelled, whether or not the space has them."""
+        word, tag = _untagged(self.space, name)
+        backwards = _alternants(word[::-1], self.prefixes)
+        forms = _alternants(word, self.suffixes) | {form[::-1] for form in backwards}
+        return {form + tag for form in forms if min(len(form.encode()), len(word.encode())) >= SHORTEST_FORM}
 
     def rows(self, row: int) -> list[int]:
         """The rows of a word's forms: its own, then the others from the most frequent."""
-        word, tag = _untagged(self.space, self.space.words[row])
-        spellings = [
-            stem + other + tag for stem, ending in splits(word) for other in self.partners.get(ending, ())
-        ]
-        found = np.setdiff1d(self.space.words.find_all(spellings), [-1, row])
-        cosines = paired(self.space.vectors[np.full(len(found), row)], self.space.vectors[found])
+        found = np.setdiff1d(self.space.words.find_all(self.spellings(self.space.words[row])), [-1, row])
+        cosines = _cosines(self.space, np.full(len(found), row), found)
         return [row, *found[cosines > self.least_cosine].tolist()]
 
 
 def _untagged(space: WordVectors, name: str) -> tuple[str, str]:
     return split_tag(name) if space.analyser.tokens == "tagged" else (name, "")
+
+
+def _cosines(space: WordVectors, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    cosines = np.zeros(len(first), np.float32)
+    for start in range(0, len(first), _PAIRS_AT_ONCE):
+        part = slice(start, start + _PAIRS_AT_ONCE)
+        cosines[part] = paired(space.vectors[first[part]], space.vectors[second[part]])
+    return np.nan_to_num(cosines)
+
+
+def _alternations(
+    space: WordVectors, names: list[str], prefixes: bool, cosines: Cosines, chance: float
+) -> list[_Alternation]:
+    """Those under which most word pairs agree in use."""
+    pairs = word_pairs(names, prefixes=prefixes, tagged=space.analyser.tokens == "tagged")
+    judged = pairs.alternation >= STEM_CLASSES
+    closeness = np.full(len(judged), -1.0)
+    closeness[judged] = cosines(pairs.first[judged], pairs.second[judged])
+    sizes, agreeing, sums = pairs.count(), pairs.count(closeness > chance), pairs.count(closeness)
+    accepted = (agreeing >= FEWEST_PAIRS) & (agreeing > sizes / 2)
+    found = []
+    for number, example in zip(*np.unique(pairs.alternation, return_index=True), strict=True):
+        if accepted[number]:
+            a, b = (_untagged(space, names[words[example]])[0] for words in (pairs.first, pairs.second))
+            if prefixes:
+                a, b = a[::-1], b[::-1]
+            stem = next(at for at in range(len(a) + 1) if a[at : at + 1] != b[at : at + 1])
+            found.append(_Alternation((a[stem:], b[stem:]), agreeing[number], sums[number] / sizes[number]))
+    return found
+
+
+def _partners(alternations: list[_Alternation], best: _Alternation) -> Partners:
+    partners = defaultdict(list)
+    for each in alternations:
+        if each.agreeing >= best.agreeing * (FAITHFUL if each.cosine >= NEARLY * best.cosine else PRODUCTIVE):
+            a, b = each.affixes
+            partners[a].append(b)
+            partners[b].append(a)
+    return dict(partners)
+
+
+def _alternants(word: str, partners: Partners) -> set[str]:
+    """The word under each alternation that fits it. A stem's last letter may double: stop, stopped."""
+    forms = set()
+    for cut in range(max(len(word) - LONGEST_AFFIX, 1), len(word) + 1):
+        stem, ending = word[:cut], word[cut:]
+        for other in partners.get(ending, ()):
+            forms.add(stem + other)
+            if not ending and len(other) > 1:
+                forms.add(stem + stem[-1] + other)
+            if len(ending) > 1 and stem[-2:] == stem[-1] * 2:
+                forms.add(stem[:-1] + other)
+    return forms

@@ -7,23 +7,10 @@ import semspace
 from semspace._runtime.job import Job
 from semspace.errors import SemspaceError
 from semspace.models.words import settings as words
-from semspace.models.words.spelling import relatives, shared_grams
-from semspace.steps.compare.measures import unit
 from semspace.steps.reduction.reduce import reduce
-from semspace.steps.reduction.refine import centre, first_rows, fold_in, turn
+from semspace.steps.reduction.refine import centre, first_rows, fold_in
 
 pytestmark = pytest.mark.filterwarnings("ignore::semspace.errors.SemspaceWarning")
-
-
-def groups(names, tags=None):
-    indptr, members, _ = shared_grams(names, tags).load()
-    return sorted([names[n] for n in group] for group in np.split(members, indptr[1:-1]) if len(group))
-
-
-def random_units(rows, dims):
-    return unit(
-        np.random.default_rng(0).normal(0.3, np.linspace(2, 1, dims), (rows, dims)).astype(np.float32)
-    )
 
 
 @pytest.mark.parametrize("dims", [4, 300])
@@ -71,36 +58,6 @@ def test_refining_keeps_lengths(corpus_file, monkeypatch):
     assert space.exponent == space.settings["exponent"] == pytest.approx(0.4)
 
 
-def test_shared_grams_by_hand():
-    assert groups(["cat", "cats", "scat", "dog"]) == [["cat", "cats"], ["cat", "scat"]]
-    assert groups(["aaaaaaaa", "b"]) == groups(["a"]) == []
-    assert ["足球", "篮球"] in groups(["足球", "篮球", "老虎"])
-    assert groups(["cat", "cats", "cat"], ["/N", "/N", "/V"]) == [["cat", "cats"]]
-
-
-def test_relatives_match_brute_force():
-    names = ["walk", "walks", "walked", "talked", "talks", "stalk", "sidewalk", "zebra"]
-    x, frequencies = random_units(len(names), 40), np.array([500, 100, 64, 25, 9, 5, 5, 5])
-    trust, expected = np.sqrt(np.minimum(frequencies / 100, 1)), np.zeros_like(x)
-    for i, name in enumerate(f"<{name}>" for name in names):
-        for gram in {name[at : at + n] for n in (4, 5, 6) for at in range(len(name) - n + 1)}:
-            if others := [j for j, other in enumerate(names) if j != i and gram in f"<{other}>"]:
-                mean = trust[others] @ x[others] / (trust[others].sum() + 1)
-                expected[i] += max(x[i] @ mean / np.linalg.norm(mean), 0) ** 2 * mean
-    found = np.hstack(relatives(x, shared_grams(names), frequencies, Job()))[:, :40]
-    assert abs(expected).max() > 0.01
-    np.testing.assert_allclose(found, expected, atol=1e-5)
-
-
-def test_spelling_draws_true_relatives_together_and_leaves_false_ones():
-    x = unit(np.array([[1, 0.8, 0], [1, 0, 0], [-0.1, 0, 1], [0, 1, 1]], np.float32))
-    before = x.copy()
-    grams = shared_grams(["carpet", "carpets", "carpenter", "dog"])
-    turn(x, relatives(x, grams, np.full(4, 100), Job()), 0.3, Job())
-    assert x[0] @ x[1] > before[0] @ before[1] + 0.05
-    np.testing.assert_allclose(x[2:], before[2:], atol=1e-6)
-
-
 def test_centring_by_hand():
     x = np.array([[1, 0], [0, 1], [0, 0]], np.float32)
     centre(x, np.array([1.0, 1, 0]), Job())
@@ -125,6 +82,8 @@ def test_degenerate_corpora_give_finite_vectors(texts, dims):
         ({"window": 0}, "window must be"),
         ({"contexts": 0}, "contexts= must be"),
         ({"spelling": -1}, "spelling= must be"),
+        ({"coordination": 3}, "coordination must be"),
+        ({"coordination": 1, "refine": False}, "not --no-refine"),
         ({"spelling": 1, "reduction": "none"}, 'need reduction="svd"'),
         ({"spelling": 1, "refine": False}, "not refine=False"),
         ({"min_count": 6}, "lower min_count="),

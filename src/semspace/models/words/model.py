@@ -7,7 +7,7 @@ from ...errors import SemspaceError
 from ...spaces.space import Space
 from .. import sentences
 from ..model import Model
-from .space import WordSpace
+from .space import WordSpace, refining_steps
 
 if TYPE_CHECKING:
     from ..._runtime.job import Job
@@ -33,7 +33,7 @@ class Words(Model):
         return build(corpus, settings, job)
 
     def matrix_methods(self, space: Space) -> Iterator[str]:
-        from .settings import FIT_ROWS, compression
+        from .settings import FIT_ROWS
 
         settings = space.settings
         yield _window(settings)
@@ -44,9 +44,7 @@ class Words(Model):
         else:
             yield from sentences.reduction(space)
         if settings.get("refine"):
-            is_turned = settings.get("spelling") and compression(space.dims, len(space))
-            turned = " and turned towards words of like spelling" if is_turned else ""
-            yield f"Directions were then centred on the average text{turned}, and lengths were kept."
+            yield from _refinement(space)
 
     def text_weight(self, space: Space) -> str:
         if space.is_sparse:
@@ -68,6 +66,22 @@ class Words(Model):
         from .fold import WindowFold
 
         return WindowFold.of(space)
+
+
+def _refinement(space: Space) -> Iterator[str]:
+    steps = refining_steps(space)
+    turned = " and turned towards words of like spelling" if "n-grams" in steps else ""
+    yield f"Directions were then centred on the average text{turned}, and lengths were kept."
+    if "morphology" in steps:
+        yield (
+            "Each word was moved towards the words that differed from it by an affix alternation learned "
+            "from the corpus, as far as their use agreed."
+        )
+    if "coordination" in steps:
+        yield (
+            "Where the corpus had symmetric patterns (such as “X and Y”), each word was moved towards the "
+            "mean of its partners in them and away from its habitual partners."
+        )
 
 
 def _window(settings: dict[str, Any]) -> str:

@@ -1,7 +1,7 @@
-"""Word spaces: word-context counts, PPMI and SVD, refined by spelling."""
+"""Word spaces: word-context counts, PPMI and SVD, refined by morphology and coordination."""
 
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -16,35 +16,43 @@ from ...steps.margins import Margins
 from ...steps.matrix import Matrix
 from ...steps.reduction.dimensions import FEWEST_ROWS, choose_dims
 from ...steps.reduction.reduce import Reduction
-from ...steps.reduction.refine import centre, rewrite, turn
+from ...steps.reduction.refine import centre, move, pair_cosines, rewrite
 from ...steps.sparse import Sparse
 from ...steps.weighting import matrix_margins, topic_weights, weight
-from ...text.analyser import split_tag
-from .settings import FIT_ROWS, WordSettings, compression
-from .space import WordSpace
-from .spelling import WORD_BYTES, relatives, shared_grams
+from .coordination import coordinators, partners
+from .morphology import WORD_BYTES, relatives
+from .settings import FIT_ROWS, WordSettings
+from .space import WordSpace, compression
 
 HELD_TOKENS = 100  # in a stretch that --dims auto holds out
 
 
-def refined(reduction: Reduction, margins: Margins, tagged: bool, spelling: float, job: Job) -> Reduction:
+def refined(
+    reduction: Reduction, corpus: Corpus, margins: Margins, settings: WordSettings, job: Job
+) -> Reduction:
     """Turn the vectors in place, keeping their lengths. `margins` are their words' over the passages.
 
-    They are centred on the average text, and turned towards the words spelled like them.
+    They are centred on the average text, moved towards their words' relatives, and then moved by the words
+    that they are coordinated with.
     """
     vectors, words = reduction.vectors, reduction.rows
     assert not isinstance(vectors, Sparse)
     sizes, in_text = row_lengths(vectors, job), margins.total * topic_weights(margins)
-    share = compression(vectors.shape[1], len(vectors))
+    share, cosines = compression(vectors.shape[1], len(vectors)), partial(pair_cosines, vectors, job=job)
     job.progress("refining", 0, None)
     rewrite(vectors, lambda x, rows: unit(x), job)
     centre(vectors, in_text, job)
-    if share and spelling:
+    if share and settings.spelling:
         job.scratch.require(WORD_BYTES * len(words), "the spelling step", "give --spelling 0")
-        # With tags, bank/VERB is no relative of bank/NOUN.
-        spellings = zip(*map(split_tag, words.keys), strict=True) if tagged else [words.names]
-        grams = shared_grams(*spellings)
-        turn(vectors, relatives(vectors, grams, margins.total, job), share * spelling, job)
+        tagged = corpus.analyser.tokens == "tagged"
+        links = relatives(words.keys if tagged else words.names, tagged, margins.total, cosines)
+        move(vectors, links, share * settings.spelling, job)
+    if share and settings.coordination:
+        rows = words.find_all(corpus.words.keys)
+        if len(joining := coordinators(corpus, rows, job)):
+            move(vectors, partners(corpus, rows, joining, cosines, job), share * settings.coordination, job)
+            job.notes.append(f"Coordination was read from: {', '.join(corpus.words.take(joining))}.")
+    if share:
         centre(vectors, in_text, job)
     rewrite(vectors, lambda x, rows: x * sizes[rows, None], job)
     return reduction
@@ -89,8 +97,7 @@ def build(corpus: Corpus, settings: WordSettings, job: Job) -> Space:
         reduction = _factored(corpus, settings, job)
         if not settings.refine:
             return reduction
-        margins, tagged = matrix_margins(passages(), job)[0], corpus.analyser.tokens == "tagged"
-        return refined(reduction, margins, tagged, settings.spelling or 0, job)
+        return refined(reduction, corpus, matrix_margins(passages(), job)[0], settings, job)
 
     reduction = job.stage("factoring", Reduction, vectors)
     weights = None if settings.reduction == "none" else topic_weights

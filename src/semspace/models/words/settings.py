@@ -6,7 +6,7 @@ import numpy as np
 
 from ..._runtime.job import Job
 from ...corpus.corpus import Corpus
-from ...errors import SemspaceError, at_least
+from ...errors import SemspaceError, at_least, within
 from ...options import option
 from ...steps.count.nearness import BOUNDARIES, DECAYS, ORDERS, Window
 from ...steps.count.windows import CONTEXTS, word_context
@@ -15,9 +15,10 @@ from ...steps.reduction.reduce import Reduction, reduce
 from ...steps.reduction.refine import first_rows, fold_in
 from ...steps.weighting import Weighting
 from ..smoothing import Smoothing, SmoothingOptions
+from .space import compression
 
 FIT_ROWS = 25_000  # rarer words, mostly names, would take the dimensions from the words that people compare
-REFINED = {"spelling": 0.8, "tolerance": 0.1}
+REFINED = {"spelling": 1.0, "coordination": 1.0, "tolerance": 0.1}
 
 
 class WordOptions(SmoothingOptions, total=False):
@@ -30,6 +31,7 @@ class WordOptions(SmoothingOptions, total=False):
     contexts: int
     refine: bool | None
     spelling: float | None
+    coordination: float | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,22 +58,30 @@ class WordSettings(Smoothing):
     refine: bool | None = option(None, "Improve the vectors after the SVD. On, unless an exponent is given.")
     spelling: float | None = option(
         None,
-        f"How far a word is turned towards words spelled like it ({REFINED['spelling']}); 0 for not at all.",
+        "How far a word moves towards its relatives in form, as river to rivers (1); 0 for not at all.",
+    )
+    coordination: float | None = option(
+        None,
+        "How far a word is moved by the words that it is listed with, as in X and Y (1); 0 for not at all.",
     )
 
     EXPONENT = 0.25
 
     def __post_init__(self) -> None:
+        asks_for_a_step = bool(self.spelling or self.coordination)
         if self.refine is None:
             plain = self.reduction != "svd" or self.exponent is not None
-            object.__setattr__(self, "refine", bool(self.spelling) or not plain)
-        if (self.refine and self.reduction != "svd") or (self.spelling and not self.refine):
-            raise SemspaceError("--refine and --spelling need --reduction svd, and not --no-refine")
+            object.__setattr__(self, "refine", asks_for_a_step or not plain)
+        if (self.refine and self.reduction != "svd") or (asks_for_a_step and not self.refine):
+            raise SemspaceError(
+                "--refine, --spelling and --coordination need --reduction svd, and not --no-refine"
+            )
         for name, value in REFINED.items() if self.refine else ():
             if getattr(self, name) is None:
                 object.__setattr__(self, name, value)
         super().__post_init__()
         at_least(0, **self._given("spelling"))
+        within(0, 2, coordination=self.coordination)
         at_least(1, contexts=self.contexts)
         self.nearness()
 
@@ -94,12 +104,3 @@ class WordSettings(Smoothing):
         dims, options = self.size(common, job), self._given("exponent", "damp", "tolerance")
         options["exponent"] = max(options["exponent"], 1 - compression(dims, len(common.rows)))
         return fold_in(weighted, reduce(common, dims=dims, seed=self.seed, job=job, **options), job)
-
-
-def compression(dims: int, words: int) -> float:
-    """Near 1 for a real vocabulary, and 0 where there are nearly as many dimensions as words.
-
-    Evening out the dimensions helps only if the noise has been cut off: at full rank it makes all words
-    equally unlike. So a small vocabulary is refined less, and a tiny one keeps the cosines of its rows.
-    """
-    return max(0.0, 1 - 3 * dims / words)

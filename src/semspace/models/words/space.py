@@ -14,9 +14,31 @@ class WordSpace(Space):
         return truncated(self, dims, exponent)
 
     def _word_convention(self) -> str:
-        plain = super()._word_convention()
-        return (
-            f"{plain}, centred and turned towards words spelled alike"
-            if self.settings.get("refine")
-            else plain
-        )
+        plain, steps = super()._word_convention(), refining_steps(self)
+        if not self.settings.get("refine"):
+            return plain
+        if "n-grams" in steps:
+            return f"{plain}, centred and turned towards words spelled alike"
+        return f"{plain}, centred and moved by {' and '.join(steps)}" if steps else f"{plain}, centred"
+
+
+def compression(dims: int, words: int) -> float:
+    """Near 1 for a real vocabulary, and 0 where there are nearly as many dimensions as words.
+
+    Evening out the dimensions helps only if the noise has been cut off: at full rank it makes all words
+    equally unlike. So a small vocabulary is refined less, and a tiny one keeps the cosines of its rows.
+    """
+    return max(0.0, 1 - 3 * dims / words)
+
+
+def refining_steps(space: Space) -> list[str]:
+    """What moved a refined space's vectors after they were centred.
+
+    A space saved by version 0.1.0 has no `coordination` setting, and its `spelling` means shared n-grams.
+    """
+    settings = space.settings
+    if not compression(space.dims, len(space)):
+        return []
+    spelling = "morphology" if "coordination" in settings else "n-grams"
+    strengths = {spelling: settings.get("spelling"), "coordination": settings.get("coordination")}
+    return [step for step, strength in strengths.items() if strength]

@@ -13,7 +13,8 @@ from ...spaces.truncation import rescaled, words_alone
 from ...steps.weighting import WEIGHTINGS
 from ..refold import recorded_settings
 from .recipe import build
-from .settings import FIT_ROWS, REFINED, WordSettings, compression
+from .settings import FIT_ROWS, REFINED, WordSettings
+from .space import compression
 
 
 def truncated(space: Space, dims: int, exponent: float | None) -> Space:

@@ -1,21 +1,25 @@
 """Steps that improve word vectors after the SVD. Vectors are changed in place, a panel of rows at a time."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..._runtime.disk import Stored, panels
+from ..._runtime.jit import kernel
 from ..._runtime.job import Job
+from ..._runtime.simd import WIDTH
+from ..._runtime.workers import spans
 from ..compare.measures import lengths, unit
 from ..matrix import Matrix
-from ..products import Operator
+from ..products import Operator, product_of, slab_of
 from ..sparse import Sparse
 from ..transpose import transpose
 from .reduce import Reduction
 from .svd import scale_columns
 
 _NO_DIRECTION = 1e-3  # what is left of a unit vector, below which it is rounding error
+_OFFSET_PRIOR = 10  # added to a kind's links, so that the offset of a few is not trusted
 
 
 def first_rows(matrix: Matrix, count: int) -> Matrix:
@@ -58,12 +62,77 @@ def centre(units: Stored, weights: np.ndarray, job: Job) -> None:
     rewrite(units, moved, job)
 
 
-def turn(units: Stored, slabs: Sequence[Stored], strength: float, job: Job) -> None:
-    """x ← x + strength · √max(0, cos(x, y)) · y / |y| at unit length, with y given as slabs of columns."""
+@kernel
+def _dots(x: np.ndarray, first: np.ndarray, second: np.ndarray, out: np.ndarray) -> None:
+    for pair in range(len(first)):
+        a, b, total = x[first[pair]], x[second[pair]], np.float32(0)
+        for k in range(WIDTH):
+            total += a[k] * b[k]
+        out[pair] = total
 
-    def turned(x: np.ndarray, rows: slice) -> np.ndarray:
-        y = unit(np.hstack([np.asarray(part[rows]) for part in slabs])[:, : x.shape[1]])
-        agreement = np.sqrt(np.maximum(np.einsum("ij,ij->i", x, y), 0))
-        return unit(x + np.float32(strength) * agreement[:, None] * y)
 
-    rewrite(units, turned, job)
+def pair_cosines(units: Stored, first: np.ndarray, second: np.ndarray, job: Job) -> np.ndarray:
+    """The cosine of each pair of rows, summed over slabs of columns so that `units` may stay on disk."""
+    first, second = first.astype(np.int32, copy=False), second.astype(np.int32, copy=False)
+
+    def dots(columns: slice) -> np.ndarray:
+        out = np.empty(len(first), np.float32)
+        _dots(slab_of(units, columns, np.float32), first, second, out)
+        return out
+
+    return sum(job.workers.local.map(dots, spans(units.shape[1], WIDTH)), np.zeros(len(first), np.float32))
+
+
+@dataclass(frozen=True)
+class Links:
+    """Each source word takes in its target's vector, times a weight that may be negative.
+
+    Links may be of numbered `kinds`, such as singular to plural, or -1 for none. A kind's mean offset is
+    taken from the target first, so that a word learns its relative's meaning and not its grammar.
+    """
+
+    sources: np.ndarray
+    targets: np.ndarray
+    weights: np.ndarray
+    kinds: np.ndarray | None = None
+
+
+def _cells(rows: np.ndarray, columns: np.ndarray, values: np.ndarray, shape: tuple[int, int]) -> Sparse:
+    """For products only: cells may repeat."""
+    order = np.argsort(rows, kind="stable")
+    indptr = np.append(0, np.cumsum(np.bincount(rows, minlength=shape[0])))
+    return Sparse(indptr, columns[order].astype(np.int32), values[order].astype(np.float32), shape[1])
+
+
+def _offset_cells(links: Links, words: int) -> tuple[Sparse, Sparse]:
+    """kinds x words, which gives each kind's mean offset; and words x kinds, each word's weight on them."""
+    assert links.kinds is not None
+    typed = links.kinds >= 0
+    _, kinds, sizes = np.unique(links.kinds[typed], return_inverse=True, return_counts=True)
+    sources, targets, shares = links.sources[typed], links.targets[typed], 1 / (sizes[kinds] + _OFFSET_PRIOR)
+    means = _cells(
+        np.tile(kinds, 2), np.append(targets, sources), np.append(shares, -shares), (len(sizes), words)
+    )
+    return means, _cells(sources, kinds, links.weights[typed], (words, len(sizes)))
+
+
+def move(units: Stored, links: Links, strength: float, job: Job) -> None:
+    """x ← x + strength · Σ weight · (target − offset), at unit length. A zero vector stays zero."""
+    cells = _cells(links.sources, links.targets, links.weights, (len(units), len(units)))
+    offsets = None if links.kinds is None else _offset_cells(links, len(units))
+
+    def pull(columns: slice) -> np.ndarray:
+        x = slab_of(units, columns, np.float32)
+        pulls = product_of(cells, x)
+        if offsets:
+            means, weights = offsets
+            pulls -= product_of(weights, slab_of(product_of(means, x), slice(0, WIDTH), np.float32))
+        return pulls
+
+    slabs = list(map(job.scratch.keep, job.workers.local.map(pull, spans(units.shape[1], WIDTH))))
+
+    def moved(x: np.ndarray, rows: slice) -> np.ndarray:
+        pulls = np.hstack([np.asarray(part[rows]) for part in slabs])[:, : x.shape[1]]
+        return np.where(x.any(axis=1, keepdims=True), unit(x + np.float32(strength) * pulls), x)
+
+    rewrite(units, moved, job)
