@@ -16,7 +16,11 @@ pytestmark = pytest.mark.filterwarnings("ignore::semspace.SemspaceWarning")
         ({"dims": 9000}, [], ["9000"]),
         ({"dims": 5, "weighting": "tf-idf", "min_weight": 0.01}, ["unit length", "under 0.01"], []),
         ({"dims": 5, "weighting": "tf-idf", "normalise": False}, [], ["unit length"]),
-        ({"dims": 5, "model": "words"}, ["smoothing = 0.75", "within 10 tokens", "affix alternation", "X and Y"], ["whiten"]),
+        (
+            {"dims": 5, "model": "words"},
+            ["smoothing = 0.75", "within 10 tokens", "affix alternation", "X and Y"],
+            ["whiten"],
+        ),
         ({"dims": 40, "model": "words"}, ["centred"], ["affix", "X and Y"]),
         ({"dims": 5, "model": "words", "exponent": 0.5, "subsample": 0}, ["S^0.5"], ["centred", "sampled"]),
         ({"dims": 5, "model": "search", "language": "en"}, ["BM25", "rows of U.", "2 or more"], ["rare"]),
