@@ -70,3 +70,8 @@ def test_lemmas_are_found_from_words_as_spelled(language, text, forms):
     corpus = make_terms(semspace.tokenise([text]), language=language, lemmas=True)
     analyser = Analyser.from_json(corpus.analyser.to_json())
     assert set(analyser.analyse(forms).keys) == {forms[0].lower()} <= set(corpus.words.keys)
+
+
+def test_a_query_in_capitals_may_write_sharp_s_as_ss():
+    known = {"grüße", "maße", "masse", "buße"}
+    assert Analyser().split("GRÜSSE MASSE Busse", known) == ["grüße", "masse", "busse"]

@@ -65,7 +65,8 @@ def _from_text(text: str, name: str, suffix: str) -> dict[str, str]:
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     if not lines:
         raise SemspaceError(f"{name} holds no queries")
-    topics = _TOPIC.split(text)[1:] or re.split("(?i)(?=<num>)", text)[1:]
+    numbered = re.split("(?i)(?=<num>)", text)[1:]  # for topics that lack their <top>
+    topics = max(_TOPIC.split(text)[1:], numbered, key=len)
     if topics and text.lstrip().startswith("<"):
         return _unique(_topic(topic, f"{name}, topic {place}") for place, topic in enumerate(topics, 1))
     if smart.START.match(text[:200].encode()):

@@ -79,6 +79,8 @@ class Analyser:
         """
         if self.tokens == "words":
             parts = self.cut(text)
+            if "SS" in text and self.casing != "folded":
+                parts[1::2] = [_with_sharp_s(token, text, known) for token in parts[1::2]]
             return self._joined(parts[1::2], parts[2:-1:2]) if self.phrases else parts[1::2]
         if self._knows(text.strip(), known):
             return [text.strip()]
@@ -187,6 +189,14 @@ class Analyser:
         if not find_language(values.get("language") or ""):  # format 1 may hold any name
             values["language"] = None
         return cls(**values)
+
+
+def _with_sharp_s(token: str, text: str, known: Container[str]) -> str:
+    """Capitals write ß as SS, so STRASSE is straße where only that is known."""
+    if "ss" not in token or token in known:
+        return token
+    spellings = (token[: at.start()] + "ß" + token[at.start() + 2 :] for at in re.finditer("(?=ss)", token))
+    return next((spelling for spelling in spellings if spelling in known and token.upper() in text), token)
 
 
 def _compounds(words: list[str]) -> Iterator[str]:
