@@ -3,6 +3,7 @@ import os
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from unittest import SkipTest
 
 import numpy as np
 import pytest
@@ -49,7 +50,8 @@ def links_or_skip(monkeypatch):
             symlink_to(link, target, target_is_directory=(link.parent / target).is_dir())
         # pytest tries one beside each temporary folder, and does without it.
         if not link.is_symlink() and not link.name.endswith("current"):
-            pytest.skip("symbolic links cannot be made here")
+            # Unlike pytest.skip, this is ignored when pytest itself links to a temporary folder.
+            raise SkipTest("symbolic links cannot be made here")
 
     monkeypatch.setattr(Path, "symlink_to", make)
 

@@ -213,7 +213,8 @@ def test_nothing_is_taken_for_a_path(client, tmp_path):
 
 def test_large_uploads_are_refused(client, explorer):
     connection = http.client.HTTPConnection(urlsplit(explorer.url).netloc)
-    connection.request("POST", "/api/score.json", headers={"content-length": MOST_BYTES + 1})  # and no body
+    path = f"{urlsplit(explorer.url).path}api/score.json"
+    connection.request("POST", path, headers={"content-length": MOST_BYTES + 1})  # and no body
     assert connection.getresponse().status == 413
     connection.close()
     unannounced = iter([b"a" * (1 << 20)] * 11)

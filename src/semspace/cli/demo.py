@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import subprocess
 import tempfile
 import time
 from itertools import count
@@ -46,11 +47,11 @@ def demo(
         raise SemspaceError(f"{path} exists, and the demo replaces nothing; name a new folder with -o")
     if corpus:
         _write_corpus(corpus)
-    space, name = _space(path), shlex.quote(str(path))
+    space, name = _space(path), _quoted(str(path))
     print(CREDIT)
     for word in WORDS:
         _show(f"neighbors {name} {word} -n 5", space.neighbors(word, 5))
-    _show(f"search {name} {shlex.quote(QUERY)} -n 3", space.search(QUERY, 3), "id", "score", "snippet")
+    _show(f"search {name} {_quoted(QUERY)} -n 3", space.search(QUERY, 3), "id", "score", "snippet")
     course = semspace.change(space, "year", CHANGED, n=5)
     _show(f"change {name} {CHANGED} --by year -n 5", course, "period", "count", "similarity", "neighbors")
     quotations = course.extras["quotations"]
@@ -109,3 +110,8 @@ def _space(path: Path) -> "Space":
 def _show(command: str, table: "Table", *columns: str) -> None:
     print(f"\n$ semspace {command}")
     Output().show(semspace.Table({name: table[name] for name in columns or table.columns}))
+
+
+def _quoted(argument: str) -> str:
+    """As the user's shell needs it. Windows' Command Prompt knows only double quotes."""
+    return subprocess.list2cmdline([argument]) if os.name == "nt" else shlex.quote(argument)
