@@ -30,7 +30,8 @@ class Words(Model):
     def build(self, corpus: "Corpus", settings: Any, job: "Job") -> Space:
         from .recipe import build
 
-        return build(corpus, settings, job)
+        built = build(corpus, settings, job)
+        return WordSpace(built.manifest, built.arrays)
 
     def matrix_methods(self, space: Space) -> Iterator[str]:
         from .settings import FIT_ROWS

@@ -19,10 +19,10 @@ from ...steps.reduction.reduce import Reduction
 from ...steps.reduction.refine import centre, move, pair_cosines, rewrite
 from ...steps.sparse import Sparse
 from ...steps.weighting import matrix_margins, topic_weights, weight
+from .compression import compression
 from .coordination import coordinators, partners
 from .morphology import WORD_BYTES, relatives
 from .settings import FIT_ROWS, WordSettings
-from .space import WordSpace, compression
 
 HELD_TOKENS = 100  # in a stretch that --dims auto holds out
 
@@ -104,4 +104,4 @@ def build(corpus: Corpus, settings: WordSettings, job: Job) -> Space:
     space = make_space(reduction, corpus, model="words", counts=passages(), weights=weights, job=job)
     if settings.refine:
         space.manifest["settings"]["exponent"] = reduction.exponent
-    return WordSpace(space.manifest, space.arrays)
+    return space

@@ -15,7 +15,7 @@ from ...steps.reduction.reduce import Reduction, reduce
 from ...steps.reduction.refine import first_rows, fold_in
 from ...steps.weighting import Weighting
 from ..smoothing import Smoothing, SmoothingOptions
-from .space import compression
+from .compression import compression
 
 FIT_ROWS = 25_000  # rarer words, mostly names, would take the dimensions from the words that people compare
 REFINED = {"spelling": 1.0, "coordination": 1.0, "tolerance": 0.1}

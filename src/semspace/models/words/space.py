@@ -1,6 +1,7 @@
 """The space that `build --model words` makes."""
 
 from ...spaces.space import Space
+from .compression import compression
 
 
 class WordSpace(Space):
@@ -20,15 +21,6 @@ class WordSpace(Space):
         if "n-grams" in steps:
             return f"{plain}, centred and turned towards words spelled alike"
         return f"{plain}, centred and moved by {' and '.join(steps)}" if steps else f"{plain}, centred"
-
-
-def compression(dims: int, words: int) -> float:
-    """Near 1 for a real vocabulary, and 0 where there are nearly as many dimensions as words.
-
-    Evening out the dimensions helps only if the noise has been cut off: at full rank it makes all words
-    equally unlike. So a small vocabulary is refined less, and a tiny one keeps the cosines of its rows.
-    """
-    return max(0.0, 1 - 3 * dims / words)
 
 
 def refining_steps(space: Space) -> list[str]:

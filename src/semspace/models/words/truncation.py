@@ -12,9 +12,9 @@ from ...spaces.space import Space
 from ...spaces.truncation import rescaled, words_alone
 from ...steps.weighting import WEIGHTINGS
 from ..refold import recorded_settings
+from .compression import compression
 from .recipe import build
 from .settings import FIT_ROWS, REFINED, WordSettings
-from .space import compression
 
 
 def truncated(space: Space, dims: int, exponent: float | None) -> Space:
@@ -36,7 +36,7 @@ def truncated(space: Space, dims: int, exponent: float | None) -> Space:
         "settings": kept | used | rebuilt.settings,
         "fingerprint": space.manifest["fingerprint"],
     }
-    return words_alone(rebuilt)
+    return words_alone(type(space)(rebuilt.manifest, rebuilt.arrays))
 
 
 def _exponent_asked_for(space: Space, settings: WordSettings) -> float | None:
