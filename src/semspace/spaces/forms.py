@@ -75,6 +75,42 @@ class Inflections:
         cosines = _cosines(self.space, np.full(len(found), row), found)
         return [row, *found[cosines > self.least_cosine].tolist()]
 
+    def reach(self, n: int) -> int:
+        """How many neighbours to fetch for n groups of forms: a group has about one word for each affix."""
+        return n * (1 + len(self.suffixes) + len(self.prefixes))
+
+    def fold(
+        self, ranked: np.ndarray, scores: np.ndarray, asked: np.ndarray, n: int
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each query's neighbours as n groups of forms: the nearest one's row and score, and the other names.
+
+        `asked` has each query's own row, or -1. An empty place holds -1, as in `ranked`.
+        """
+        found, kept = np.full_like(ranked[:, :n], -1), np.full_like(scores[:, :n], np.nan)
+        forms = np.full(found.shape, None)
+        for query, rows in enumerate(ranked.tolist()):
+            groups = self._groups([row for row in rows if row >= 0], asked[query], n)
+            for rank, (first, *others) in enumerate(groups):
+                found[query, rank], kept[query, rank] = first, scores[query, rows.index(first)]
+                forms[query, rank] = ", ".join(self.space.words[row] for row in others)
+        return found, kept, forms
+
+    def _groups(self, ranked: list[int], own: int, n: int) -> list[list[int]]:
+        """The first n groups of forms among ranked rows. The forms of the word at row `own` are one group."""
+        groups: list[list[int]] = []
+        own_forms: list[int] = []
+        group_of = dict.fromkeys(self.rows(own) if own >= 0 else (), own_forms)
+        for row in ranked:
+            group = group_of.get(row, [])
+            if not group:
+                if len(groups) == n:
+                    continue
+                groups.append(group)
+                for form in self.rows(row):
+                    group_of.setdefault(form, group)
+            group.append(row)
+        return groups
+
 
 def _untagged(space: WordVectors, name: str) -> tuple[str, str]:
     return split_tag(name) if space.analyser.tokens == "tagged" else (name, "")

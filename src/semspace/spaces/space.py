@@ -103,6 +103,7 @@ class Space(WordVectors):
         *,
         measure: str = "cosine",
         approximate: bool = False,
+        fold_forms: bool = False,
     ) -> Table:
         """Find the words nearest to a word, a text or a vector.
 
@@ -117,12 +118,14 @@ class Space(WordVectors):
             values.
         approximate
             Use the index for millions of words, which must have been added.
+        fold_forms
+            Give each word's inflected forms one row, under the nearest of them.
 
         Returns
         -------
         Table
             Each `word` and its `similarity`, the nearest first. For a list also the `query` and `rank`; an
-            unknown word has one empty row.
+            unknown word has one empty row. With `fold_forms`, `forms` names the others in a row.
 
         Examples
         --------
@@ -133,20 +136,22 @@ class Space(WordVectors):
         at_least(1, n=n)
         is_many = isinstance(word, Collection) and not (isinstance(word, str) or hasattr(word, "tocsr"))
         if is_many and all(isinstance(each, str) for each in word):
-            return self._neighbors_of_many(list(map(str, word)), n, measure, approximate)
+            return self._neighbors_of_many(list(map(str, word)), n, measure, approximate, fold_forms)
         skip = self.find([word]) if isinstance(word, str) else np.array([-1])
-        found, scores = self._nearest(self.query(word), n, skip, measure, approximate)
-        return Table({"word": self._names(found[found >= 0]), **self._scores(scores[found >= 0], measure)})
+        found, scores, forms = self._neighbors(self.query(word), n, skip, measure, approximate, fold_forms)
+        shown = found >= 0
+        columns = {"word": self._names(found[shown]), **self._scores(scores[shown], measure)}
+        return Table(columns if forms is None else columns | {"forms": forms[shown].tolist()})
 
     @cached_property
     def inflections(self) -> Inflections:
-        """The endings that alternate in this space's words. They are learned when first needed."""
+        """The affixes that alternate in this space's words. They are learned when first needed."""
         return Inflections.of(self)
 
     def word_forms(self, word: str) -> list[str]:
         """A word's inflected forms in this space's vocabulary.
 
-        Forms differ by endings that many of the space's words alternate between, and are used alike.
+        Forms differ by affixes that many of the space's words alternate between, and are used alike.
         Irregular forms, such as "went", are not found.
 
         Parameters
@@ -175,13 +180,24 @@ class Space(WordVectors):
             raise SemspaceError("approximate neighbours are by cosine; leave out --measure or --approximate")
         return (self._index if approximate else self.rows(measure)).nearest(queries, n, skip=skip)
 
+    def _neighbors(
+        self, queries: Any, n: int, skip: np.ndarray, measure: str, approximate: bool, fold_forms: bool
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
+        if not fold_forms:
+            return *self._nearest(queries, n, skip, measure, approximate), None
+        found, scores = self._nearest(queries, self.inflections.reach(n), skip, measure, approximate)
+        return self.inflections.fold(found, scores, skip, n)
+
     def _scores(self, scores: np.ndarray, measure: str) -> dict[str, np.ndarray]:
         chosen = find_measure(measure)
         return {chosen.column: chosen.report(scores)}
 
-    def _neighbors_of_many(self, words: Sequence[str], n: int, measure: str, approximate: bool) -> Table:
+    def _neighbors_of_many(
+        self, words: Sequence[str], n: int, measure: str, approximate: bool, fold_forms: bool
+    ) -> Table:
         bags = self.bags(words)
-        found, scores = self._nearest(self.embed(bags), n, self.find(words), measure, approximate)
+        queries, skip = self.embed(bags), self.find(words)
+        found, scores, forms = self._neighbors(queries, n, skip, measure, approximate, fold_forms)
         shown = found >= 0
         shown[:, 0] = True
         asked, ranks = np.nonzero(shown)
@@ -196,6 +212,7 @@ class Space(WordVectors):
                 ],
                 "word": [names[row] if row >= 0 else None for row in rows],
                 **self._scores(scores[shown], measure),
+                **({} if forms is None else {"forms": forms[shown].tolist()}),
             }
         )
 
