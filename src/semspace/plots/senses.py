@@ -16,7 +16,7 @@ MARKERS = "osD^vPX*"  # They tell the senses apart in print too.
 
 def senses_plot(table: Table) -> "Figure":
     """Each sense's share of the uses: overall, or by period above its frequency."""
-    names = [f"{row.sense}: {', '.join((row.words or '').split(', ')[:4])}" for row in table]
+    names = [f"{row.sense}: {', '.join((row.words or '').split(', ')[:3])}" for row in table]
     names = [short_label(name, 44) for name in names]
     title = f"The senses of “{short_label(table.extras['word'])}”"
     if "periods" in table.extras:
