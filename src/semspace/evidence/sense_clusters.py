@@ -87,8 +87,7 @@ class _Overlaps:
     def of(cls, uses: np.ndarray, members: np.ndarray, sources: np.ndarray, background: np.ndarray) -> Self:
         """`members` is clusters x uses, with each use's weight in its cluster's row."""
         starts, sums = run_starts(sources), members @ uses
-        within = np.vstack([members[:, a:b] @ uses[a:b] for a, b in pairwise(starts.tolist())])
-        within = np.hstack(within.reshape(-1, *sums.shape))
+        within = np.hstack([members[:, a:b] @ uses[a:b] for a, b in pairwise(starts.tolist())])
         masses = np.add.reduceat(members, starts[:-1], axis=1)
         return cls(sums @ sums.T - within @ within.T, masses, sums @ background.T)
 
