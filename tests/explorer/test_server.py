@@ -229,7 +229,9 @@ def test_a_small_file_that_holds_a_vast_sheet_is_refused(client):
     for saved in (book.getvalue(), gzip.compress(book.getvalue())):
         assert "over 100 MB" in refusal(ask(client, "score.json", saved))
     ragged = "".join(f'{{"column{number}": "ship"}}\n' for number in range(20_000))
-    assert "5,000,000 cells" in refusal(ask(client, "score.json", ragged))
+    assert "20,000 different keys" in refusal(ask(client, "score.json", ragged))
+    wide = "a," * 5000 + "b\n" + "x,y\n" * 1001
+    assert "5,000,000 cells" in refusal(ask(client, "score.json", wide))
 
 
 def test_the_page_loads_nothing_from_elsewhere_and_writes_no_markup():
