@@ -89,14 +89,14 @@ def space(model, name):
     return semspace.load(path)
 
 
-def skipgram(name):
-    """gensim's skip-gram vectors for a corpus and the seconds that they took. They are trained only once."""
+def skipgram(name, kind="skipgram"):
+    """gensim's "skipgram" or "fasttext" vectors for a corpus, and their seconds. They are trained once."""
     from gensim.models import KeyedVectors
 
-    path = WORK / f"skipgram-{Path(name).stem}.kv"
+    path = WORK / f"{kind}-{Path(name).stem}.kv"
     timing = path.with_suffix(".json")
     if not timing.exists():
-        timing.write_text(json.dumps(peer("gensim_skipgram.py", corpus(name), path).seconds))
+        timing.write_text(json.dumps(peer("gensim_skipgram.py", corpus(name), path, kind).seconds))
     return KeyedVectors.load(str(path)), json.loads(timing.read_text())
 
 

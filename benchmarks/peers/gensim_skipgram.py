@@ -1,17 +1,18 @@
-"""Raw text to saved skip-gram vectors, through gensim's faster `corpus_file` mode."""
+"""Raw text to saved skip-gram or fastText vectors, through gensim's faster `corpus_file` mode."""
 
 import os
 import sys
 import tempfile
 
-from gensim.models import Word2Vec
+from gensim.models import FastText, Word2Vec
 from texts import paragraphs, tokens
 
-source, output = sys.argv[1:]
+source, output, kind = sys.argv[1:]
+trainer = {"skipgram": Word2Vec, "fasttext": FastText}[kind]
 with tempfile.NamedTemporaryFile("w", encoding="utf-8") as lines:
     lines.writelines(" ".join(tokens(text)) + "\n" for text in paragraphs(source))
     lines.flush()
-    model = Word2Vec(
+    model = trainer(
         corpus_file=lines.name,
         sg=1,
         vector_size=300,

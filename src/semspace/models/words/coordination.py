@@ -20,9 +20,9 @@ BLOCK_TOKENS = 1 << 18
 BLOCKS_JUDGED, BLOCKS_READ = 16, 256  # at most, evenly spaced, to find the coordinators and their pairs
 FEWEST_REVERSED = 20  # pairs that a coordinator must have in both orders
 ABOVE_MEDIAN, OF_BEST = 5, 1 / 3  # a coordinator's symmetry, against that of the other common words
-PRIOR = 5  # added to a word's partners and coordinations, so that a few of them move it little
-ATTRACTION = 0.6
-LARGEST_SHARE = 0.4  # of one partner; without it "Tobago" would lose all that it shares with "Trinidad"
+PRIOR = 2  # added to a word's partners and coordinations, so that a few of them move it little
+ATTRACTION, CONTRAST = 0.7, 1.15
+LARGEST_SHARE = 0.3  # of one partner; without it "Tobago" would lose all that it shares with "Trinidad"
 PAIR_BYTES = 160  # of memory for each coordination, on its way to two links
 
 
@@ -48,9 +48,8 @@ def coordinators(corpus: Corpus, rows: np.ndarray, job: Job) -> np.ndarray:
     """The corpus words that coordinate, such as "and" and "or". `rows` has each corpus word's row, or -1."""
     middle, x, y = _read(corpus, rows, np.arange(min(COMMON, len(rows))), BLOCKS_JUDGED, job).astype(np.int64)
     size = len(rows)
-    triples = np.unique((middle * size + x) * size + y)
-    reverses = np.unique((middle * size + y) * size + x)
-    both = np.intersect1d(triples, reverses, assume_unique=True)
+    triples, first = np.unique((middle * size + x) * size + y, return_index=True)
+    both = np.intersect1d(triples, ((middle * size + y) * size + x)[first], assume_unique=True)
     reversed_, pairs = (np.bincount(keys // size**2, minlength=COMMON) for keys in (both, triples))
     symmetry = reversed_ / np.maximum(pairs, 1)
     symmetry[reversed_ < FEWEST_REVERSED] = 0
@@ -73,4 +72,4 @@ def partners(corpus: Corpus, rows: np.ndarray, joining: np.ndarray, cosines: Cos
     sources, targets, counts = np.append(first, second), np.append(second, first), np.tile(counts, 2)
     attraction = ATTRACTION / (np.bincount(sources)[sources] + PRIOR)
     shares = np.minimum(counts / (np.bincount(sources, counts)[sources] + PRIOR), LARGEST_SHARE)
-    return Links(sources, targets, attraction - shares * closeness)
+    return Links(sources, targets, attraction - CONTRAST * shares * closeness)
