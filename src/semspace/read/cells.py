@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+import orjson
 
 from ..errors import SemspaceError
 
@@ -63,6 +64,23 @@ def cell_text(value: Any) -> str:
     if isinstance(value, bytes):
         return value.decode(errors="replace")
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def list_cell(items: Iterable[Any]) -> str | None:
+    """A list as a cell of metadata holds it: its items' texts, as JSON. An empty list is missing."""
+    texts = [text for item in items if (text := cell_text(item).strip())]
+    return orjson.dumps(texts).decode() if texts else None
+
+
+def list_items(cell: str | None) -> list[str] | None:
+    """The items of a cell that is a JSON list of texts, such as ["hr","policy"]. None for any other."""
+    if not (cell and cell.startswith('["')):
+        return None
+    try:
+        items = orjson.loads(cell)
+    except orjson.JSONDecodeError:
+        return None
+    return items if all(isinstance(item, str) for item in items) else None
 
 
 def plain(value: Any) -> Any:

@@ -30,7 +30,7 @@ from .texts import MEAN_COSINE, OVERLAP, TEXT_MEASURES, Texts, find_text_measure
 from .vectors import WordVectors
 
 if TYPE_CHECKING:
-    from .retrieval.filters import Where
+    from ..read.filters import Where
     from .retrieval.finder import Queries
 
 Item: TypeAlias = "str | Sequence[float] | Vectors"  # a word, a text or a vector

@@ -13,11 +13,12 @@ import numpy as np
 from ..._runtime.progress import Progress, tracked
 from ..._runtime.workers import Workers, spans
 from ...errors import SemspaceError, at_least, some, warn
+from ...read.filters import Where
 from ...tables.table import Table
 from ...text.analyser import Analyser
 from ...text.labels import Labels
 from .collection import Collection
-from .filters import Filters, Where
+from .filters import Filters
 from .query import Query, parse_query
 from .snippets import snippet
 
