@@ -12,8 +12,8 @@ from ...spaces.space import Space
 from ...spaces.truncation import rescaled, words_alone
 from ...steps.weighting import WEIGHTINGS
 from ..refold import recorded_settings
+from ..registry import find_model
 from .compression import compression
-from .recipe import build
 from .settings import FIT_ROWS, REFINED, WordSettings
 
 
@@ -29,7 +29,7 @@ def truncated(space: Space, dims: int, exponent: float | None) -> Space:
         settings = replace(settings, dims=dims, exponent=exponent, refine=None, **dict.fromkeys(REFINED))
     else:
         settings = replace(settings, dims=dims, exponent=_exponent_asked_for(space, settings))
-    rebuilt = build(space.corpus, settings, Job())
+    rebuilt = find_model("words").build(space.corpus, settings, Job())
     kept = {name: value for name, value in space.settings.items() if name not in asdict(settings)}
     used = {name: value for name, value in asdict(settings).items() if value is not None}
     rebuilt.manifest |= {
