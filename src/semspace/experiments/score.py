@@ -156,10 +156,10 @@ def _compare(
 ) -> dict[str, Column]:
     def block(rows: slice) -> np.ndarray:
         (left, left_lengths), (right, right_lengths) = a.vectors(rows), b.vectors(rows)
-        if has_contexts or not (measure in TEXT_MEASURES or space.text_rule.is_pseudo_document):
+        if has_contexts:
             values = paired(left, right, measure)
         else:
-            values = texts.paired(a.cells.places[rows], b.cells.places[rows], measure)
+            values = texts.paired(a.cells.places[rows], b.cells.places[rows], measure, (left, right))
         return np.array([values, left_lengths, right_lengths], np.float32)
 
     count, texts = len(a.cells), a.cells.distinct

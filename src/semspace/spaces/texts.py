@@ -86,9 +86,13 @@ class Texts:
         return np.asarray(self.weights @ sizes)
 
     def vectors(self, numbers: np.ndarray, as_texts: bool | np.ndarray = False) -> Any:
-        """As `embed` gives them. A text that comes again is added up once."""
-        distinct, places = np.unique(numbers, return_inverse=True)
-        sums = (self.weights[distinct] @ self.space.vectors)[places]
+        """As `embed` gives them."""
+        if (
+            len(numbers) > 1 and (numbers == numbers[0]).all()
+        ):  # One text may be long, so it is added up once.
+            sums = (self.weights[numbers[:1]] @ self.space.vectors)[np.zeros_like(numbers)]
+        else:
+            sums = self.weights[numbers] @ self.space.vectors
         return self.space.as_texts(sums, self.is_text(numbers) | as_texts)
 
     def means(self, numbers: np.ndarray, as_texts: bool | np.ndarray = False) -> Any:
@@ -105,14 +109,20 @@ class Texts:
         """Do the work that all comparisons share, before threads ask for it."""
         _ = self._text_masses, self.stem_sets if measure in (OVERLAP, HYBRID) else None
 
-    def paired(self, a: np.ndarray, b: np.ndarray, measure: str = "cosine") -> np.ndarray:
-        """The measure between text a[i] and text b[i], or NaN. A word that meets a text counts as a text."""
+    def paired(
+        self, a: np.ndarray, b: np.ndarray, measure: str = "cosine", at_hand: tuple[Any, Any] | None = None
+    ) -> np.ndarray:
+        """The measure between text a[i] and text b[i], or NaN. A word that meets a text counts as a text.
+
+        `at_hand` spares adding up the two sides' `vectors` again.
+        """
         if measure == OVERLAP:
             return self.stem_sets.paired(a, b)
         if measure == HYBRID:
-            return hybrid(
-                self.stem_sets.paired(a, b), self.paired(a, b), self._coverage[a] * self._coverage[b]
-            )
+            cosines = self.paired(a, b, at_hand=at_hand)
+            return hybrid(self.stem_sets.paired(a, b), cosines, self._coverage[a] * self._coverage[b])
+        if at_hand and measure != MEAN_COSINE and not self.space.text_rule.is_pseudo_document:
+            return paired(*at_hand, measure)
         vectors, product = self._vector_measure(measure)
         as_texts = self.is_text(a) | self.is_text(b)
         return paired(vectors(a, as_texts), vectors(b, as_texts), product)
