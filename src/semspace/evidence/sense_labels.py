@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from .._runtime.workers import spans
+from .._runtime.workers import one_blas_thread, spans
 from ..corpus.corpus import Corpus
 from ..errors import SemspaceError
 from ..spaces.space import Space
@@ -51,7 +51,14 @@ def find_senses(space: Space, word: str) -> Senses:
     positions = positions_of(corpus, terms)
     if not len(positions):
         raise SemspaceError(f"{word!r} does not occur in this space's documents")
-    reader = UseReader.of(space, terms)
+    with one_blas_thread():  # The products are small, and the number of cores must not change the senses.
+        labels, fits = _label(UseReader.of(space, terms), positions)
+    return Senses(terms, positions, labels, fits)
+
+
+def _label(reader: "UseReader", positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Learn the senses from a sample of the uses, and give each use its sense and its fit."""
+    corpus = reader.space.corpus
     sample = without_copies(corpus, evenly(positions, MOST_USES))
     anywhere = np.arange(BACKGROUND) * len(corpus.tokens) // BACKGROUND
     uses, background = np.split(reader.uses(np.append(sample, anywhere)), [len(sample)])
@@ -67,7 +74,7 @@ def find_senses(space: Space, word: str) -> Senses:
     labels = senses[cosines.argmax(axis=1)]
     fits = np.sum(cosines * (senses == labels[:, None]), axis=1)
     ranks = np.argsort(np.argsort(-np.bincount(labels), kind="stable"))
-    return Senses(terms, positions, ranks[labels], fits)
+    return ranks[labels], fits
 
 
 def without_copies(corpus: Corpus, positions: np.ndarray) -> np.ndarray:

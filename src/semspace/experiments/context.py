@@ -14,7 +14,7 @@ from ..tables.table import Table
 from .cells import Cells
 from .mentions import read_context
 
-PULL = 3.0  # A context whose words all agree moves a word by this many times its length.
+PULL = 5.0  # A context whose words all agree moves a word by this many times its length.
 FAINT = 0.01  # Words that weigh this much in all, a tenth of one telling word, count as half a context.
 
 
@@ -96,7 +96,7 @@ def contextual(words: Cells, contexts: Cells, rows: slice = slice(None)) -> Any:
         uses = np.pad(uses, ((0, 0), (0, space.dims - uses.shape[1])))
     # Words that point the same way select a sense. The scattered words of a long passage move it less.
     agreement = lengths(uses) / (weights.sum(axis=1) + FAINT)
-    moved = own + unit(uses) * (PULL * agreement**2 * lengths(own))[:, None]
+    moved = own + unit(uses) * (PULL * agreement**3 * lengths(own))[:, None]
     return moved.tocsr() if space.is_sparse else moved
 
 
