@@ -15,6 +15,7 @@ from .cells import Cells
 from .mentions import read_context
 
 PULL = 5.0  # A context whose words all agree moves a word by this many times its length.
+NEIGHBOR_STRIDE = 3  # With less, the neighbours of the commonest sense still lead the list.
 FAINT = 0.01  # Words that weigh this much in all, a tenth of one telling word, count as half a context.
 
 
@@ -57,9 +58,10 @@ def in_context(space: Space, word: str, context: str) -> Vectors:
 
 
 def neighbors_in_context(space: Space, word: str, context: str, n: int = 10, **options: Any) -> Table:
-    """`Space.neighbors` of a word in its context, without the word itself."""
+    """`Space.neighbors` of the sense that a context selects, without the word itself."""
     at_least(1, n=n)
-    table = space.neighbors(in_context(space, word, context), n + 1, **options)
+    moved, own = in_context(space, word, context), Cells(space, [word]).vectors()[0]
+    table = space.neighbors(own + NEIGHBOR_STRIDE * (moved - own), n + 1, **options)
     kept = np.flatnonzero(space.find(table["word"]) != space.find([word])[0])[:n]
     return Table({name: [column[row] for row in kept] for name, column in table.to_dict().items()})
 
