@@ -1,7 +1,6 @@
 import gzip
 import io
 import json
-import shutil
 import sys
 import tracemalloc
 
@@ -195,7 +194,7 @@ def test_conllu(tmp_path):
         read(write(tmp_path / "c.conllu", "just words\n"))
     write(tmp_path / "d.txt", "words")
     with pytest.raises(SemspaceError, match="is tagged and"):
-        Reader(tmp_path)
+        read(tmp_path)
 
 
 def test_a_cut_prefers_a_blank_line_then_a_line_end_then_a_space():
@@ -257,10 +256,3 @@ def test_a_column_may_be_named_by_a_number():
 def test_nested_json_is_not_taken_for_text(tmp_path, data):
     with pytest.raises(SemspaceError, match="holds objects and not text"):
         read(write(tmp_path / "a.json", data))
-
-
-@pytest.mark.parametrize("kind", ["zip", "gztar"])
-def test_an_archive_is_named_as_one(tmp_path, kind):
-    write(tmp_path / "a.txt", b"some words")
-    with pytest.raises(SemspaceError, match="unpack it"):
-        read(shutil.make_archive(tmp_path / "texts", kind, tmp_path, "a.txt"))

@@ -34,6 +34,9 @@ class Reading:
     speakers: Sequence[str] | None = option(
         None, "The speakers to keep from CHAT transcripts, such as MOT.", shell=list[str]
     )
+    strict: bool = option(
+        False, "Refuse the corpus if any file cannot be read. Default: pass over up to 5% of them."
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,6 +91,7 @@ class BuildOptions(TypedDict, total=False):
     id: str | None
     encoding: str | None
     speakers: Sequence[str] | None
+    strict: bool
     language: str | None
     stop_words: StopWords
     stem: bool

@@ -5,11 +5,24 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..errors import SemspaceError
-from .files import MAX_LINE
+from .files import MAX_LINE, File
 
 _TO_LAST_BLANK_LINE = re.compile(rb".*\n[ \t]*\n", re.DOTALL)
 MAX_TEXT_LINE = 4 << 30  # bytes; so that endless input ends
 _SPACES = (b" ", b"\t", "\u3000".encode(), "。".encode())  # the last two serve scripts without spaces
+
+
+class Entry(NamedTuple):
+    """A file to read. `label` is its document's id, and `prefix` goes before the numbers of its rows.
+
+    A large member of an archive comes as `blocks`, which must be read before the next entry is asked for.
+    """
+
+    file: File
+    label: str
+    prefix: str
+    suffix: str
+    blocks: Iterator[bytes] | None = None
 
 
 class Document(NamedTuple):

@@ -12,14 +12,18 @@ from ..errors import SemspaceError, at_least, some
 from ..tables.table import Table
 from . import chat, files, folders, rows
 from .cells import is_null
+from .contents import listed_documents
 from .document import Document, pieces
-from .formats import ReadingPass, read_documents
+from .formats import ARCHIVES, ReadingPass
 from .records import Columns, utf8
 from .workbooks import WORKBOOKS
 
 _PEEK = 100  # items by which an iterable's kind is told
 _OVERHEAD = 64  # bytes that a document counts for beside its text, so that empty ones fill a batch too
-_UNPACKED = dict.fromkeys((*files.COMPRESSED, *WORKBOOKS), 3.5) | {".parquet": 2.0}  # text per byte
+_UNPACKED = dict.fromkeys((*files.COMPRESSED, *WORKBOOKS, *ARCHIVES), 3.5) | {
+    ".parquet": 2.0,
+    ".tar": 1.0,
+}  # text per byte
 _SPACE = re.compile(r"\s")
 
 
@@ -37,9 +41,10 @@ class Reader:
 
     `source` is a path, "-" for stdin, a list of paths, a DataFrame or `Table`, a dict from id to text, or
     an iterable of texts, of token lists or of dicts. `text` and `id` name a table's columns, and `speakers`
-    those to keep from CHAT transcripts.
+    those to keep from CHAT transcripts. With `strict`, one file that cannot be read refuses the corpus.
 
-    `tokens` is "words" for running text, "given" for token lists and "tagged" for CoNLL-U.
+    `tokens` is "words" for running text, "given" for token lists and "tagged" for CoNLL-U. For an archive
+    it is known after the first batch.
     """
 
     def __init__(
@@ -51,12 +56,14 @@ class Reader:
         encoding: str | None = None,
         piece: int = 4 << 20,
         speakers: Iterable[str] | str | None = None,
+        strict: bool = False,
     ) -> None:
         at_least(1, piece=piece)
         self.encoding, self.piece, self.tokens = encoding, piece, "words"
         # A DataFrame's columns may be named by numbers.
         text, id = (None if name is None else str(name) for name in (text, id))
         self._reading = ReadingPass(Columns(text, id), encoding, chat.speaker_codes(speakers))
+        self.strict = strict
         self.needs_speakers = True  # whether an input without one of them is refused
         self.listing: folders.Listing | None = None
         self._source = self._classify(source)
@@ -68,9 +75,14 @@ class Reader:
     @property
     def notes(self) -> list[str]:
         """What the user should know of the choices made. It is complete once all has been read."""
-        passed = self.listing.passed_over if self.listing else []
+        passed = [*self.listing.passed_over, *self._reading.passed_over] if self.listing else []
         skipped = [f"Passed over {some(passed)}."] if passed else []
         return [*skipped, *self._reading.notes]
+
+    @property
+    def unread(self) -> list[str]:
+        """The labels of the files that could not be read. It is complete once all has been read."""
+        return list(self._reading.unread.causes)
 
     @property
     def numbered(self) -> bool:
@@ -157,18 +169,17 @@ class Reader:
 
     def _list(self, paths: Sequence[Any]) -> None:
         self.listing = folders.list_files(paths)
-        tagged = [path for path in self.listing.labels if ".conllu" in path.lower() and _is_conllu(path)]
-        if 0 < len(tagged) < len(self.listing.labels):
-            other = next(path for path in self.listing.labels if not _is_conllu(path))
-            raise SemspaceError(f"{tagged[0]} is tagged and {other} is not; name only one kind of file")
-        if tagged:
+        if all(map(_is_conllu, self.listing.labels)):
             self.tokens = "tagged"
 
     def _documents(self) -> Iterator[Document]:
         if self.listing is not None:
-            for path, label in self.listing.labels.items():
-                prefix = f"{label}:" if len(self.listing.labels) > 1 else ""
-                yield from read_documents(path, label, prefix, self._reading)
+            documents = listed_documents(self.listing, self._reading)
+            if first := next(documents, None):
+                self.tokens = next(iter(self._reading.kinds))
+                yield first
+                yield from documents
+            self._reading.unread.check(self.strict)
         elif rows.is_frame(self._source):
             yield from self._columns.from_rows(rows.frame_rows(self._source))
         elif isinstance(self._source, Mapping):

@@ -55,9 +55,14 @@ def suffix_of(file: File) -> str:
 
 def byte_blocks(file: File) -> Iterator[bytes]:
     """The file's bytes in blocks, unpacked if it is gzip, bzip2, xz or Zstandard."""
-    first, blocks = peek(_stored_blocks(file))
+    return unpacked(_stored_blocks(file), name_of(file))
+
+
+def unpacked(blocks: Iterator[bytes], name: str) -> Iterator[bytes]:
+    """The blocks as they are, or unpacked if they start as a compressed file does."""
+    first, blocks = peek(blocks)
     packing = _PACKED.match(first)  # asking xopen would cost a small file as much as reading it
-    return _unpacked(blocks, packing.lastgroup, name_of(file)) if packing else blocks
+    return _decompressed(blocks, packing.lastgroup, name) if packing else blocks
 
 
 def _open(file: File) -> AbstractContextManager[IO[bytes]]:
@@ -83,7 +88,7 @@ def _stored_blocks(file: File) -> Iterator[bytes]:
         yield block
 
 
-class _Counted(io.RawIOBase):
+class BlockStream(io.RawIOBase):
     """Blocks as a stream that knows how much was `taken` from it, which a pipe does not."""
 
     def __init__(self, blocks: Iterator[bytes]) -> None:
@@ -100,8 +105,8 @@ class _Counted(io.RawIOBase):
         return size
 
 
-def _unpacked(blocks: Iterator[bytes], format: Any, name: str) -> Iterator[bytes]:
-    packed = _Counted(blocks)
+def _decompressed(blocks: Iterator[bytes], format: Any, name: str) -> Iterator[bytes]:
+    packed = BlockStream(blocks)
     return _expanded(
         xopen(io.BufferedReader(packed), "rb", threads=0, format=format), lambda: packed.taken, name
     )
@@ -125,23 +130,39 @@ def _expanded(stream: IO[bytes], taken: Callable[[], int], name: str) -> Iterato
             while held:
                 yield held.popleft()
         elif size > max(FREE_EXPANSION, MAX_EXPANSION * taken()):
-            raise _bomb(name)
+            raise bomb(name)
 
 
-def _bomb(name: str) -> SemspaceError:
+def bomb(name: str) -> SemspaceError:
+    """The refusal of a file that unpacks too well."""
     return SemspaceError(
         f"{name} unpacks to over {MAX_EXPANSION} times its size, which real text does not; "
         "if it is sound, unpack it first"
     )
 
 
+def locked(name: str) -> SemspaceError:
+    """The refusal of a file that needs a password."""
+    return SemspaceError(f"{name} is locked with a password; save a copy without one")
+
+
+def open_zip(source: str | os.PathLike[str] | IO[bytes], name: str) -> ZipFile:
+    """A zip archive, or a file such as an EPUB that is one."""
+    try:
+        return ZipFile(source)
+    except (BadZipFile, NotImplementedError, OSError, ValueError) as error:
+        raise SemspaceError(f"{name} is damaged or cut short ({error}); copy it again") from None
+
+
 def member_blocks(archive: ZipFile, member: ZipInfo, name: str) -> Iterator[bytes]:
     """The bytes of one file in a zip archive."""
     if member.file_size > max(FREE_EXPANSION, MAX_EXPANSION * member.compress_size):
-        raise _bomb(name)
+        raise bomb(name)
+    if member.flag_bits & 1:
+        raise locked(name)
     try:
         stream = archive.open(member)
-    except (BadZipFile, NotImplementedError, RuntimeError) as error:  # the last is for a password
+    except (BadZipFile, NotImplementedError, OSError, ValueError) as error:
         raise SemspaceError(f"cannot unpack {name} ({error}); unpack it first") from None
     with stream:
         yield from _expanded(stream, lambda: member.compress_size, name)
@@ -186,13 +207,13 @@ def lines(file: File, encoding: str | None = None) -> Iterator[tuple[int, str]]:
         yield number, line.decode().removesuffix("\n")
 
 
-def limited(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
+def limited(blocks: Iterable[bytes], name: str, limit: int | None = None) -> Iterator[bytes]:
     """The blocks of a file that will be held in memory at once."""
-    size = 0
+    size, limit = 0, limit or MAX_WHOLE
     for block in blocks:
         size += len(block)
-        if size > MAX_WHOLE:
-            raise SemspaceError(f"{name} is larger than the limit of {MAX_WHOLE >> 20} MB; split it")
+        if size > limit:
+            raise SemspaceError(f"{name} is larger than the limit of {limit >> 20} MB; split it")
         yield block
 
 

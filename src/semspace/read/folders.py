@@ -10,9 +10,12 @@ from typing import Any
 from .._runtime.store import is_space
 from ..errors import SemspaceError, some
 from .files import suffix_of
-from .formats import FORMATS
+from .formats import ARCHIVES, READABLE
 
 _ANNOTATED = {".conllu", ".cha"}
+_PACKAGED = {*ARCHIVES}
+HIDDEN = (".", "~$", "__MACOSX")
+MAC_LITTER = ("._", "__MACOSX", ".DS_Store")  # passed over without a word
 _ABOUT = re.compile(
     r"(?:^|/)(?:0?readme|licen[cs]e|contributing|changelog)[^/]*$|(?:^|/)not-to-release/", re.I
 )
@@ -25,13 +28,14 @@ class Listing:
 
     labels: dict[str, str] = field(default_factory=dict)
     passed_over: list[str] = field(default_factory=list)
+    is_one_file: bool = False  # whether a single file was named, and no folder
 
 
 def list_files(paths: Sequence[Any]) -> Listing:
     """Each named file, and in each folder the files of known kinds, in order of name. None comes twice."""
     names = [os.fspath(path) for path in paths]
     if names == ["-"]:
-        return Listing({"-": "stdin"})
+        return Listing({"-": "stdin"}, is_one_file=True)
     for name in names:
         if name != "-" and not os.path.exists(name):
             raise SemspaceError(
@@ -39,7 +43,7 @@ def list_files(paths: Sequence[Any]) -> Listing:
                 + (", or give texts as a list" if " " in name else "")
             )
     named = {"-": "stdin"} | _labels([name for name in names if name != "-"])
-    listing, labels = Listing(), set()
+    listing, labels = Listing(is_one_file=len(set(names)) == 1 and not os.path.isdir(names[0])), set()
     for name in dict.fromkeys(names):
         label = named[name]
         found = _in_folder(name, label, listing.passed_over) if os.path.isdir(name) else [(name, label)]
@@ -70,37 +74,71 @@ def looks_like_paths(items: Sequence[Any]) -> bool:
         return True
     short = [item for item in items if len(item) < 1024 and "\n" not in item and item.strip(". /")]
     there = [item for item in short if item == "-" or os.path.exists(item)]
-    shaped = [item for item in short if suffix_of(item) in FORMATS or ("/" in item and " " not in item)]
+    shaped = [item for item in short if suffix_of(item) in READABLE or ("/" in item and " " not in item)]
     likely = len({*there, *shaped})
     return likely == len(set(items)) or (bool(there) and 2 * likely >= len(set(items)))
 
 
 def _in_folder(folder: str, label: str, passed_over: list[str]) -> list[tuple[str, str]]:
-    """Files without an extension count as text only where there is nothing else to read."""
     if is_space(Path(folder)):
         raise SemspaceError(f"{folder} is a saved space, not a corpus; name the texts to read")
     found = list(_walk(folder, label and label + "/", passed_over, set()))
-    suffixes = [".txt" if _WIKI_FILE.search(label) else suffix_of(label) for _, label in found]
-    wanted = FORMATS.keys() & suffixes or {""}
-    beside = _beside_annotations([label for _, label in found]) if wanted & _ANNOTATED else set()
-    chosen, others = [], []
-    for (path, name), suffix in zip(found, suffixes, strict=True):
-        if suffix in wanted and name not in beside:
-            chosen.append((path, name))
-        else:
-            others.append(name)
-    if not chosen:
-        held = f"only {some(others, 4)}" if others else "no files to read"
-        raise SemspaceError(f"{folder} holds {held}; save the texts as .txt, .md, .csv, .xlsx or .jsonl")
+    others = unwanted([label for _, label in found], set())
+    if len(others) == len(found):
+        raise nothing_to_read(folder, list(others))
     passed_over += others
-    return chosen
+    return [each for each in found if each[1] not in others] if others else found
 
 
-def _beside_annotations(labels: list[str]) -> set[str]:
-    """What comes with a treebank or with transcripts: a README, a licence, and the same text as .txt."""
-    annotated = [label for label in labels if suffix_of(label) in _ANNOTATED]
-    copies = {label[: label.lower().rindex(suffix_of(label))] + ".txt" for label in annotated}
-    return {label for label in labels if label in copies or _ABOUT.search(label)}
+def nothing_to_read(name: str, others: list[str]) -> SemspaceError:
+    """The refusal of a folder or an archive."""
+    held = f"only {some(others, 4)}" if others else "no files to read"
+    return SemspaceError(f"{name} holds {held}; save the texts as .txt, .docx, .pdf, .csv or .jsonl")
+
+
+def unwanted(labels: list[str], seen: set[str]) -> dict[str, None]:
+    """Those of a folder's files that are not its corpus. `seen` gathers the extensions of the others.
+
+    Files without an extension count as text only where there is nothing else to read.
+    """
+    suffixes = [
+        ".txt" if "wiki_" in label and _WIKI_FILE.search(label) else suffix_of(label) for label in labels
+    ]
+    seen |= READABLE.intersection(suffixes)
+    wanted = seen or {""}
+    beside = _beside_annotations(labels, suffixes) if seen & _ANNOTATED else set()
+    return {
+        label: None
+        for label, suffix in zip(labels, suffixes, strict=True)
+        if suffix not in wanted or label in beside
+    } | dict.fromkeys(_copies(labels, suffixes) if seen & _PACKAGED else ())
+
+
+def _stem(label: str, suffix: str) -> str:
+    return re.split(f"(?i){re.escape(suffix)}(?:\\.\\w+)?$", label)[0] if suffix else label
+
+
+def _beside_annotations(labels: list[str], suffixes: list[str]) -> set[str]:
+    """What comes with a treebank or with transcripts: a README, a manual, and the same text as .txt."""
+    kinds = list(zip(labels, suffixes, strict=True))
+    copies = {_stem(label, suffix) + ".txt" for label, suffix in kinds if suffix in _ANNOTATED}
+    return {
+        label for label, suffix in kinds if label in copies or suffix in _PACKAGED or _ABOUT.search(label)
+    }
+
+
+def _copies(labels: list[str], suffixes: list[str]) -> list[str]:
+    """An archive that lies beside its unpacked folder, and a document beside its own plain text."""
+    folders = {label[: found.start()] for label in labels for found in re.finditer("/", label)}
+    names = set(labels)
+    return [
+        label
+        for label, suffix in zip(labels, suffixes, strict=True)
+        if suffix in _PACKAGED
+        and (
+            _stem(label, suffix) + ".txt" in names or (suffix in ARCHIVES and _stem(label, suffix) in folders)
+        )
+    ]
 
 
 def _walk(folder: str, prefix: str, passed_over: list[str], seen: set[str]) -> Iterator[tuple[str, str]]:
@@ -117,8 +155,9 @@ def _walk(folder: str, prefix: str, passed_over: list[str], seen: set[str]) -> I
         passed_over.append(f"{prefix} (a saved space)")
         return
     for entry in entries:
-        if entry.name.startswith((".", "~$", "__MACOSX")):
-            passed_over.append(f"{prefix}{entry.name} (hidden)")
+        if entry.name.startswith(HIDDEN):
+            if not entry.name.startswith(MAC_LITTER):
+                passed_over.append(f"{prefix}{entry.name} (hidden)")
         elif entry.is_dir():
             yield from _walk(entry.path, f"{prefix}{entry.name}/", passed_over, seen)
         elif entry.is_file():

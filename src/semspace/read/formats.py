@@ -9,9 +9,10 @@ from os.path import basename
 from ..errors import SemspaceError, some
 from . import chat, conllu, files, jsonl, rows, smart, wiki
 from .decoding import decoded, encoding_note, unix_lines
-from .document import Document
+from .document import Document, Entry
 from .parquet import PARQUET_MARK
 from .records import Columns
+from .unread import Unread
 from .workbooks import WORKBOOK_MARKS, WORKBOOKS
 
 _ZIP, _TAR = WORKBOOK_MARKS[0], (b"ustar\0", b"ustar  \0")
@@ -27,11 +28,14 @@ class ReadingPass:
     heard: set[str] = field(default_factory=set)
     remarks: list[str] = field(default_factory=list)
     detected: dict[str, list[str]] = field(default_factory=dict)  # an encoding -> the files
+    kinds: dict[str, str] = field(default_factory=dict)  # "words" or "tagged" -> the first such file
+    unread: Unread = field(default_factory=Unread)
+    passed_over: list[str] = field(default_factory=list)  # files of other kinds inside archives
 
     @property
     def notes(self) -> list[str]:
         encodings = [encoding_note(some(names, 3), found) + "." for found, names in self.detected.items()]
-        return [*encodings, *self.columns.notes, *self.remarks]
+        return [*self.unread.notes, *encodings, *self.columns.notes, *self.remarks]
 
     def report(self, name: str, encoding: str) -> None:
         self.detected.setdefault(encoding, []).append(basename(name))
@@ -58,16 +62,15 @@ class Input:
             return self.blocks
         if self.first.startswith(_ZIP) or self.first.startswith(_TAR, 257):
             raise SemspaceError(
-                f"{self.name} is a zip or tar archive, or a Word file; unpack it, or save it as text"
+                f"{self.name} is a zip or tar archive, or a Word file; end its name in .zip, .tar or .docx"
             )
         return decoded(self.blocks, self.name, reading.encoding, reading.report)
 
 
-def read_documents(file: files.File, label: str, prefix: str, reading: ReadingPass) -> Iterable[Document]:
+def read_documents(entry: Entry, reading: ReadingPass) -> Iterable[Document]:
     """The extension names the format. Under any other, or none, the first bytes tell it."""
-    first, blocks = files.peek(files.byte_blocks(file))
-    source = Input(file, label, prefix, first, blocks)
-    suffix = files.suffix_of(file)
+    first, blocks = files.peek(entry.blocks or files.byte_blocks(entry.file))
+    source, suffix = Input(entry.file, entry.label, entry.prefix, first, blocks), entry.suffix
     if not suffix and source.first.startswith((*WORKBOOK_MARKS, PARQUET_MARK)):
         return _table(source, reading)
     return FORMATS.get(suffix, _text)(source, reading)
@@ -167,4 +170,8 @@ FORMATS: dict[str, Callable[[Input, ReadingPass], Iterable[Document]]] = {
     ".cha": _transcript,
     ".conllu": _treebank,
 }
-"""The reader for each extension. A folder is searched for these."""
+"""The reader for each extension."""
+
+ARCHIVES = (".zip", ".tar", ".tgz", ".tbz", ".tbz2", ".txz")
+READABLE = frozenset({*FORMATS, *ARCHIVES})
+"""What a folder or an archive is searched for."""

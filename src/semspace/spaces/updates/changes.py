@@ -59,7 +59,9 @@ def removing(parts: Sequence[Corpus], ids: list[str]) -> Change:
     return Change(removed=ids, doubts=_if_most(ids, len(whole.ids)) if len(ids) > FEW else [])
 
 
-def syncing(parts: Sequence[Corpus], corpus: Corpus, files: Files | None, job: Job) -> Change:
+def syncing(
+    parts: Sequence[Corpus], corpus: Corpus, files: Files | None, unread: list[str], job: Job
+) -> Change:
     """What makes the space hold just `corpus`. A document whose file could not be read is never removed."""
     held = {id: (part, document) for part in parts for document, id in enumerate(part.ids)}
     same = {
@@ -74,6 +76,7 @@ def syncing(parts: Sequence[Corpus], corpus: Corpus, files: Files | None, job: J
         removed=[id for id in held if id not in given],
     )
     if files is not None:
+        _spare_passed_over(change, unread, job)
         _spare_unread(change, files, job)
         if files.home is not None and files.root.resolve() != files.home.resolve():
             change.doubts += _if_outside(change.removed, files.home)
@@ -97,6 +100,20 @@ def _if_outside(removed: list[str], home: Path) -> list[str]:
     if not (present := [id for id in removed if os.path.lexists(home / file_of(id))]):
         return []
     return [f"the input is only part of {home}, so that would remove {some(present, 3)}, which it still has"]
+
+
+def _spare_passed_over(change: Change, labels: list[str], job: Job) -> None:
+    """Keep the documents of the files and archives that the reader passed over."""
+    starts = tuple(label + mark for label in labels for mark in ":/")
+    may_hold_rows = any(map(is_file_name, labels))  # a table's id does not say which file it came from
+    kept = {
+        id: None
+        for id in change.removed
+        if f"{id}:".startswith(starts) or (may_hold_rows and not is_file_name(file_of(id)))
+    }
+    if kept:
+        change.removed = [id for id in change.removed if id not in kept]
+        job.notes.append(f"Kept {some(kept, 5)}, since {some(labels, 3)} cannot be read.")
 
 
 def _spare_unread(change: Change, files: Files, job: Job) -> None:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from ...read.documents import Reader
 from ...read.files import suffix_of
-from ...read.formats import FORMATS
+from ...read.formats import READABLE
 
 SAMPLE = 200  # files looked for in each folder that may be the home
 MOST_FOLDERS = 5  # inside the inputs, that may be the home
@@ -30,7 +30,7 @@ class Files:
 
 
 def is_file_name(name: str) -> bool:
-    return suffix_of(name) in FORMATS
+    return suffix_of(name) in READABLE
 
 
 def file_of(id: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace as replaced
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from ..._runtime import store
@@ -102,7 +103,7 @@ class UpdatableSpace(Space):
             given = {"text": text, "id": id, "encoding": encoding, "speakers": None}
             reading = {name: settings.get(name) if value is None else value for name, value in given.items()}
             reader = open_reader(source, settings["unit"], **reading)
-            reader.needs_speakers = False
+            reader.needs_speakers, reader.strict = False, bool(settings.get("strict"))
             ids = space._ids()
             files = recognise(reader, source, ids, replace, sync)
             corpus, has_ids = space._read(reader, files, ids, job)
@@ -110,7 +111,7 @@ class UpdatableSpace(Space):
                 option = "--sync" if sync else "--replace"
                 raise SemspaceError(f"{option} matches documents by id, and these have none; name their --id")
             if sync:
-                change = changes.syncing(space._parts(), corpus, files, job)
+                change = changes.syncing(space._parts(), corpus, files, reader.unread, job)
             else:
                 change = changes.adding(ids, corpus, files, replace)
             return space._outcome(change, job, force, dry_run, encoding)
@@ -171,10 +172,12 @@ class UpdatableSpace(Space):
         from ...corpus.tokenising import split_lone_document, tokenise_batches
 
         analyser, unit = self.analyser, self.settings["unit"]
+        batches = iter(reader)
+        first_batch = list(islice(batches, 1))  # it shows what kind of text an archive holds
         if reader.tokens != analyser.tokens:
             kinds = {"words": "text", "given": "token lists", "tagged": "tagged text"}
             raise SemspaceError(f"this space was built from {kinds[analyser.tokens]}; add the same kind")
-        corpus = tokenise_batches(reader, analyser, unit, job, reader.size, self.LONGEST)
+        corpus = tokenise_batches(chain(first_batch, batches), analyser, unit, job, reader.size, self.LONGEST)
         job.notes += reader.notes
         if not len(corpus.tokens):
             raise SemspaceError(
@@ -196,6 +199,7 @@ class UpdatableSpace(Space):
     def _outcome(
         self, change: "Change", job: Job, force: bool, dry_run: bool, encoding: str | None = None
     ) -> Outcome[Table]:
+        from ...read.unread import NOT_READ
         from .splicing import combined_fingerprint
 
         before, added, removed = self.manifest["counts"], len(change.added_ids), len(change.dropped)
@@ -223,6 +227,8 @@ class UpdatableSpace(Space):
             manifest["settings"] = self.settings | {"encoding": encoding}
         if removed:  # they name the files that were read
             manifest["notes"] = []
+        unread = [note for note in job.notes if note.startswith(NOT_READ)]
+        manifest["notes"] = list(dict.fromkeys([*manifest["notes"], *unread]))
         return Outcome(Table(row, notes=job.notes), (manifest, arrays))
 
 

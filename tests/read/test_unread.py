@@ -1,0 +1,40 @@
+import pytest
+
+import semspace
+from semspace import SemspaceError
+
+BINARY = b"\x7fELF\x02\x01\0\0\0"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (folder := tmp_path / "texts").mkdir()
+    for number in range(40):
+        (folder / f"{number}.txt").write_text(f"a red ship and a nurse number{number}")
+    return folder
+
+
+def test_odd_files_are_passed_over_whole_and_all_named(folder):
+    (folder / "x.txt").write_bytes(BINARY)
+    (folder / "y.jsonl").write_text('{"text": "zebra"}\n' * 200 + '{"text": \n')
+    space = semspace.build(folder, model="search")
+    assert len(space.corpus.ids) == 40
+    first, second = [note for note in space.info()["notes"] if note.startswith("Not read")]
+    assert first.startswith("Not read: x.txt is a binary file") and "y.jsonl, line 201" in second
+    assert str(folder) not in first + second
+    with pytest.raises(SemspaceError, match=r"(?s)2 of the 42 files.*x\.txt.*y\.jsonl"):
+        semspace.build(folder, model="search", strict=True)
+    (folder / "z.zip").write_bytes(b"PK")
+    with pytest.raises(SemspaceError, match=r"3 of the 43 files cannot be read, and the limit is 5%"):
+        semspace.build(folder, model="search")
+
+
+def test_a_sync_keeps_what_it_cannot_read(folder):
+    (folder / "rows.jsonl").write_text('{"id": "r1", "text": "zebra"}\n')
+    space = semspace.build(folder, model="search")
+    (folder / "3.txt").write_bytes(BINARY)
+    (folder / "rows.jsonl").write_text('{"id": "r1", \n')
+    (folder / "4.txt").unlink()
+    assert space.add(folder, sync=True, force=True)["removed"] == [1]
+    assert space.search("number3")["id"][0] == "3.txt" and space.search("zebra")["id"] == ["r1"]
+    assert any(note.startswith("Not read: 3.txt") for note in space.info()["notes"])
