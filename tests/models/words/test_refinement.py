@@ -59,12 +59,26 @@ def lists():
     return texts + [f"{STEMS[0]} ja {STEMS[1]}"] * 20
 
 
+def half(first, second):
+    return np.full(len(first), 0.5)
+
+
+def test_a_symmetric_word_that_joins_unlike_words_is_no_coordinator(lists):
+    unlike = [f"{STEMS[a]} w0 {STEMS[b]}" for n in range(100) for a, b in ((n, 255 - n), (255 - n, n))]
+    corpus = semspace.tokenise(lists + unlike)
+    rows = np.arange(len(corpus.words))
+    kinds = np.array([STEMS.index(word) // 8 if word in STEMS else -1 for word in corpus.words])
+    assert len(coordinators(corpus, rows, half, Job())) == 2
+    found = coordinators(corpus, rows, lambda a, b: 0.5 * (kinds[a] == kinds[b]), Job())
+    assert list(corpus.words.take(found)) == ["ja"]
+
+
 def test_coordinators_are_found_by_symmetry(lists):
     corpus = semspace.tokenise(lists)
     rows = np.arange(len(corpus.words))
-    joining = coordinators(corpus, rows, Job())
+    joining = coordinators(corpus, rows, half, Job())
     assert list(corpus.words.take(joining)) == ["ja"]
-    links = partners(corpus, rows, joining, lambda a, b: np.full(len(a), 0.5), Job())
+    links = partners(corpus, rows, joining, half, Job())
     own = links.sources == corpus.words.find(STEMS[0])
     weights = dict(zip(corpus.words.take(links.targets[own]), links.weights[own], strict=True))
     assert set(weights) <= set(STEMS[1:8])
@@ -73,7 +87,7 @@ def test_coordinators_are_found_by_symmetry(lists):
 
 def test_a_text_without_symmetric_patterns_has_no_coordinators(lists):
     corpus = semspace.tokenise([text for text in lists if " ja " not in text])
-    assert not len(coordinators(corpus, np.arange(len(corpus.words)), Job()))
+    assert not len(coordinators(corpus, np.arange(len(corpus.words)), half, Job()))
 
 
 def test_a_build_names_its_coordinators_and_ignores_the_threads(lists):

@@ -20,6 +20,7 @@ BLOCK_TOKENS = 1 << 18
 BLOCKS_JUDGED, BLOCKS_READ = 16, 256  # at most, evenly spaced, to find the coordinators and their pairs
 FEWEST_REVERSED = 20  # pairs that a coordinator must have in both orders
 ABOVE_MEDIAN, OF_BEST = 5, 1 / 3  # a coordinator's symmetry, against that of the other common words
+LIKENESS = 0.85  # the mean cosine of a coordinator's pairs, against that of the most symmetric word
 PRIOR = 2  # added to a word's partners and coordinations, so that a few of them move it little
 ATTRACTION, CONTRAST = 0.7, 1.15
 LARGEST_SHARE = 0.3  # of one partner; without it "Tobago" would lose all that it shares with "Trinidad"
@@ -44,7 +45,7 @@ def _read(corpus: Corpus, rows: np.ndarray, middles: np.ndarray, most_blocks: in
     return np.hstack(list(job.workers.local.map(partial(_triples, rows=rows, joins=joins), chosen)))
 
 
-def coordinators(corpus: Corpus, rows: np.ndarray, job: Job) -> np.ndarray:
+def coordinators(corpus: Corpus, rows: np.ndarray, cosines: Cosines, job: Job) -> np.ndarray:
     """The corpus words that coordinate, such as "and" and "or". `rows` has each corpus word's row, or -1."""
     middle, x, y = _read(corpus, rows, np.arange(min(COMMON, len(rows))), BLOCKS_JUDGED, job).astype(np.int64)
     size = len(rows)
@@ -54,7 +55,13 @@ def coordinators(corpus: Corpus, rows: np.ndarray, job: Job) -> np.ndarray:
     symmetry = reversed_ / np.maximum(pairs, 1)
     symmetry[reversed_ < FEWEST_REVERSED] = 0
     least = max(ABOVE_MEDIAN * np.median(symmetry), OF_BEST * symmetry.max())
-    return np.flatnonzero(symmetry > least)
+    symmetric = np.flatnonzero(symmetry > least)
+    if len(symmetric) < 2:
+        return symmetric
+    # A word as common as "of" can reverse some pairs by chance, but it does not join like with like.
+    judged = first[np.isin(middle[first], symmetric)]
+    likeness = np.bincount(middle[judged], cosines(x[judged], y[judged]))[symmetric] / pairs[symmetric]
+    return symmetric[likeness >= LIKENESS * likeness[symmetry[symmetric].argmax()]]
 
 
 def partners(corpus: Corpus, rows: np.ndarray, joining: np.ndarray, cosines: Cosines, job: Job) -> Links:

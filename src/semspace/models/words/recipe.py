@@ -49,7 +49,7 @@ def refined(
         move(vectors, links, share * settings.spelling, job)
     if share and settings.coordination:
         rows = words.find_all(corpus.words.keys)
-        if len(joining := coordinators(corpus, rows, job)):
+        if len(joining := coordinators(corpus, rows, cosines, job)):
             move(vectors, partners(corpus, rows, joining, cosines, job), share * settings.coordination, job)
             job.notes.append(f"Coordination was read from: {', '.join(corpus.words.take(joining))}.")
     if share:
