@@ -137,7 +137,7 @@ def speed(base):
         uses = f"{semspace.senses(base, word).extras['uses']:,} uses"
         seconds = fastest(lambda word=word: semspace.senses(base, word))
         report(f"senses of {word} in Python, seconds", seconds, at_most=1, detail=uses)
-        seconds = min(command("senses", base.path, word)[0] for _ in range(3))
+        seconds = min(command("senses", base.path, word).seconds for _ in range(3))
         report(f"senses of {word} from the shell, seconds", seconds, at_most=1)
     started = time.perf_counter()
     for span, _ in ContextWords.of_corpus(base).everywhere(base.corpus, Workers()):
