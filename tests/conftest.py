@@ -48,8 +48,7 @@ def links_or_skip(monkeypatch):
     def make(link, target):
         with suppress(OSError):
             symlink_to(link, target, target_is_directory=(link.parent / target).is_dir())
-        # pytest tries one beside each temporary folder, and does without it.
-        if not link.is_symlink() and not link.name.endswith("current"):
+        if not link.is_symlink():
             # Unlike pytest.skip, this is ignored when pytest itself links to a temporary folder.
             raise SkipTest("symbolic links cannot be made here")
 
