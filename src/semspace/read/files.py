@@ -80,9 +80,9 @@ def _stored_blocks(file: File) -> Iterator[bytes]:
                 yield block
     except FileNotFoundError:
         raise SemspaceError(f"{name_of(file)}: no such file; check the name and the folder") from None
-    except IsADirectoryError:
-        raise SemspaceError(f"{name_of(file)} is a folder; name a file in it") from None
     except OSError as error:
+        if error.filename and os.path.isdir(error.filename):  # Windows reports it as a lack of permission.
+            raise SemspaceError(f"{name_of(file)} is a folder; name a file in it") from None
         raise SemspaceError(f"cannot read {name_of(file)}: {error.strerror or error}") from error
     if block:
         yield block
