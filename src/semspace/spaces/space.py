@@ -140,8 +140,8 @@ class Space(WordVectors):
         skip = self.find([word]) if isinstance(word, str) else np.array([-1])
         found, scores, forms = self._neighbors(self.query(word), n, skip, measure, approximate, fold_forms)
         shown = found >= 0
-        columns = {"word": self._names(found[shown]), **self._scores(scores[shown], measure)}
-        return Table(columns if forms is None else columns | {"forms": forms[shown].tolist()})
+        folded = {} if forms is None else {"forms": forms[shown].tolist()}
+        return Table({"word": self._names(found[shown]), **self._scores(scores[shown], measure), **folded})
 
     @cached_property
     def inflections(self) -> Inflections:
