@@ -40,9 +40,9 @@ class Experiment:
     label: str
     trials: Situations
     accuracy: np.ndarray
-    words: np.ndarray  # the id of each tested word
+    words: np.ndarray  # This holds the id of each tested word.
     answers: np.ndarray
-    offered: np.ndarray  # tested words × objects
+    offered: np.ndarray  # Row i says which objects are offered for tested word i.
 
     @classmethod
     def of(cls, record: Mapping[str, Any], number: int) -> "Experiment":
@@ -155,9 +155,10 @@ def fit(
     owners = np.repeat(np.arange(len(experiments)), [len(experiment.accuracy) for experiment in experiments])
     folds = min(folds, len(experiments))
     fold_of = np.random.default_rng(seed).permutation(len(experiments)) % folds
-    held_out = fold_of[owners] == np.arange(folds)[:, None]  # folds × items
+    held_out = fold_of[owners] == np.arange(folds)[:, None]  # Row i marks the items of fold i.
 
-    predictions = {"mean": (~held_out @ people / np.sum(~held_out, axis=1)) @ held_out}
+    training_means = ~held_out @ people / np.sum(~held_out, axis=1)
+    predictions = {"mean": training_means @ held_out}
     fitted: dict[str, str | None] = {"mean": None}
     for name, learner in tracked(learners.items(), "fitting", len(learners), progress):
         tried = _spread(ranges.get(name, {}), settings)

@@ -143,11 +143,10 @@ def forced_choice(lexicon: Lexicon, tests: Any, *, encoding: str | None = None) 
     `probability` follows Luce's rule. A word that was never heard has neither, and is named.
     """
     sheet, pairs = _read_pairs(tests, encoding)
-    foils_at = (
-        sheet.find("foils", "choices", "distractors")
-        if sheet.has_header
-        else (2 if len(sheet.header) > 2 else None)
-    )
+    if sheet.has_header:
+        foils_at = sheet.find("foils", "choices", "distractors")
+    else:
+        foils_at = 2 if len(sheet.header) > 2 else None
     foils = [""] * len(pairs) if foils_at is None else sheet.column(foils_at)
     words, objects = _ids(lexicon.situations.words), _ids(lexicon.situations.objects)
     rows, unheard = [], []

@@ -31,7 +31,7 @@ RATING = (
     "relatedness",
     "mean",
 )
-_LEMMA = re.compile(r"\S+-[nvj]")  # MEN's lemma form: sun-n
+_LEMMA = re.compile(r"\S+-[nvj]")  # MEN writes a lemma with its part of speech, as in sun-n.
 
 
 @dataclass
@@ -107,7 +107,11 @@ def _word_columns(sheet: Sheet, numeric: list[int], first: int | None, second: i
             f"{sheet.name}: cannot tell which two of {some(sheet.header, 40)} hold the pairs; "
             "name them with --a and --b"
         )
-    return others.pop(0) if first is None else first, others.pop(0) if second is None else second
+    if first is None:
+        first = others.pop(0)
+    if second is None:
+        second = others.pop(0)
+    return first, second
 
 
 def _rating_column(sheet: Sheet, numeric: list[int], after: int) -> int:

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from ..spaces.space import Space
 
 Run = dict[str, dict[str, float]]
-MEASURES = {"MAP": "AP", "nDCG@10": "nDCG@10", "recall@100": "R@100"}  # as ir-measures names them
+# The values are the names that ir-measures uses.
+MEASURES = {"MAP": "AP", "nDCG@10": "nDCG@10", "recall@100": "R@100"}
 
 
 def evaluate_retrieval(

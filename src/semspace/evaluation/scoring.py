@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from ..spaces.space import Space
 
 PHRASE = 3  # In a text of up to this many words all must be known. A longer text needs only some.
-TIE = 1e-6  # scores this close are equal, but for float32 rounding
+TIE = 1e-6  # Scores this close are equal, but for float32 rounding.
 
 
 def similarities(space: "Space", a: Sequence[str], b: Sequence[str], measure: str = "cosine") -> np.ndarray:

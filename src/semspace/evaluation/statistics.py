@@ -49,7 +49,7 @@ def bootstrap(
 ) -> tuple[float, float]:
     """The 95% percentile interval of `statistic(*columns)`, drawing rows with replacement (Efron 1979)."""
     arrays = [np.asarray(column) for column in columns]
-    if statistic is spearman:  # sort once, and not again for each draw
+    if statistic is spearman:  # Sort once, and not again for each draw.
         statistic, arrays = _spearman_of_levels, [_levels(column) for column in _complete(*arrays)]
     count, random = len(arrays[0]), np.random.default_rng(seed)
     if count < 2:

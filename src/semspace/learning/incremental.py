@@ -21,7 +21,7 @@ def _propose_but_verify(trials: Trials, recall: np.ndarray, draws: np.ndarray, g
     for s in range(len(word_offsets) - 1):
         scene = objects[object_offsets[s] : object_offsets[s + 1]]
         for i in range(word_offsets[s], word_offsets[s + 1] if len(scene) else 0):
-            guess = guesses[words[i]]  # the object, and whether it has been confirmed
+            guess = guesses[words[i]]  # A guess is an object, and whether it has been confirmed.
             if draws[i, 0] < recall[guess[1]] and guess[0] in scene:
                 guess[1] = 1
             else:
@@ -60,7 +60,7 @@ def _pursue(trials: Trials, rate: float, draws: np.ndarray, strengths: np.ndarra
             row, rewarded = strengths[word], scene[start]
             if best[word] < 0:
                 least = np.inf
-                for step in range(len(scene)):  # from a random place, so that ties fall at random
+                for step in range(len(scene)):  # Starting from a random place makes ties fall at random.
                     thing = scene[(start + step) % len(scene)]
                     claim = strengths[:, thing].max()
                     if claim < least:

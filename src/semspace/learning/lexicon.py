@@ -182,7 +182,7 @@ class Lexicon(Table):
     def _table(self, ids: np.ndarray) -> Table:
         words, objects = ids.T
         probability = self.strengths[words, objects] if len(ids) else np.empty(0)
-        order = np.lexsort((objects, words, -probability.astype(np.float32)))  # ties go by first appearance
+        order = np.lexsort((objects, words, -probability.astype(np.float32)))  # Ties go by first appearance.
         return Table(
             {
                 "word": [self.situations.words[w] for w in words[order]],

@@ -41,7 +41,7 @@ def generate(
     refers = (rng.random(spell[-1] + 1) < 0.75)[spell]
     gaze = np.where(rng.random(situations) < 0.6 * refers, focus, rng.integers(scene_size, size=situations))
 
-    names = objects + objects // 4  # word i names object i mod `objects`
+    names = objects + objects // 4  # Word i names object i mod `objects`.
     offsets = np.concatenate([[0], np.cumsum(1 + rng.poisson(3.5, situations))])
     zipf = 1 / (3 + np.arange(words - names))
     tokens = names + rng.choice(len(zipf), offsets[-1], p=zipf / zipf.sum())

@@ -154,7 +154,7 @@ def _from_sheet(sheet: Sheet, layout: Layout) -> Iterator[Fields]:
             words, objects, intended, named, cues = _situation(record, columns, labels)
         except SemspaceError as error:
             raise SemspaceError(f"{sheet.where(row)}: {error}") from None
-        session = named or session  # people write a session's name on its first row only
+        session = named or session  # People write a session's name on its first row only.
         yield words, objects, intended, session, cues
 
 
@@ -227,7 +227,8 @@ class _Labels:
     def __init__(self, column: Sequence[Any] = ()) -> None:
         cells = {cell.strip() for cell in column if isinstance(cell, str)}
         marked = {cell for cell in cells if _SEPARATOR.search(cell)}
-        self.separated = len(marked) * 2 > sum(" " in cell for cell in cells - marked)  # not by a stray comma
+        # One stray comma must not decide how the whole column is split.
+        self.separated = len(marked) * 2 > sum(" " in cell for cell in cells - marked)
         self.spellings: dict[str, str] = {}
         self.parsed: dict[str, list[str]] = {}
         self.whole = {lower(part) for cell in cells for part in self._parts(cell)}

@@ -40,15 +40,15 @@ class Situations:
 
     words: Sequence[str]
     objects: Sequence[str]
-    tokens: np.ndarray  # word ids
+    tokens: np.ndarray  # Each token is a word's id.
     token_offsets: np.ndarray
-    scenes: np.ndarray  # the object id at each position
+    scenes: np.ndarray  # This holds the object's id at each position.
     scene_offsets: np.ndarray
-    intended: np.ndarray  # at each position: 1, 0 or UNRECORDED
+    intended: np.ndarray  # Each position has 1, 0 or UNRECORDED.
     session_names: Sequence[str]
-    sessions: np.ndarray  # the session id of each situation
+    sessions: np.ndarray  # This holds the session's id for each situation.
     cue_names: Sequence[str]
-    cues: np.ndarray  # positions × cues, true where the cue picks out the position
+    cues: np.ndarray  # Row i says which cues pick out position i.
 
     @classmethod
     def of(cls, situations: Iterable[Situation]) -> "Situations":

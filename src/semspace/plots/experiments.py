@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MOST_PANELS = 6
-_SMOOTHED_FROM = 60  # transitions
+_SMOOTHED_FROM = 60  # A profile with this many transitions is smoothed.
 
 
 def coherence_plot(table: Table) -> "Figure":

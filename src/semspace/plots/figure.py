@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FORMATS = (".png", ".svg", ".pdf")
-# Okabe & Ito's palette, which colour-blind readers can tell apart
+# This is Okabe & Ito's palette, which colour-blind readers can tell apart.
 COLORS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
 
 
@@ -92,7 +92,7 @@ def _keep_text_plain(figure: "Figure") -> None:
     from matplotlib.text import Text
 
     for panel in figure.axes:
-        panel.get_xticklabels(which="both")  # tick labels come into being when asked for
+        panel.get_xticklabels(which="both")  # Matplotlib makes tick labels only when they are asked for.
         panel.get_yticklabels(which="both")
     for text in figure.findobj(Text):
         if "$" in text.get_text() and not text.get_text().startswith(r"$\mathdefault{"):

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 MOST_WORDS = 150
 _STEPS = 150
-_LONGEST = 28  # characters in a label
+_LONGEST = 28  # A label has at most this many characters.
 _POINTS = 72  # An inch has this many points.
 
 
@@ -50,7 +50,8 @@ def layout(distances: np.ndarray) -> np.ndarray:
     count = len(distances)
     centring = np.eye(count) - 1 / count
     values, axes = np.linalg.eigh(-centring @ distances**2 @ centring / 2)
-    points = np.random.default_rng(0).normal(0, 1e-6, (count, 2))  # parts points that would start as one
+    # A little noise separates points that would start in one place.
+    points = np.random.default_rng(0).normal(0, 1e-6, (count, 2))
     points[:, :count] += (axes * np.sqrt(np.maximum(values, 0)))[:, ::-1][:, :2]
     for _ in range(_STEPS):
         gaps = np.linalg.norm(points[:, None] - points, axis=2)

@@ -1,5 +1,6 @@
 """The report of `replication.landauer1997`: one page that needs no other file."""
 
+import math
 from collections.abc import Iterable
 from html import escape
 
@@ -103,13 +104,10 @@ def _interval(finding: Finding) -> str:
 
 
 def _number(value: float) -> str:
-    return (
-        "missing"
-        if value != value
-        else f"{value:,.0f}"
-        if abs(value) >= 2 and value % 1 == 0
-        else f"{value:.3f}"
-    )
+    if math.isnan(value):
+        return "missing"
+    is_count = abs(value) >= 2 and value % 1 == 0
+    return f"{value:,.0f}" if is_count else f"{value:.3f}"
 
 
 def _text(text: str) -> str:

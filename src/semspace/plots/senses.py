@@ -39,7 +39,8 @@ def _by_period(table: Table, names: list[str], title: str) -> "Figure":
     for row, (sense, name) in enumerate(zip(table["sense"], names, strict=True)):
         own, color = np.asarray(shares["sense"]) == sense, COLORS[row]
         share, low, high = (100 * shares[column][own] for column in ("share", "low", "high"))
-        beside = places + 0.06 * (row - (len(table) - 1) / 2)  # so that intervals do not hide each other
+        # A small shift keeps the intervals from hiding each other.
+        beside = places + 0.06 * (row - (len(table) - 1) / 2)
         top.vlines(beside, low, high, color=color, alpha=0.5)
         top.plot(beside, share, MARKERS[row], linestyle="-" if ordered else "", color=color, label=name)
         bottom.bar(places, shares["per_million"][own], bottom=below, color=color, width=0.5)

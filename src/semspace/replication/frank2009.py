@@ -29,7 +29,7 @@ UNHEARD_WORDS = 3
 """The authors' vocabulary has 419 words, of which 416 occur."""
 PICKED = "threshold picked on the gold"
 
-# Precision, recall and F of the lexicon (Table 1), then of the intentions (Table 2).
+# Each row gives precision, recall and F for the lexicon (Table 1), then for the intentions (Table 2).
 PUBLISHED = {
     "frequency": (0.06, 0.26, 0.10, 0.27, 0.81, 0.40),
     "object-given-word": (0.07, 0.21, 0.10, 0.59, 0.36, 0.45),

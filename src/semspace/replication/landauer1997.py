@@ -140,9 +140,9 @@ def replicate(
         )
         studies = [Study(name, skipped=needs) for name in ("Synonyms", "Dimensions", growth.NAME)]
     sentences = [segments(whole, "sentence", corpus.analyser.language) for whole in wholes]
-    name = (
-        None if texts is None else Path(texts).name if isinstance(texts, str | os.PathLike) else "your table"
-    )
+    name = None if texts is None else "your table"
+    if isinstance(texts, str | os.PathLike):
+        name = Path(texts).name
     studies += [
         discourse.coherence(model, sentences or unseen, ratings, name),
         senses.homographs(model, items),

@@ -12,13 +12,14 @@ import numpy as np
 
 from ..text.analyser import split_tag
 
-LONGEST_AFFIX = 6  # in letters, and no longer than its stem
-SHORTEST_STEM = 3  # in letters, of which a Chinese character, kana or Korean syllable counts as three
-FEWEST_PAIRS = 10  # of an alternation
-MOST_AFFIXES = 24  # of one stem, the commonest, which keeps the work linear
-STEM_CLASSES = 10  # rarer alternations are pooled by the length of their stem, up to this
-CHANCE_WORDS = 25_000  # the commonest, whose random pairs say what chance allows
-_FIRST_WIDE = 0x2E80  # the code point where the scripts of East Asia begin
+LONGEST_AFFIX = 6  # An affix has at most this many letters, and is no longer than its stem.
+# A stem has at least this many letters. A Chinese character, kana or Korean syllable counts as three.
+SHORTEST_STEM = 3
+FEWEST_PAIRS = 10  # An alternation needs this many pairs of words.
+MOST_AFFIXES = 24  # Only this many of a stem's commonest affixes are paired, which keeps the work linear.
+STEM_CLASSES = 10  # Rarer alternations are pooled by the length of their stem, up to this length.
+CHANCE_WORDS = 25_000  # Random pairs among this many of the commonest words show what chance allows.
+_FIRST_WIDE = 0x2E80  # The scripts of East Asia begin at this code point.
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 Cosines = Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -76,10 +77,10 @@ class _Cuts:
     """Each way to cut a word into a stem and an ending, sorted by stem and then from the commonest ending."""
 
     word: np.ndarray
-    stem: np.ndarray  # a hash
+    stem: np.ndarray  # A stem is held as its hash.
     stem_letters: np.ndarray
-    affix: np.ndarray  # a number
-    initial: np.ndarray  # the ending's first letter, or 0 if it is empty
+    affix: np.ndarray  # Affixes are numbered from the commonest.
+    initial: np.ndarray  # This is the ending's first letter, or 0 if it is empty.
 
     @classmethod
     def of(cls, words: Sequence[str], tags: Sequence[str] | None) -> "_Cuts":

@@ -74,7 +74,8 @@ def _sums_of(blocks: Sequence[Sparse]) -> tuple[np.ndarray, np.ndarray]:
 
 def margins(cells: Sparse, job: Job) -> tuple[Margins, Margins]:
     """The margins of the rows and of the columns."""
-    blocks, step = cells.blocks(), 1 + cells.width // 50_000  # enough cells to pay for a sum of columns
+    # Each task takes enough blocks to pay for its own array of column sums.
+    blocks, step = cells.blocks(), 1 + cells.width // 50_000
     rows, columns = [np.empty((0, _SUMS))], np.zeros((cells.width, _SUMS))
     for row_sums, column_sums in job.workers.map(
         _sums_of, [blocks[i : i + step] for i in range(0, len(blocks), step)]
@@ -82,6 +83,5 @@ def margins(cells: Sparse, job: Job) -> tuple[Margins, Margins]:
         rows.append(row_sums)
         columns += column_sums
     whole = np.concatenate(rows)
-    return Margins(whole, int(np.count_nonzero(columns[:, 0]))), Margins(
-        columns, int(np.count_nonzero(whole[:, 0]))
-    )
+    used_rows, used_columns = int(np.count_nonzero(whole[:, 0])), int(np.count_nonzero(columns[:, 0]))
+    return Margins(whole, used_columns), Margins(columns, used_rows)

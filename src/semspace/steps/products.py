@@ -14,8 +14,8 @@ from .._runtime.simd import CACHE_LINE, WIDTH, add_scaled, load, prefetch, save,
 from .._runtime.workers import Workers, spans
 from .sparse import Sparse
 
-CELLS_PER_SUM = 12  # a group adds up its own Gram product, which pays once it has this many cells a column
-AHEAD = 64  # cells between asking memory for a row and using it
+CELLS_PER_SUM = 12  # A group adds up its own Gram product, which pays once it has this many cells a column.
+AHEAD = 64  # A row is prefetched this many cells before it is used.
 
 
 def slab(rows: int, dtype: DTypeLike) -> np.ndarray:
@@ -71,7 +71,7 @@ def _pairwise_sum(slabs: Iterator[np.ndarray], count: int, spare: list[np.ndarra
 def _gram_of(groups: Sequence[Sequence[Sparse]], x: Stored, spare: list[np.ndarray]) -> np.ndarray:
     def product(blocks: Sequence[Sparse], x: np.ndarray) -> np.ndarray:
         try:
-            out = spare.pop()  # clearing a used slab is several times faster than touching new memory
+            out = spare.pop()  # Clearing a used slab is several times faster than touching new memory.
             out.fill(0)
         except IndexError:
             out = slab(len(x), x.dtype)
@@ -125,7 +125,8 @@ class Operator:
         tasks = [groups[part] for part in spans(self._groups, self._groups // self._tasks)]
         product = partial(_gram_of, x=self.job.share(x), spare=[] if workers.remote else spare)
         total = _pairwise_sum(iter(list(workers.map(product, tasks))), len(tasks), spare)
-        if workers.remote:  # what comes over a network lies at any address, where BLAS rounds differently
+        # What comes over a network may lie at any address, and BLAS rounds differently by alignment.
+        if workers.remote:
             x[:] = total
             spare.clear()
             return x

@@ -69,7 +69,7 @@ class Draws:
 
 def band(estimates: np.ndarray, draws: np.ndarray, level: float) -> tuple[np.ndarray, np.ndarray]:
     """The central `level` of the draws (resamples x estimates), widened to hold the estimate if need be."""
-    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # a column may be all missing
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # A column may be all missing.
         low, high = np.nanquantile(draws, [(1 - level) / 2, (1 + level) / 2], axis=0)
-    kind = estimates.dtype  # so that an end that equals the estimate is also written as it is
+    kind = estimates.dtype  # With the same type, an end that equals the estimate is also written alike.
     return np.minimum(low, estimates, dtype=kind), np.maximum(high, estimates, dtype=kind)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 BLOCK_CELLS = 1 << 20
-Vectors: TypeAlias = "np.ndarray | csr_array"  # sparse in an unreduced space
+Vectors: TypeAlias = "np.ndarray | csr_array"  # They are sparse in an unreduced space.
 
 
 @dataclass(frozen=True, eq=False)

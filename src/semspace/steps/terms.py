@@ -99,7 +99,7 @@ def _telling_spellings(corpus: Corpus, language: str) -> tuple[str, ...]:
     """The corpus's usual spellings, and those of their lemmas, where lower case gives another lemma."""
     lower, usual = corpus.analyser.lower, usual_spellings(corpus)
     capitalised = [spelling for word, spelling in usual.items() if spelling != word]
-    for lemma in lemmas_of(capitalised, language):  # a query may ask for one that the corpus lacks
+    for lemma in lemmas_of(capitalised, language):  # A query may ask for a lemma that the corpus lacks.
         usual.setdefault(lower(lemma), lemma)
     usual = {word: spelling for word, spelling in usual.items() if spelling != word}
     pairs = zip(lemmas_of(list(usual), language), lemmas_of(list(usual.values()), language), strict=True)

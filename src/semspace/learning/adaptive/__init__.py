@@ -44,7 +44,8 @@ def adaptive(
     kept = by_session(situations, original)
     if copies := len(situations) - len(kept):
         warn(f"{copies:,} situations are copies of earlier ones, and count as no further evidence")
-    if np.array_equal(kept, np.arange(len(situations))):  # spare a large corpus the copy
+    # Where all are kept, a large corpus need not be copied.
+    if np.array_equal(kept, np.arange(len(situations))):
         return _infer(situations, stems, informative, progress)
     fresh = situations.rearranged(kept)
     learned = _infer(fresh, stems, informative, progress)
@@ -69,7 +70,7 @@ def _infer(situations: Situations, stems: bool, informative: bool, progress: Pro
             rate *= -np.log(np.maximum(rate, 1e-300))
         rate *= lengths
         usage = with_homonyms(uses, states, rate)
-        if not len(usage.senses):  # no word leans toward any object
+        if not len(usage.senses):  # No word leans toward any object.
             return Learned(csr_array(situations.shape), log_score=0.0)
         words = usage.uses.words[usage.senses]
         resemblance = spellings.among(words, usage.objects) if spellings else None

@@ -56,7 +56,7 @@ def _forward_backward(
             evidence += forward[p]
         for p in range(first, last):
             forward[p] /= evidence
-            posterior[p] = 1.0  # the backward message, until it is multiplied in
+            posterior[p] = 1.0  # This holds the backward message until it is multiplied in.
             by_inertia[p] = 0.0
         log_likelihood += np.log(evidence)
         before = first
@@ -96,9 +96,9 @@ class Chain:
     """The states of all situations, end to end: each distinct object in view, then "none"."""
 
     offsets: np.ndarray
-    objects: np.ndarray  # −1 for none
-    following: np.ndarray  # the same state in the session's next situation, or −1
-    features: np.ndarray  # states × (FEATURES, then cues); zero for none
+    objects: np.ndarray  # -1 stands for "none".
+    following: np.ndarray  # This is the same state in the session's next situation, or -1.
+    features: np.ndarray  # A state's row holds FEATURES and then the cues. It is zero for "none".
 
     def prior_weights(self) -> np.ndarray:
         cues = self.features.shape[1] - len(FEATURES)

@@ -28,7 +28,8 @@ class Frames:
         ranks = np.empty(words, np.int64)
         ranks[np.argsort(-np.bincount(tokens), kind="stable")] = np.arange(words)
         neighbours = np.minimum(ranks, FRAME_WORDS)[np.roll(tokens, -side)]
-        neighbours[np.roll(tokens, -side) == tokens] = FRAME_WORDS  # "oink oink" is no frame
+        # A repeat, as in "oink oink", is no frame.
+        neighbours[np.roll(tokens, -side) == tokens] = FRAME_WORDS
         spoken = np.flatnonzero(np.diff(situations.token_offsets))
         edges = situations.token_offsets[spoken] if side < 0 else situations.token_offsets[spoken + 1] - 1
         neighbours[edges] = width - 1
@@ -36,7 +37,8 @@ class Frames:
         self.words, self.neighbours = np.divmod(np.flatnonzero(counts), width)
         self.counts, self.totals = counts[counts > 0], np.bincount(tokens)
 
-        self.informative = np.ones(len(self.counts))  # each cell's count, less what mere repetition explains
+        # This becomes each cell's count, less what mere repetition explains.
+        self.informative = np.ones(len(self.counts))
         for _ in range(3):
             self.usual = np.bincount(self.neighbours, self.informative, width) + 0.5
             self.usual /= self.usual.sum()

@@ -32,20 +32,21 @@ predicts, because attention is fitted only to the names found so far."""
 class Priors:
     """All are learned. These starting values centre hyperpriors that weigh as a few observations."""
 
-    new_to_speaker: float = 0.3  # the concentration of an object's names within a session
-    new_to_language: float = 0.5  # ...and across sessions
-    idle_uses: float = 0.5  # a name's share of background uses is Beta(idle_uses, prompted_uses)
+    new_to_speaker: float = 0.3  # This is the concentration of an object's names within a session.
+    new_to_language: float = 0.5  # This is their concentration across sessions.
+    idle_uses: float = 0.5  # A name's share of background uses is Beta(idle_uses, prompted_uses).
     prompted_uses: float = 5.0
-    associates: float = 0.003  # their share of all words; half have the neighbours of a name
-    nameless: float = 0.1  # the share of objects that nobody names
-    shared_stems: float = 0.3  # the share of further names that are formed from another
+    # This share of all words are associates, half of them with a name's neighbours.
+    associates: float = 0.003
+    nameless: float = 0.1  # This share of the objects is never named.
+    shared_stems: float = 0.3  # This share of further names is formed from another name.
 
 
 class Groups(NamedTuple):
     """A group is one object in one session."""
 
     of_states: np.ndarray
-    objects: np.ndarray  # −1 for none
+    objects: np.ndarray  # -1 stands for no object.
 
     @classmethod
     def of(cls, sessions: np.ndarray, objects: np.ndarray) -> "Groups":
@@ -78,7 +79,7 @@ class Naming:
         self.seated = np.minimum(self.counts, 1)
         self.tables = self._by_candidate(self.seated)
 
-        # Log Bayes factors against background, as far as no learned prior enters them.
+        # Find the parts of the log Bayes factors against background that no learned prior enters.
         k, b = usage.prompted, usage.idle
         frequency = _log_frequencies(usage.unprompted)
         gain = usage.gain - frequency(usage.unprompted)[usage.senses]
@@ -213,7 +214,8 @@ class Naming:
 
 def _concentration(now: float, start: float, tables: float, customers: np.ndarray) -> float:
     """A fixed-point step for a Chinese restaurant process. Mean field misses rare names, so it only rises."""
-    return max(start, (tables + 10) / (np.sum(digamma(customers + now) - digamma(now)) + 10 / start))
+    exposure = np.sum(digamma(customers + now) - digamma(now))
+    return max(start, (tables + 10) / (exposure + 10 / start))
 
 
 def _log_rising(base: np.ndarray, steps: np.ndarray) -> np.ndarray:

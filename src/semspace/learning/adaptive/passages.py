@@ -31,20 +31,23 @@ def _of_whole_copies(hashes: np.ndarray, counts: np.ndarray, copies: int) -> np.
     """Originals where the corpus is there several times, in any order. `counts` are of the sorted hashes."""
     order, firsts = np.argsort(hashes, kind="stable"), np.repeat(counts.cumsum() - counts, counts)
     original = np.empty_like(order)
-    original[order] = order[firsts + (np.arange(len(order)) - firsts) % np.repeat(counts // copies, counts)]
+    places = np.arange(len(order)) - firsts
+    in_one_copy = np.repeat(counts // copies, counts)
+    original[order] = order[firsts + places % in_one_copy]
     return original
 
 
 def _of_passages(hashes: np.ndarray) -> np.ndarray:
     """Originals where a passage repeats an earlier one that it does not overlap."""
     original = np.arange(len(hashes))
-    for half in 2 ** np.arange(PASSAGE.bit_length() - 1):  # to the hash of the passage that starts there
+    # Each round doubles the span of a hash, until it covers the whole passage that starts there.
+    for half in 2 ** np.arange(PASSAGE.bit_length() - 1):
         hashes = _joined(hashes[:-half], hashes[half:])
     _, first, inverse = np.unique(hashes, return_index=True, return_inverse=True)
     starts = np.flatnonzero(np.arange(len(hashes)) - first[inverse] >= PASSAGE)
     for step in range(PASSAGE):
         original[starts + step] = first[inverse[starts]] + step
-    while (original[original] != original).any():  # copies of copies
+    while (original[original] != original).any():  # Follow copies of copies back to the first.
         original = original[original]
     return original
 

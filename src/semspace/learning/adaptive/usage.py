@@ -23,7 +23,7 @@ GAPS = 2 ** np.arange(9)
 CANDIDATES = 8
 """A word is tried against its likeliest objects, and any tied with them."""
 LEAST_PRESENT = 0.2
-"""...among those that are in view in this share of its utterances."""
+"""A candidate must be in view in this share of the word's utterances."""
 STEPS = 15
 
 
@@ -31,11 +31,11 @@ STEPS = 15
 class Uses:
     """The utterances that hold each sense of each word, in order. Most words have one sense."""
 
-    words: np.ndarray  # of each sense
+    words: np.ndarray  # This holds the word of each sense.
     offsets: np.ndarray
     situations: np.ndarray
-    speech: np.ndarray  # u, at each use
-    echo: np.ndarray  # h, at each use
+    speech: np.ndarray  # This is u at each use.
+    echo: np.ndarray  # This is h at each use.
 
     @classmethod
     def of(cls, situations: Situations) -> "Uses":
@@ -70,7 +70,8 @@ def _echo(offsets: np.ndarray, times: np.ndarray, lengths: np.ndarray, sessions:
     """The echo at each use, fitted by EM together with each word's background count."""
     counts = np.diff(offsets)
     ends = np.append(np.flatnonzero(np.diff(sessions)), len(sessions) - 1)
-    wait = ends[np.searchsorted(ends, times)] - times  # until the word's next use, or the session's end
+    # The wait lasts until the word's next use, or until the session ends.
+    wait = ends[np.searchsorted(ends, times)] - times
     gap = np.diff(times, append=0)
     gap[offsets[1:] - 1] = len(sessions)
     repeats = np.flatnonzero(gap <= np.minimum(wait, GAPS[-1]))
@@ -112,14 +113,10 @@ class Usage:
             offsets, density[at], uses.speech[tried], uses.echo[tried]
         )
         self.gain = fit - alone[self.senses]
-        # The uses at which a candidate's object is in view, and the chance that each was prompted by it.
+        # Keep the uses at which a candidate's object is in view, with the chance that it prompted each.
         met = at >= 0
-        self.met_uses, self.met_candidates, self.met_states, self.met_shares = (
-            tried[met],
-            candidates[met],
-            at[met],
-            shares[met],
-        )
+        self.met_uses, self.met_candidates = tried[met], candidates[met]
+        self.met_states, self.met_shares = at[met], shares[met]
 
     def unexplained(self, least_gain: float) -> np.ndarray:
         """The uses of each sense that lack its best object, for senses that surely go with one."""

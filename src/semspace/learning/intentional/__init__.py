@@ -71,7 +71,7 @@ def intentional(
         empty_intentions=empty_intentions,
         informative=informative,
     )
-    search(model, cycles=cycles and math.ceil(cycles), seed=seed, progress=progress)
+    search(model, cycles=None if cycles is None else math.ceil(cycles), seed=seed, progress=progress)
     if estimate:
         fit_parameters(model, free, seed=seed, progress=progress)
     if strangers := np.count_nonzero(model.evidence.pair_ids[tuple(model.links.T)] < 0):
@@ -80,7 +80,9 @@ def intentional(
             f"at this size of corpus a link is too cheap, so raise --alpha above {alpha:g}"
         )
     if sweeps != 0:
-        strengths = link_probabilities(model, sweeps and math.ceil(sweeps), seed=seed, progress=progress)
+        strengths = link_probabilities(
+            model, None if sweeps is None else math.ceil(sweeps), seed=seed, progress=progress
+        )
     else:
         strengths = csr_array(model.state.linked, dtype=float)
     used = model.parameters

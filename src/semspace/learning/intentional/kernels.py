@@ -28,17 +28,18 @@ class Evidence(NamedTuple):
     token_offsets: np.ndarray
     scenes: np.ndarray
     scene_offsets: np.ndarray
-    observed: np.ndarray  # true where the scene is the intention itself
-    left_out: int  # sum only over intentions that lack this place in the scene; −1 for all
+    observed: np.ndarray  # This is true where the scene is the intention itself.
+    left_out: int  # Only intentions that lack this place in the scene are summed. -1 sums them all.
     word_counts: np.ndarray
-    pair_ids: np.ndarray  # words × objects: the pair's row in the next three, or −1 if they never meet
+    # For each word and object, this is the pair's row in the next three, or -1 if they never meet.
+    pair_ids: np.ndarray
     pair_tokens: np.ndarray
     pair_situations: np.ndarray
     pair_offsets: np.ndarray
     object_situations: np.ndarray
     object_offsets: np.ndarray
     binomials: np.ndarray
-    subsets: np.ndarray  # the powers of two
+    subsets: np.ndarray  # These are the powers of two.
 
 
 class Parameters(NamedTuple):
@@ -53,24 +54,24 @@ class Parameters(NamedTuple):
 class State(NamedTuple):
     """A lexicon, with each situation's cached log f."""
 
-    linked: np.ndarray  # words × objects
-    senses: np.ndarray  # links of each word
-    names: np.ndarray  # links of each object
-    links: np.ndarray  # rows of (word, object); the first totals[LINKS] are in use
+    linked: np.ndarray  # This has a row for each word and a column for each object.
+    senses: np.ndarray  # This counts each word's links.
+    names: np.ndarray  # This counts each object's links.
+    links: np.ndarray  # Each row is a word and an object. The first totals[LINKS] are in use.
     totals: np.ndarray
     log_f: np.ndarray
-    hits: np.ndarray  # the tokens of each situation that hit
-    # Work space for a proposal: the situations rescored so far, and their new values.
+    hits: np.ndarray  # This counts the hits in each situation.
+    # A proposal keeps the situations that it has rescored, and their new values, in the next four.
     visited: np.ndarray
     queue: np.ndarray
     new_log_f: np.ndarray
     new_hits: np.ndarray
-    # Work space for one situation.
-    weights: np.ndarray  # hit positions × hit tokens
+    # The next two are work space for one situation.
+    weights: np.ndarray  # This has a row for each position with a hit, and a column for each token with one.
     vectors: np.ndarray
 
 
-LINKS, KNOWN, HITS, QUEUED, PROPOSALS, WORK = range(6)  # the entries of State.totals
+LINKS, KNOWN, HITS, QUEUED, PROPOSALS, WORK = range(6)  # These are the places in State.totals.
 
 
 @bare_kernel
@@ -173,7 +174,7 @@ def rescore(
     linked, names, totals = state.linked, state.names, state.totals
     weights, vectors = state.weights, state.vectors
     boost = (model.vocabulary_size - totals[KNOWN] * (1.0 - model.kappa)) / model.kappa
-    scale = 1.0 / (1.0 + boost)  # keeps long utterances within the range of a float
+    scale = 1.0 / (1.0 + boost)  # Scaling keeps long utterances within the range of a float.
     log_scale = np.log(scale)
     change = 0.0
     for s in which:
@@ -273,7 +274,7 @@ def _propose(
     change -= len(data.tokens) * log_ratio
     hopeless = -np.inf if model.informative else floor - totals[HITS] * max(log_ratio, 0.0)
 
-    # In turn: where the toggled pairs meet, where the toggled objects are seen, and every other hit.
+    # Rescore where the toggled pairs meet, then where their objects are seen, and then every other hit.
     for step in range(2 * len(move) + 1):
         limit, hits_only = -np.inf, False
         if step < len(move):
@@ -282,7 +283,7 @@ def _propose(
                 continue
             which = data.pair_situations[data.pair_offsets[pair] : data.pair_offsets[pair + 1]]
         elif step < 2 * len(move):
-            thing = move[step - len(move), 1]  # a move lists its removals first
+            thing = move[step - len(move), 1]  # A move lists its removals first.
             if thing != shrinks and thing != grows and not model.informative:
                 continue
             which = data.object_situations[data.object_offsets[thing] : data.object_offsets[thing + 1]]
@@ -331,7 +332,7 @@ def apply(
             normaliser = model.vocabulary_size - totals[KNOWN] * (1.0 - model.kappa)
             best = -model.alpha
             if state.senses[word] == 0:
-                step = (1.0 - model.kappa) / (normaliser - 1.0 + model.kappa)  # bounds log(Z/Z′)
+                step = (1.0 - model.kappa) / (normaliser - 1.0 + model.kappa)  # This is a bound on log(Z/Z′).
                 best += data.word_counts[word] * log_kappa + len(data.tokens) * max(step, 0.0)
             pair = data.pair_ids[word, thing]
             if pair >= 0:

@@ -62,7 +62,8 @@ class IntentionalModel:
     def sweep_cost(self) -> int:
         """Roughly the microseconds that trying every pair takes, by which runs are sized."""
         tokens, sizes = np.diff(self.evidence.token_offsets), np.diff(self.evidence.scene_offsets)
-        return int(tokens @ (sizes * (sizes + 1) ** 2) // 100 + len(self.pairs()) + len(sizes))
+        rescoring = tokens @ (sizes * (sizes + 1) ** 2) // 100
+        return int(rescoring + len(self.pairs()) + len(sizes))
 
     @property
     def work(self) -> int:

@@ -20,7 +20,7 @@ def swaps(links: np.ndarray, pairs: np.ndarray) -> np.ndarray:
 
 def exchanges(links: np.ndarray, pairs: np.ndarray) -> np.ndarray:
     """Let two links trade objects, where both results are among the pairs."""
-    moved = _matching(links, pairs, 0)  # a link, and another object for its word
+    moved = _matching(links, pairs, 0)  # Each row is a link, and the same word with another object.
     first, second = _join(moved[:, 3], links[:, 1])
     moves = np.column_stack([moved[first, :2], links[second]]).astype(np.int32)
     wanted = np.isin(keys(moves[:, [2, 1]]), keys(pairs))

@@ -17,7 +17,7 @@ from ...text.tokens import Mark
 from ..words.space import WordSpace
 
 PAIRS_AT_ONCE = 1 << 16
-_STRETCH = 1 << 20  # tokens of the corpus that are searched at once
+_STRETCH = 1 << 20  # This many tokens of the corpus are searched at once.
 
 
 class IndexedSpace(WordSpace):

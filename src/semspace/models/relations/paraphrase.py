@@ -23,7 +23,7 @@ from .wording import converse, literal_words, parse_pattern
 INGREDIENTS = ("pairs", "slots", "words")
 READ = 50_000  # At most this many places of a pattern's rarest word are read.
 USES = 2_000  # At most this many uses of a pattern are kept.
-REACH = 3  # how far an end slot may look past function words, as from "causes" to "the flu"
+REACH = 3  # An end slot may look this far past function words, as from "causes" to "the flu".
 CANDIDATES, NEIGHBORS = 100, 20
 FEWEST_PAIRS = 3  # A wording that joins fewer is an accident of one or two sentences.
 LEAST_SIMILARITY = 0.3  # Wordings as empty as "X of Y" reach nearly this with any pattern.
@@ -65,11 +65,12 @@ class PatternProfiles:
     """For each pattern, the distinct pairs that it joins, and unit vectors (NaN where missing)."""
 
     patterns: Sequence[Members]
-    uses: list[np.ndarray]  # the positions of X and Y
+    uses: list[np.ndarray]  # Each holds the positions of X and Y.
     joined: list[np.ndarray]
-    pairs: np.ndarray  # its column of the matrix, folded in
-    slots: np.ndarray  # the mean word vectors of X and of Y, and their difference, which tells the direction
-    words: np.ndarray  # of its own words
+    pairs: np.ndarray  # These are the patterns' columns of the matrix, folded in.
+    # These join the mean word vectors of X and of Y with their difference, which tells the direction.
+    slots: np.ndarray
+    words: np.ndarray  # These are the vectors of the patterns' own words.
 
     @classmethod
     def of(cls, space: IndexedSpace, patterns: Sequence[Members]) -> Self:

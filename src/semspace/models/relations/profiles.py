@@ -29,14 +29,15 @@ class Profiles:
     Vectors have length 1, or are NaN where they are missing.
     """
 
-    members: np.ndarray  # pairs x size
-    ids: np.ndarray  # of each entry in the corpus, or -1
-    words: np.ndarray  # entries x dims
-    roles: np.ndarray  # entries x role dims
-    ties: np.ndarray  # pairs x (size - 1): the cosine between each member and the next
-    role_ties: np.ndarray  # the same for role vectors
-    patterns: np.ndarray | None = None  # pairs x pattern dims, once they have been looked up
-    variants: np.ndarray | None = None  # pairs x variants x pattern dims for LRA, the pair's own first
+    members: np.ndarray
+    ids: np.ndarray  # This holds each entry's id in the corpus, or -1.
+    words: np.ndarray  # Each entry has a word vector and a role vector.
+    roles: np.ndarray
+    ties: np.ndarray  # Row i holds the cosine between each member of pair i and the next.
+    role_ties: np.ndarray  # These are the same cosines between role vectors.
+    patterns: np.ndarray | None = None  # Each pair has a pattern vector, once it has been looked up.
+    # For LRA, each pair has a pattern vector for each variant. Its own comes first.
+    variants: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.members)
@@ -96,7 +97,8 @@ class Profiles:
             weights = bags.weighted(space.weights)[several]
             words[several], roles[several] = weights @ space.vectors, weights @ space.roles
         ids = np.where(rows >= 0, space.word_ids[rows], -1)
-        for place in np.flatnonzero((rows < 0) & (bags.total <= 1)):  # too rare for a vector, or a stop word
+        # These are single words with no vector: rare words or stop words.
+        for place in np.flatnonzero((rows < 0) & (bags.total <= 1)):
             known = space.corpus.words
             if len(keys := space.analyser.analyse([texts[place]], known.index).keys) == 1:
                 ids[place] = known.find_all(keys)[0]

@@ -29,14 +29,15 @@ from .space import RelationSpace
 from .variants import find_forms, read_thesaurus, variants
 
 ROLE_DIMS = 64
-CENTRE_WORDS = 30_000  # role vectors are centred on the mean of this many, from the most frequent
-PATTERN_EXPONENT = 0.5  # pairs are U·S to this power
-TOKENS_A_USE = 50_000  # the default --min-count grows by one for each so many tokens, up to a word space's
+CENTRE_WORDS = 30_000  # Role vectors are centred on the mean of this many of the most frequent words.
+PATTERN_EXPONENT = 0.5  # A pair's vector is its row of U·S, with S raised to this power.
+# The default --min-count grows by one for every so many tokens, until it is that of a word space.
+TOKENS_A_USE = 50_000
 TOLERANCE = 0.05  # The two extra SVDs can be rough, since their last dimensions matter little.
 
 
 def _factor(weights: Matrix, dims: int, exponent: float, seed: int, job: Job) -> Reduction:
-    with collected_warnings():  # a note that dimensions were capped would seem to be about --dims
+    with collected_warnings():  # A note that the dimensions were capped would seem to be about --dims.
         return reduce(
             weights, dims=dims, exponent=exponent, seed=seed, tolerance=TOLERANCE, job=replace(job, notes=[])
         )

@@ -14,8 +14,8 @@ from ...steps.sparse import Sparse
 from ...text.tokens import Mark
 
 OFFSETS = (-2, -1, 1, 2)
-FRAME_WORDS = 1000  # the most frequent words, which with punctuation make the patterns
-USES = 1000  # about this many of a word's uses are sampled
+FRAME_WORDS = 1000  # Patterns are made of punctuation and this many of the most frequent words.
+USES = 1000  # About this many of a word's uses are sampled.
 _SYMBOLS = len(Mark) + FRAME_WORDS
 _COLUMN_BITS = (len(OFFSETS) * _SYMBOLS).bit_length()
 

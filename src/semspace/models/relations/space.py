@@ -19,7 +19,7 @@ from .profiles import Profiles
 from .reading import LETTERS, Members, Pair, parse_pair, read_labels, read_pairs
 from .variants import read_thesaurus
 
-CANDIDATES = 30_000  # a completion is one of this many words, from the most frequent
+CANDIDATES = 30_000  # A completion is one of this many most frequent words.
 
 
 class RelationSpace(IndexedSpace):

@@ -15,7 +15,7 @@ from .ranking import check_known
 from .reading import Members
 
 COLUMNS = ("pair", "pattern", "count", "share", "id", "sentence")
-WIDTH = 100  # characters quoted on each side of a phrase, where its sentence is that long
+WIDTH = 100  # At most this many characters are quoted on each side of a phrase.
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
 
 
@@ -35,7 +35,9 @@ def _shares(space: IndexedSpace, phrases: Phrases, towards: np.ndarray | None) -
     columns = look_up(space.pattern_keys, patterns.keys)
     kept, back, counts = np.unique(columns[columns >= 0], return_inverse=True, return_counts=True)
     parts = np.log1p(counts)[:, None] * space.pattern_vectors[kept]
-    if not (length := np.linalg.norm(vector := parts.sum(axis=0))):
+    vector = parts.sum(axis=0)
+    length = np.linalg.norm(vector)
+    if not length:
         return np.full(len(phrases.rows), np.nan)
     adds = parts @ (vector / length if towards is None else towards) / (length * counts)
     return np.bincount(patterns.phrases[columns >= 0], adds[back], len(phrases.rows))

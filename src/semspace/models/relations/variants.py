@@ -14,7 +14,7 @@ from .index import IndexedSpace
 
 # This many synonyms are tried for each word, and this many variants are kept for each pair.
 SYNONYMS, VARIANTS = 10, 3
-SAME_WORD = 0.3  # the least cosine between two forms of one word
+SAME_WORD = 0.3  # Two forms of one word have at least this cosine.
 
 Thesaurus = dict[str, list[str]]
 
@@ -29,7 +29,7 @@ def find_forms(space: Space, corpus: Corpus, ids: np.ndarray) -> np.ndarray:
         return forms
     try:
         stems = Analyser(language=analyser.language, stem=True).keys(space.words.keys)
-    except SemspaceError:  # the language has no stemmer
+    except SemspaceError:  # The language has no stemmer.
         return forms
     firsts: dict[str, int] = {}
     heads = np.array([firsts.setdefault(stem, row) for row, stem in enumerate(stems)])

@@ -18,9 +18,9 @@ from .model import FEWEST_SENTENCES, PaperModel
 from .study import Finding, Study, above
 
 SHUFFLES = 20
-LONGEST = 30  # sentences of a text that are shuffled
+LONGEST = 30  # This many of a text's first sentences are shuffled.
 FEWEST_TEXTS = 4
-HIGH = 0.5  # the least correlation that counts as the paper's
+HIGH = 0.5  # A correlation above this replicates the paper's.
 NAME = "Coherence"
 
 

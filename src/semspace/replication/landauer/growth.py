@@ -17,7 +17,7 @@ from .study import Finding, Study, above, near
 
 SHARES = (1 / 8, 1 / 4, 1 / 2, 1)  # Each of these shares of the corpus gets an SVD.
 EXPOSURES = (1, 2, 4, 8, 16)
-PASSAGE = 70  # words
+PASSAGE = 70  # Growth is reported for a passage of this many words.
 FEWEST_ITEMS = 10
 NAME = "Vocabulary growth"
 Surface = Callable[[float, np.ndarray], np.ndarray]
@@ -39,7 +39,7 @@ def growth(model: PaperModel, test: Choices) -> Study:
         kept = places < total
         reader = model if total == count else model.of_passages(kept)
         cells.append(_test(reader, items, (np.cumsum(kept) - 1)[drawn]))
-    results = np.stack(cells, axis=1)  # items x totals x exposures x (margin, variance)
+    results = np.stack(cells, axis=1)  # The axes are items, totals, exposures, and then margin and variance.
     spectrum, scale = _spectrum(model), PASSAGE * model.corpus.passages / len(model.corpus.tokens)
 
     def measured(combine: Callable[[float, float], float]) -> dict[str, float]:

@@ -16,8 +16,8 @@ from ...steps.matrix import Matrix
 from ...steps.reduction.dimensions import keep_rows
 from ...steps.reduction.reduce import Reduction, reduce
 
-TOLERANCE = 0.05  # the last of many dimensions need not be exact; the first 300 of 1,000 come out so
-UNSEEN = 1000  # passages set aside at most, and never over one in fifty
+TOLERANCE = 0.05  # The last of many dimensions need not be exact. The first 300 of 1,000 still are.
+UNSEEN = 1000  # At most this many passages are set aside, and never over one in fifty.
 FEWEST_SENTENCES = 4
 
 
@@ -76,7 +76,7 @@ def count_passages(corpus: Corpus, set_aside: bool, seed: int, job: Job) -> tupl
     """The counts, and the sentences of the passages that were set aside from them."""
     counts = term_document(corpus, job=job)
     kept, unseen = np.ones(corpus.passages, bool), list[list[str]]()
-    wanted = min(UNSEEN, corpus.passages // 50) * set_aside
+    wanted = min(UNSEEN, corpus.passages // 50) if set_aside else 0
     for passage in np.random.default_rng(seed).permutation(corpus.passages)[: 20 * wanted]:
         sentences = segments(corpus.passage_text(passage), "sentence", corpus.analyser.language)
         if len(sentences) >= FEWEST_SENTENCES and len(unseen) < wanted:

@@ -20,7 +20,7 @@ FORMS = {
     "words": ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"],
 }
 GROUPS = 100  # The bootstrap draws from this many groups of passages.
-RECOVERED = 0.9  # a rank correlation that allows a few swaps of neighbours
+RECOVERED = 0.9  # This rank correlation allows a few swaps of neighbours.
 STANDARD = 5
 NAME = "Number line"
 Times = tuple[np.ndarray, np.ndarray]

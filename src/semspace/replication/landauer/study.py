@@ -8,7 +8,7 @@ import numpy as np
 from ...tables.table import Table
 
 REPLICATES, FAILS, UNCLEAR, NOT_RUN = "replicates", "does not replicate", "inconclusive", "not run"
-Estimate = Mapping[str, float]  # score, low and high
+Estimate = Mapping[str, float]  # Its keys are score, low and high.
 
 
 @dataclass
@@ -30,13 +30,14 @@ class Study:
     findings: list[Finding] = field(default_factory=list)
     differences: list[str] = field(default_factory=list)
     data: Table | None = None
-    skipped: str | None = None  # why it could not be run
+    skipped: str | None = None  # This says why the study could not be run.
 
 
 def above(name: str, estimate: Estimate, floor: float, published: str) -> Finding:
     """A claim that the measure exceeds `floor`, decided only where the whole interval is on one side."""
-    verdict = REPLICATES if estimate["low"] > floor else FAILS if estimate["high"] <= floor else UNCLEAR
-    return Finding(name, estimate, published, verdict)
+    if estimate["low"] > floor:
+        return Finding(name, estimate, published, REPLICATES)
+    return Finding(name, estimate, published, FAILS if estimate["high"] <= floor else UNCLEAR)
 
 
 def near(name: str, estimate: Estimate, low: float, high: float, published: str) -> Finding:

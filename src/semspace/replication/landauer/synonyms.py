@@ -10,7 +10,8 @@ from ...tables.table import Table
 from .model import PaperModel
 from .study import REPLICATES, UNCLEAR, Finding, Study, above, near
 
-PUBLISHED, PUBLISHED_LOW, PUBLISHED_HIGH = 0.644, 0.535, 0.740  # with Wilson's interval for its 80 items
+# These are the paper's score and Wilson's interval for its 80 items.
+PUBLISHED, PUBLISHED_LOW, PUBLISHED_HIGH = 0.644, 0.535, 0.740
 PEAK = 300
 
 

@@ -13,8 +13,9 @@ from ...errors import SemspaceError, require
 from .measures import best
 from .rows import Rows
 
-CANDIDATES = 64  # at least this many are fetched for a query, and twice what is asked for
-FEWEST_FOR_THREADS = 1 << 10  # rows; threads add them in an order that varies, and so does the graph
+CANDIDATES = 64  # A query fetches twice as many as it asks for, and at least this many.
+# With fewer rows one thread builds the graph, since several add rows in an order that changes it.
+FEWEST_FOR_THREADS = 1 << 10
 
 
 def _new_index(dims: int) -> Any:
@@ -52,7 +53,7 @@ class ApproximateRows:
 
     def __init__(self, vectors: np.ndarray, lengths: np.ndarray, saved: np.ndarray) -> None:
         self._vectors, self._lengths = vectors, lengths
-        self._saved, self._index = saved, _new_index(vectors.shape[1])  # the index reads `saved` in place
+        self._saved, self._index = saved, _new_index(vectors.shape[1])  # The index reads `saved` in place.
         try:
             self._index.view(saved.data)
         except (RuntimeError, ValueError) as error:

@@ -30,7 +30,9 @@ class Measure:
         return "distance" if self.is_distance else "similarity"
 
     def report(self, scores: Any) -> Any:
-        return 0 - scores if self.is_distance else np.clip(scores, -1, 1) if self.code != DOT else scores
+        if self.is_distance:
+            return 0 - scores  # Plain negation would turn a distance of 0 into -0.
+        return scores if self.code == DOT else np.clip(scores, -1, 1)
 
 
 MEASURES = {
@@ -111,7 +113,8 @@ def paired(a: Any, b: Any, measure: str = "cosine") -> np.ndarray:
     """The measure between row i of `a` and row i of `b`; NaN where either is all zero."""
     chosen = find_measure(measure)
     (a, size_a), (b, size_b) = prepare(a, chosen), prepare(b, chosen)
-    if chosen.code == EUCLIDEAN:  # directly, since the expansion loses the digits of a short distance
+    # Subtract directly, since expanding the square loses the digits of a short distance.
+    if chosen.code == EUCLIDEAN:
         return np.where(np.isnan(size_a + size_b), np.nan, lengths(a - b))
     if isinstance(a, np.ndarray):
         total = np.vecdot(a, b)

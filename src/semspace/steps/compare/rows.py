@@ -10,7 +10,7 @@ from ..._runtime.checksums import MappedArray
 from ..._runtime.workers import Workers, spans
 from .measures import best, find_measure, finish, overlap, prepare
 
-FEW_QUERIES = 16  # up to here, loading a kernel costs more than it saves
+FEW_QUERIES = 16  # For up to this many queries, loading a kernel costs more than it saves.
 RESULT_CELLS = 1 << 22
 
 

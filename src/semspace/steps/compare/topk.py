@@ -1,5 +1,6 @@
 """The exact top k for many queries at once, in memory that does not grow with rows x queries."""
 
+import math
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 TILE_QUERIES, TILE_ROWS = 1280, 1024
 CHUNK = 64
-SLAB_COST = 2  # a cell times a slab of queries takes as long as walking this many postings
+SLAB_COST = 2  # Multiplying a cell by a slab of queries takes as long as walking this many postings.
 
 _overlap, _finish = kernel(measures.overlap), kernel(measures.finish)
 
@@ -118,7 +119,7 @@ def _dense_top(
     scores: np.ndarray,
 ) -> None:
     code = rows.measure.code
-    if code == COSINE:  # scaling the factors is cheaper than scaling their product
+    if code == COSINE:  # Scaling the factors is cheaper than scaling their product.
         queries = queries / sizes[:, None]
     memory = np.empty(len(queries) * TILE_ROWS, np.float32)
     for panel in spans(len(rows), TILE_ROWS):
@@ -148,7 +149,7 @@ def _slab_top(
 
 def _slabs_are_quicker(rows: "Rows", queries: Any) -> bool:
     walked = np.diff(rows.postings.indptr)[queries.indices].sum(dtype=np.int64)
-    passes = -(-queries.shape[0] // WIDTH)
+    passes = math.ceil(queries.shape[0] / WIDTH)
     return rows.measure.is_product and bool(walked > SLAB_COST * passes * rows.vectors.nnz)
 
 
@@ -174,7 +175,7 @@ def top_k(
         order = np.lexsort((found[part], -scores[part]))
         found[part], scores[part] = (np.take_along_axis(heap, order, 1) for heap in heaps)
 
-    step = min(TILE_QUERIES if postings is None else 256, -(-len(sizes) // workers.threads))
+    step = min(TILE_QUERIES if postings is None else 256, math.ceil(len(sizes) / workers.threads))
     workers.each(search, spans(len(sizes), max(step, 1)))
     empty = found == nobody
     found[empty], scores[empty] = -1, np.nan

@@ -13,7 +13,7 @@ from ...text.tokens import Mark
 
 # Fractions are held as integers, so that sums are exact in any order. Each of these stands for 1.
 STEP, WEIGHT, DECAY = 1 << 4, 1 << 15, 1 << 12
-STRETCH = 8192  # tokens within which a word's repeats are damped: about a long article
+STRETCH = 8192  # A word's repeats are damped within this many tokens, which is about a long article.
 MAX_WINDOW = 1000
 
 TOKEN = np.dtype([("column", "i4"), ("weight", "u2"), ("step", "u1"), ("first", "u1")])
@@ -89,7 +89,7 @@ class Window:
         """A `TOKEN` for each corpus word, before its repeats are damped."""
         shares = np.maximum(corpus.frequencies, 1) / len(corpus.tokens)
         kept = np.minimum(np.sqrt(self.subsample / shares), 1) if self.subsample else np.ones(len(shares))
-        kept /= kept.max()  # in a very small corpus every word is frequent
+        kept /= kept.max()  # In a very small corpus every word is frequent.
         words = np.zeros(len(shares), TOKEN)
         words["column"], words["weight"] = columns, np.ceil(WEIGHT * kept)
         words["step"] = np.clip(np.rint(STEP * kept / np.average(kept, weights=shares)), 1, 255)

@@ -30,11 +30,12 @@ from .patterns import (
 )
 
 SPAN, PAIRS, PATTERNS = 5, 50_000, 30_000
-MOST_TUPLES = 1 << (ROW_BITS - 1)  # a pair takes two rows
+MOST_TUPLES = 1 << (ROW_BITS - 1)  # A pair takes two rows.
 FUNCTION_WORDS = 150
-BLOCK_TOKENS = 1 << 18  # a token may lie in many phrases, each with many patterns
-MINED_BLOCKS = 64  # frequent pairs show in a sample, so mining costs no more past 64M words
-ASSOCIATION = 4  # a mined pair's words meet this many times more often than by chance, where enough do
+BLOCK_TOKENS = 1 << 18  # Blocks are small, since a token may lie in many phrases, each with many patterns.
+# Frequent pairs show in a sample of this many blocks, so mining costs no more past 64M words.
+MINED_BLOCKS = 64
+ASSOCIATION = 4  # A mined pair's words meet this many times more often than by chance, where enough pairs do.
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +90,7 @@ def mine_pairs(corpus: Corpus, n: int, *, span: int, forms: np.ndarray, job: Job
     chance = 2 * (span - 2) * sum(len(block.tokens) for block in blocks) / len(corpus.tokens) ** 2
 
     def scored(keys: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        if len(corpus.tokens) > 100 * n:  # pairs met once cannot make the list
+        if len(corpus.tokens) > 100 * n:  # Pairs that were met once cannot make the list.
             keys, counts = keys[counts > 1], counts[counts > 1]
         expected = chance * frequencies.take(keys >> 32) * frequencies.take(keys & 0xFFFFFFFF)
         return keys, np.where(counts >= ASSOCIATION * expected, counts, -expected / counts)

@@ -30,7 +30,7 @@ def _count(
         for at in range(np.uint64(offsets[passage]), np.uint64(offsets[passage + 1])):
             row = rows[np.uint32(tokens[at])]
             if row >= 0:
-                # Without a branch on `new`, which a processor cannot predict.
+                # This avoids a branch on `new`, which a processor cannot predict.
                 new = places[np.uint32(row)] <= first
                 used += new
                 place = used if new else places[np.uint32(row)]

@@ -16,11 +16,11 @@ from ...corpus.corpus import TokenBlock
 from ...text.tokens import Mark
 
 SLOTS = "XYZWV"
-LONGEST = 8  # words in a phrase; each one more doubles its patterns
-ROW_BITS = 22  # a cell's key holds its pattern's hash above its row
+LONGEST = 8  # A phrase has at most this many words. Each one more doubles its patterns.
+ROW_BITS = 22  # A cell's key holds its row in this many low bits, and its pattern's hash above them.
 _MARK_BITS = 2
-_WILDCARD, _FIRST_SLOT, _FIRST_WORD = 1, 2, 2 + len(SLOTS)  # 0 pads a short phrase
-_GAP = Mark.STOP  # no phrase holds a stop, so this mark is free to stand for any words
+_WILDCARD, _FIRST_SLOT, _FIRST_WORD = 1, 2, 2 + len(SLOTS)  # The symbol 0 pads a short phrase.
+_GAP = Mark.STOP  # No phrase holds a stop, so this mark is free to stand for any words.
 _JOINTS = {Mark.NONE: " ", Mark.HYPHEN: "-", Mark.PAUSE: ", ", _GAP: " … "}
 
 
@@ -164,7 +164,7 @@ class PhraseFinder:
         self.forms, self.reach = forms, 2 * span
         self.tuples = np.where(tuples >= 0, forms.take(tuples), -1)
         self.rows = np.flatnonzero((np.diff(np.sort(self.tuples), prepend=-1) > 0).all(axis=1))
-        keys = scramble(self.tuples[self.rows]).sum(axis=1)  # the same in any order
+        keys = scramble(self.tuples[self.rows]).sum(axis=1)  # A sum is the same in any order.
         self.rows = self.rows[np.argsort(keys, kind="stable")]
         self._keys, self._firsts, self._counts = np.unique(
             np.sort(keys), return_index=True, return_counts=True

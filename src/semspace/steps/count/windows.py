@@ -24,18 +24,18 @@ from .nearness import DECAY, STEP, TOKEN, WEIGHT, Window, block_tokens
 from .passages import frequent_words, word_rows
 
 CONTEXTS = 150_000
-COUNT = 1 << 30  # stands for 1 in a sum, which leaves room for 8e9 in a cell
+COUNT = 1 << 30  # This stands for 1 in a sum, which leaves room for 8e9 in a cell.
 _SURPLUS = WEIGHT * WEIGHT * DECAY // COUNT
 _BAND_CELLS = 1 << 20
 _SEGMENT_TOKENS = 1 << 27
-_TOKEN_BYTES = 12  # what a segment holds for each token
+_TOKEN_BYTES = 12  # A segment holds this many bytes for each token.
 _SEGMENT_SHARE = 0.3  # A segment takes this share of the spare memory. The rest is for the cells.
 
 
 @kernel
 def _emit(sums: np.ndarray, found: int, columns: np.ndarray, values: np.ndarray) -> None:
     """Move a row's `found` sums, whose places are listed in `columns`, to `values`."""
-    if found > len(sums) // 16:  # for a full row a scan is as quick, and sorts it
+    if found > len(sums) // 16:  # For so full a row a scan is as quick, and it sorts the row too.
         found = 0
         for column in range(len(sums)):
             columns[found] = column
@@ -69,7 +69,8 @@ def _count(
                     other, apart = tokens[np.uint32(at)], np.uint32(between)
                     if other.column >= 0:
                         column = np.uint32(other.column + shifts[right, apart])
-                        columns[np.uint64(used)] = column  # kept only if new: a branch would be slower
+                        # The column is always written but kept only if new, since a branch would be slower.
+                        columns[np.uint64(used)] = column
                         used += sums[column] == 0
                         sums[column] += (
                             np.int64(np.uint64(own * other.weight * decay[apart] - 1) // np.uint64(_SURPLUS))

@@ -9,7 +9,7 @@ from ..._runtime.job import Job
 from ..._runtime.simd import WIDTH, add_scaled, load, save
 from ..._runtime.workers import spans
 
-PANEL = 4096  # coordinates
+PANEL = 4096  # A panel holds this many coordinates of each vector.
 STRIP = 1024  # This many of a slab's rows stay in cache while all the vectors pass.
 
 

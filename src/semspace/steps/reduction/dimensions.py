@@ -16,9 +16,10 @@ MOST = 600  # This many dimensions are tried. Finding more would take several ti
 # This many times the root of the number of passages are held out, and never over a fifth of them.
 HELD_OUT = 25
 FEWEST_ROWS = 25
-FLOOR = 0.1  # the reliability that a dimension needs where a low exponent makes the faint count as the strong
+# A dimension needs this reliability where a low exponent makes faint ones count like strong ones.
+FLOOR = 0.1
 CLEAR = 3  # A dimension clearly predicts if its score is this many standard errors above zero.
-_TOLERANCE = 0.3  # the vectors need only be in about the right order
+_TOLERANCE = 0.3  # The vectors need only be in about the right order.
 
 
 def choose_dims(

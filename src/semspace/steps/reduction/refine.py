@@ -18,8 +18,8 @@ from ..transpose import transpose
 from .reduce import Reduction
 from .svd import scale_columns
 
-_NO_DIRECTION = 1e-3  # what is left of a unit vector, below which it is rounding error
-_OFFSET_PRIOR = 10  # added to a kind's links, so that the offset of a few is not trusted
+_NO_DIRECTION = 1e-3  # If less than this is left of a unit vector, it is rounding error.
+_OFFSET_PRIOR = 10  # This is added to a kind's number of links, so that the offset of a few is not trusted.
 
 
 def first_rows(matrix: Matrix, count: int) -> Matrix:

@@ -123,7 +123,8 @@ def factor(
     """`svd` on blocks, for cells of moderate size, with only the sides asked for and signs left free."""
     at_least(1, dims=k)
     at_least(LEAST_TOLERANCE, tolerance=tolerance)
-    if len(cells) < cells.width:  # the basis has a coordinate for each column, so make those the fewer
+    # The basis has a coordinate for each column, so make the columns the shorter side.
+    if len(cells) < cells.width:
         flipped = factor(
             transpose(cells, job), k, left=right, right=left, seed=seed, tolerance=tolerance, job=job
         )
@@ -133,14 +134,14 @@ def factor(
         slabs * WIDTH * 4 * cells.width, f"an SVD over {cells.width:,} words", "raise --min-count"
     )
     operator = Operator(cells, job)
-    with one_blas_thread():  # after each small eigenproblem, BLAS's idle threads would spin against ours
+    with one_blas_thread():  # After each small eigenproblem, BLAS's idle threads would spin against ours.
         pairs = _gram_eigenpairs(operator, cells, min(k, cells.width), tolerance, np.random.default_rng(seed))
     s = np.sqrt(pairs.values)
     other = None
     if left:
         other = operator.times(pairs.vectors) if len(s) else np.empty((len(cells), 0))
         job.workers.local.each(partial(_divide, other, s.astype(other.dtype)), panels(other))
-        if len(s) and s[0] > 1e3 * s[-1]:  # dividing by a tiny s has magnified traces of the first columns
+        if len(s) and s[0] > 1e3 * s[-1]:  # Dividing by a tiny s has magnified traces of the first columns.
             other, triangle = np.linalg.qr(other)
             other *= np.sign(triangle.diagonal())
     return Factors(s, other, pairs.vectors if right else None)
