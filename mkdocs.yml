@@ -38,7 +38,6 @@ plugins:
             docstring_section_style: list
             docstring_options: {warn_missing_types: false, warn_unknown_params: false}
             extensions: [docs/reference/generate.py:RuntimeOptions]
-            filters: ["!^_"]
             members_order: source
             separate_signature: true
             show_bases: false

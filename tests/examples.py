@@ -117,12 +117,7 @@ def captured(function, *arguments):
     """A call's result, and what it printed on either stream."""
     printed = io.StringIO()
     with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
-        return function(*arguments), relative(printed.getvalue())
-
-
-def relative(printed):
-    """The output without the path of the folder that it ran in."""
-    return printed.replace(f"{Path.cwd().resolve()}{os.sep}", "")
+        return function(*arguments), printed.getvalue()
 
 
 def run_process(arguments):
@@ -133,7 +128,7 @@ def run_process(arguments):
         encoding="utf-8",
     )
     assert run.returncode == 0, run.stdout
-    return relative(run.stdout)
+    return run.stdout
 
 
 def run_command(command, may_fail=False):

@@ -72,6 +72,25 @@ def test_a_mistyped_keyword_is_answered(function, arguments, typo, meant):
         function(*arguments, **{typo: 1})
 
 
+@pytest.mark.parametrize(
+    "mistake, answer",
+    [
+        (lambda _: semspace.build(["a b"], stem="no"), "stem= must be True or False, not 'no'"),
+        (lambda _: semspace.build(["a b"], min_count="2"), "min_count= must be a whole number, not '2'"),
+        (lambda _: semspace.build(["a b"], min_count=1.5), "min_count= must be a whole number, not 1.5"),
+        (lambda _: semspace.learn([("a", ["b"])], "pursuit", rate="0.1"), "rate= must be a number"),
+        (lambda space: space.neighbors("ship", "3"), "n= must be a whole number"),
+        (lambda space: space.neighbors("ship", fold_forms="false"), "fold_forms= must be True or False"),
+        (lambda space: semspace.evaluate(space.path, []), "give the space itself"),
+        (lambda space: semspace.concordance("ship", space), "give the space itself, not 'ship'"),
+        (lambda _: semspace.methods("my.space"), "give the space itself"),
+    ],
+)
+def test_a_value_of_the_wrong_kind_is_answered(lsa, mistake, answer):
+    with pytest.raises(semspace.SemspaceError, match=answer):
+        mistake(lsa)
+
+
 def commands(app):
     for name in app:
         if not name.startswith("-"):
@@ -104,7 +123,8 @@ def imports(node):
         yield node
     if not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
         for child in ast.iter_child_nodes(node):
-            yield from imports(child)
+            if not isinstance(child, ast.expr):
+                yield from imports(child)
 
 
 def test_no_module_imports_itself_through_others(modules):

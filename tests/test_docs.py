@@ -3,8 +3,12 @@
 import os
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
+from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
+import openpyxl
 import pytest
 
 from semspace.cli import make_app
@@ -12,7 +16,8 @@ from semspace.cli import make_app
 from .examples import FENCE, agree, rewrite, run_page
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/**/*.md"))]
+README, TUTORIALS = ROOT / "README.md", ROOT / "docs" / "tutorials.md"
+PAGES = [README, ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def name(page):
@@ -36,16 +41,95 @@ def store(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console", "python")], ids=name)
-def test_examples_print_what_the_page_shows(page, tmp_path, store):
+def check_outputs(page, examples):
     stale = [
         f"{example.source}\nThe page shows:\n{example.shown}\nIt printed:\n{example.expected}"
-        for example in run_page(page, tmp_path, store)
+        for example in examples
         if not example.holds
     ]
     if stale:
         advice = f"If the change is meant, run: python -m tests.examples {name(page)}"
         pytest.fail("\n".join([*stale, advice]), pytrace=False)
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if page != TUTORIALS and blocks(page, "console", "python")], ids=name
+)
+def test_examples_print_what_the_page_shows(page, tmp_path, store):
+    check_outputs(page, run_page(page, tmp_path, store))
+
+
+def test_the_tutorials_give_what_their_text_says(tmp_path, store):
+    """Shown outputs can be rewritten unread, so the claims around them are checked apart."""
+    examples = run_page(TUTORIALS, tmp_path, store)
+    check_outputs(TUTORIALS, examples)
+    check_priming(tmp_path)
+    check_energy(tmp_path)
+
+    def table(command):
+        printed = next(each.printed for each in examples if command in each.source)
+        return [line.split() for line in printed.partition("--\n")[2].splitlines()]
+
+    assert all(float(row[3]) <= 0.05 for row in table("select")[:4])
+    assert table("concordance")[0][0].startswith("1946-Truman")
+    assert table("watering tomatoes")[0][2] == "garden/june.txt"
+    assert table("leeks")[0][2] == "soup.md"
+    links = {row[0]: row[1] for row in table("learn scenes.csv") if not row[0].endswith(":")}
+    assert links == {"doggy": "dog", "ball": "ball", "cup": "cup", "duckie": "duck"}
+    assert table("--gold")[0][-3:] == ["1.0000"] * 3
+
+
+def records_of(sheet):
+    header, *rows = sheet.values
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def check_priming(folder):
+    *scored, unknown = records_of(openpyxl.load_workbook(folder / "scored.xlsx").active)
+    for related, unrelated in (scored[:2], scored[2:]):
+        assert related["similarity"] > unrelated["similarity"] + 0.2
+    assert (unknown["similarity"], unknown["unknown"]) == (None, "skateboard")
+    assert "Latent Semantic Analysis" in read(folder / "methods.txt")
+
+
+def check_energy(folder):
+    periods, quotations = map(records_of, openpyxl.load_workbook(folder / "energy.xlsx").worksheets[:2])
+    first, middle, last = periods
+    assert first["similarity"] > middle["similarity"] > last["similarity"]
+    assert "gallantry" in first["neighbors"] and "solar" in last["neighbors"]
+    assert {row["period"] for row in quotations} == {row["period"] for row in periods}
+    assert (folder / "energy.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_readmes_commands_work_on_a_folder_of_articles(cli, records, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("articles").mkdir()
+    for record in records:
+        Path("articles", f"{record['topic']}-{record['id']}.txt").write_text(record["text"])
+    printed = {}
+    for line in re.findall(r"^semspace (.*)", "".join(blocks(README, "sh")), re.MULTILINE):
+        command, *arguments = shlex.split(line, comments=True)
+        if command == "explore":
+            printed[command] = served_page(arguments)
+        else:
+            result = cli(command, *arguments)
+            assert result.status == 0, result.err
+            printed[command] = result.out
+    assert "medicine-" in printed["search"].splitlines()[2]
+    assert "<html" in printed["explore"]
+
+
+def served_page(arguments):
+    """Start the explorer as a user does, and open the address that it prints."""
+    command = [sys.executable, "-m", "semspace", "explore", *arguments, "--no-browser"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(command, encoding="utf-8", **pipes) as server:
+        try:
+            address = next(found[0] for line in server.stdout if (found := re.search(r"http://\S+/", line)))
+            with build_opener(ProxyHandler({}), HTTPCookieProcessor()).open(address, timeout=20) as page:
+                return page.read().decode()
+        finally:
+            server.terminate()
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")], ids=name)

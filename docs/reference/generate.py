@@ -1,6 +1,7 @@
 """Fills the two reference pages from the source when the site is built. `mkdocs.yml` loads this file."""
 
 import inspect
+import json
 import re
 
 import griffe
@@ -37,15 +38,31 @@ def path_of(value: object) -> str:
     return f"{value.__module__}.{value.__qualname__}"
 
 
+def public_methods(kind: type) -> list[str]:
+    """The methods that are for users, which are those whose docstrings have NumPy sections.
+
+    A public base class lists its own. The attributes for users are named in the class's docstring.
+    """
+    bases = [base for base in kind.__mro__[1:] if base in PUBLIC.values()]
+    return [
+        name
+        for name, method in inspect.getmembers(kind, inspect.isfunction)
+        if not name.startswith("_")
+        and method.__module__.startswith("semspace.")
+        and "\n---" in (inspect.getdoc(method) or "")
+        and not any(hasattr(base, name) for base in bases)
+    ]
+
+
 def api() -> str:
-    """An entry for each public name, functions first. A class shows what it inherits from private ones."""
+    """An entry for each public name, functions first."""
     entries = []
     for name in sorted(PUBLIC, key=lambda name: (inspect.isclass(PUBLIC[name]), name)):
         value = PUBLIC[name]
-        bases = value.__bases__ if inspect.isclass(value) else ()
-        inherits = not any(base in PUBLIC.values() for base in bases)
-        options = f"{{heading: semspace.{name}, toc_label: {name}, inherited_members: {inherits}}}"
-        entries.append(f"::: {path_of(value)}\n    options: {options}\n")
+        options: dict[str, object] = {"heading": f"semspace.{name}", "toc_label": name}
+        if inspect.isclass(value):
+            options |= {"members": public_methods(value) or False, "inherited_members": True}
+        entries.append(f"::: {path_of(value)}\n    options: {json.dumps(options)}\n")
     return "\n".join(entries)
 
 

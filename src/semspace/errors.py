@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
 from inspect import Parameter, signature
+from os import PathLike
 from types import ModuleType
 from typing import ParamSpec, TypeVar
 
@@ -26,6 +27,8 @@ _TERMS = r"""(?x)
     (?: \ (?P<value> "" | \d+(?:\.\d+)? | (?<=--model\ )(?!or\b|and\b)[\w-]+ | auto | none | svd | nmf | lra
                    | line | sentence | paragraph | document | keyword | latent | fused ) (?![\w/\\-]) )?
 """
+_PLAIN: dict[object, str] = {bool: "True or False", int: "a whole number", float: "a number"}
+_PLAIN |= {bool | None: _PLAIN[bool], int | None: _PLAIN[int], float | None: _PLAIN[float]}
 _METHODS = ("add", "remove", "search", "info", "neighbors", "similarity", "analogy", "clusters", "relate")
 _CALLS = {
     **{name: f"space.{name}" for name in _METHODS},
@@ -225,14 +228,30 @@ def _close_option(name: str, known: Iterable[str]) -> str:
     return f"; the closest spelling is {flag_of(close[0])}" if close else ""
 
 
+def check_types(types: Mapping[str, object], values: Mapping[str, object]) -> None:
+    """Refuse the usual slips: text for a switch or a number, a fraction for a count, a path for a space.
+
+    Some would otherwise pass unseen, as stem="no" would for True.
+    """
+    for name, value in values.items():
+        kind = types.get(name)
+        if isinstance(value, str | PathLike) and getattr(kind, "__name__", kind) == "Space":
+            raise SemspaceError(f"give the space itself, not {value!r}; semspace.load() opens a saved one")
+        is_fraction = isinstance(value, float) and value % 1 > 0
+        if kind in _PLAIN and (isinstance(value, str) or (is_fraction and _PLAIN[kind] != "a number")):
+            raise SemspaceError(f"{flag_of(name)} must be {_PLAIN[kind]}, not {value!r}")
+
+
 def checks_keywords(function: Callable[P, T]) -> Callable[P, T]:
-    """Make a public function answer a mistyped keyword with the closest spelling."""
-    known = frozenset(signature(function).parameters)
+    """Make a public function answer a mistyped keyword with the closest spelling, and `check_types`."""
+    types = {name: each.annotation for name, each in signature(function).parameters.items()}
+    known = frozenset(types)
 
     @wraps(function)
     def checked(*arguments: P.args, **options: P.kwargs) -> T:
         if not known.issuperset(options):
             check_options(function, options, f"{function.__name__}()")
+        check_types(types, dict(zip(types, arguments, strict=False)) | options)
         return function(*arguments, **options)
 
     return checked

@@ -8,7 +8,7 @@ import textwrap
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from inspect import Parameter, cleandoc, signature
-from typing import Any, TypeVar
+from typing import Any, TypeVar, Union
 
 T = TypeVar("T")
 _SECTION = r"(?ms)^Parameters\n-+\n(.*?)(?=^\S[^\n]*\n-+$|\Z)"
@@ -119,7 +119,13 @@ def _merged(by_model: dict[str, Option], models: int) -> Option:
         parts.append(f"Default: {'; '.join(stated)}.")
     if len(by_model) < models:
         parts.append(f"Models: {', '.join(by_model)}.")
-    return replace(first, help=" ".join(parts), default=first.default if len(by_default) == 1 else None)
+    types = tuple(dict.fromkeys(each.type for each in by_model.values()))
+    return replace(
+        first,
+        type=first.type if len(types) == 1 else Union[types],  # noqa: UP007
+        help=" ".join(parts),
+        default=first.default if len(by_default) == 1 else None,
+    )
 
 
 def describe(function: Callable[..., object], options: Iterable[Option], **texts: str) -> None:

@@ -41,6 +41,12 @@ def test_an_option_that_has_no_effect_is_refused(cli, lsa, tmp_path, command, re
     assert refused in cli(name, lsa.path, *arguments).error
 
 
+def test_a_fraction_is_never_rounded_to_a_count(cli, lsa, corpus_file, tmp_path):
+    assert "whole number" in cli("neighbors", lsa.path, "ship", "-n", "2.6").error
+    assert "whole number" in cli("build", corpus_file, "-o", tmp_path / "a.space", "--dims", "0.95").error
+    assert len(cli("neighbors", lsa.path, "ship", "-n", "2.0", "--json").rows) == 2
+
+
 def test_a_word_is_never_taken_for_an_input_folder(cli, lsa, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "ship").mkdir()

@@ -125,7 +125,7 @@ def __getattr__(path: str) -> object:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command. Whatever a user can mend is one line on stderr and a status other than 0."""
     atexit.register(gc.freeze)  # a last collection of every module's objects would take 0.15 s
-    gc.set_threshold(100_000)  # by default, importing Numba alone sets off hundreds of collections
+    gc.set_threshold(500_000)  # importing Numba makes over 100,000 objects, and none is worth collecting
     with speaking(SHELL), warnings.catch_warnings():
         warnings.simplefilter("always", SemspaceWarning)
         warnings.showwarning = lambda message, *_, **__: say(f"note: {message}")

@@ -33,7 +33,7 @@ import semspace
 
 from ..errors import SemspaceError, flag_of
 from ..options import Option, options_of
-from .options import PLOT, SHARED, SPACE, Numbers
+from .options import PLOT, SHARED, SPACE, Numbers, unrounded
 from .output import Output, progress_bar
 
 _SUPPLIED = ("self", "space", "progress", "job")
@@ -139,12 +139,15 @@ def _draw(path: Path, force: bool, plot: str, *arguments: object) -> None:
     save_figure(resolve_name(f"semspace.plots.{plot}")(*arguments), path, force=force)
 
 
+def _members(annotation: Any) -> tuple[Any, ...]:
+    return get_args(annotation) if get_origin(annotation) in (Union, UnionType) else (annotation,)
+
+
 def shell_type(annotation: Any) -> Any:
     """What can be typed for a parameter of that Python type."""
     if isinstance(annotation, str):  # an alias that names a type which is not imported, such as DataFrame
         return Path if re.search("Path|Source", annotation) else str
-    members = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else (annotation,)
-    kinds = {get_origin(member) or member: member for member in members if member is not type(None)}
+    kinds = {get_origin(each) or each: each for each in _members(annotation) if each is not type(None)}
     lists = [get_args(kinds[kind]) for kind in (Sequence, Iterable, list) if kind in kinds]
     if kinds.keys() & {Any, Path, os.PathLike}:
         return Path
@@ -171,6 +174,8 @@ def _parameters(options: list[Option]) -> list[Formal]:
             settings["group"] = groups[each.title]
         if bool in (each.shell, *get_args(each.shell)) and each.default is not False:
             settings["negative"] = f"--no-{flags[each.name][2:]}"
+        if int in _members(each.shell):
+            settings["converter"] = unrounded
         if each.default is False or "Default:" in each.help:
             settings["show_default"] = False
         if isinstance(each.default, tuple | list):

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Callable, Sequence
-from typing import Annotated
+from typing import Annotated, Any, get_args
 
-from cyclopts import Parameter, Token
+from cyclopts import Parameter, Token, convert
 
 from ..errors import SemspaceError, split_commas
 
@@ -21,6 +21,20 @@ def _numbers(_: object, tokens: Sequence[Token]) -> list[int]:
     if not all(map(str.isdecimal, parts)):
         raise ValueError("give whole numbers with commas between them")
     return list(map(int, parts))
+
+
+def unrounded(kind: Any, tokens: Sequence[Token]) -> Any:
+    """Convert a value that may be a whole number. Cyclopts alone would read --dims 0.95 as 1."""
+    text = tokens[-1].value
+    try:
+        is_fraction = float(text) % 1 > 0
+    except ValueError:
+        is_fraction = False
+    if not is_fraction:
+        return convert(kind, tokens)
+    if float not in get_args(kind):
+        raise ValueError("give a whole number.")
+    return float(text)
 
 
 # Saves the plot that a function of `semspace.plots` draws from some arguments. None without --plot.

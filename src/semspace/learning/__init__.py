@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, TypeAlias, TypedDict, Unpack, overload
 
 from .._runtime.progress import Progress, silent
-from ..errors import SemspaceError, check_options, checks_keywords, choose, flag_of, within
+from ..errors import SemspaceError, check_options, check_types, checks_keywords, choose, flag_of, within
 from ..options import Option, merge, options_of, spell_out
 from ..read.sources import FilePath, TableSource
 from . import adaptive, incremental, intentional, translation
@@ -215,6 +215,8 @@ def learn(
                 "which sets its own parameters; add --model intentional"
             )
     check_options(learner, options, f"the {name} model", inspect.signature(learn).parameters)
+    types = {each.name: each.annotation for each in inspect.signature(learner).parameters.values()}
+    check_types(types | {"threshold": float}, options | {"threshold": threshold})
     within(0, 1, threshold=threshold)
     situations = read_situations(situations)
     _check_learnable(situations)

@@ -61,7 +61,14 @@ def _from_pairs(strengths: Mapping[tuple[str, str], float], situations: Situatio
 class Lexicon(Table):
     """The links that a learner found: a table of word, object and probability, strongest first.
 
-    `strengths` is the whole words × objects matrix, labelled by `situations.words` and `.objects`.
+    Attributes
+    ----------
+    links : set of tuple
+        Each word and the object that it is linked to.
+    strengths : array
+        The whole words × objects matrix, labelled by `situations.words` and `situations.objects`.
+    log_score : float or None
+        The model's own score of the lexicon, if it has one.
 
     Examples
     --------

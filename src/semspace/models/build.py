@@ -17,7 +17,7 @@ from .._runtime.workers import Workers, cores
 from .._runtime.workspace import job_key, workspace
 from ..corpus.corpus import Corpus
 from ..corpus.tokenising import open_reader, read_corpus
-from ..errors import check_options
+from ..errors import check_options, check_types
 from ..options import spell_out, take
 from ..read.sources import Source
 from ..spaces.space import Space
@@ -88,7 +88,9 @@ def build(
     >>> semspace.build(texts, dims=2).neighbors("doctor", n=1)["word"]
     ['nurse']
     """
-    chosen = choose_model(model) if isinstance(model, str) else model
+    chosen = choose_model(model)
+    for group in (Reading, Terms, Resources, chosen.settings):
+        check_types({each.name: each.type for each in fields(group)}, options)
     reading, resources = Reading(**take(Reading, options)), Resources(**take(Resources, options))
     steps = take(Terms, options)
     check_options(chosen.settings, options, f"--model {chosen.name}", signature(build).parameters)
@@ -122,10 +124,10 @@ def build(
         used = vars(reading) | {"unit": corpus.unit} | steps | own
         recorded = {name: _recorded(value) for name, value in used.items() if value is not None}
         space.manifest |= {"settings": recorded | space.settings, "notes": job.notes}
+        space.manifest["model"] = chosen.name
         if not target:
-            return type(space)(
-                space.manifest, {name: np.asarray(array) for name, array in space.arrays.items()}
-            )
+            arrays = {name: np.asarray(array) for name, array in space.arrays.items()}
+            return chosen.space(space.manifest, arrays)
         progress("saving", 0, None)
         space.save(target)
         del corpus, space  # Windows cannot delete the work folder while they map its files

@@ -2,12 +2,14 @@
 
 from typing import Any
 
+from ..errors import checks_keywords
 from ..spaces.space import Space
 from ..spaces.text_rules import TextRule
 from ..steps import weighting
 from .registry import find_model
 
 
+@checks_keywords
 def methods(space: Space) -> str:
     """Write a paragraph for a paper's methods section.
 

@@ -26,6 +26,8 @@ class Model:
         What it is best for, in a few words.
     description
         Completes "The model was ..." in the methods paragraph.
+    settings
+        The dataclass of its own options. By default those of weighting and reduction.
     space
         The class of its spaces.
     unit
@@ -40,7 +42,7 @@ class Model:
     ...
     ...     def build(self, corpus, settings, job):
     ...         present = semspace.weight(semspace.term_document(corpus), "binary")
-    ...         return semspace.make_space(semspace.reduce(present, dims=2), corpus, model=self.name)
+    ...         return semspace.make_space(semspace.reduce(present, dims=2), corpus)
     >>> Binary().name
     'binary'
     """
@@ -96,7 +98,7 @@ class Model:
         Returns
         -------
         Space
-            From `make_space`, with this model's name.
+            From `make_space`. `semspace.build` records the model's name and settings in it.
         """
         raise NotImplementedError
 

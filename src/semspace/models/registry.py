@@ -36,11 +36,12 @@ def register(model: Model) -> None:
     ...
     ...     def build(self, corpus, settings, job):
     ...         reduction = settings.smooth(semspace.term_document(corpus), job)
-    ...         return semspace.make_space(reduction, corpus, model=self.name)
+    ...         return semspace.make_space(reduction, corpus)
     >>> semspace.register(Plain())
     >>> semspace.build(["a red ship", "a red nurse", "the ship", "the nurse"], model="plain", dims=2)
     <Space: plain, 5 words, 2 dimensions>
     """
+    _check_instance(model)
     if model.name == Model.name or isinstance(_models.get(model.name), str):
         raise SemspaceError(f"the name {model.name!r} is taken; give the model a name of its own")
     _models[model.name] = model
@@ -71,5 +72,16 @@ def buildable() -> dict[str, Model]:
     return {name: model for name, model in models.items() if model.can_build}
 
 
-def choose_model(name: str) -> Model:
-    return choose("model", name, buildable())
+def choose_model(model: str | Model) -> Model:
+    """The model that `build` was given, by its name or itself."""
+    if isinstance(model, str):
+        return choose("model", model, buildable())
+    _check_instance(model)
+    return model
+
+
+def _check_instance(model: object) -> None:
+    if isinstance(model, type):
+        raise SemspaceError(f"give an instance of the model, as in {model.__name__}(), and not its class")
+    if not isinstance(model, Model):
+        raise SemspaceError(f"{model!r} is not a model; a model's class derives from semspace.Model")

@@ -39,6 +39,27 @@ Item: TypeAlias = "str | Sequence[float] | Vectors"  # a word, a text or a vecto
 class Space(WordVectors):
     """Word vectors, with the corpus that they came from. Made by `build`, `load` or `import_vectors`.
 
+    Attributes
+    ----------
+    words : Sequence[str]
+        The vocabulary, from the most frequent word.
+    vectors : array
+        A row for each word; sparse if the space is unreduced.
+    dims : int
+        The number of dimensions.
+    frequencies : array or None
+        Each word's count in the corpus. Imported vectors have none.
+    singular_values : array or None
+        Those of the SVD, if there was one.
+    model : str
+        The name of the model that made it.
+    settings : dict
+        The options that it was built with.
+    corpus : Corpus
+        The text that it was built from.
+    path : Path or None
+        The folder that it was loaded from.
+
     Examples
     --------
     >>> texts = ["The doctor met a nurse.", "A nurse and the doctor.", "The ship sails.", "A ship sails."]

@@ -4,7 +4,7 @@ import os
 from collections import namedtuple
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 from ..errors import checks_keywords, require
 from . import display
@@ -28,6 +28,11 @@ class Table:
         Each column's cells, by its name.
     extras
         Facts about the whole table.
+
+    Attributes
+    ----------
+    rows : list of dict
+        The cells of each row, by their columns' names.
 
     Examples
     --------
@@ -78,6 +83,10 @@ class Table:
     def __contains__(self, name: object) -> bool:
         return name in self.columns
 
+    @overload
+    def __getitem__(self, key: slice) -> "Table": ...
+    @overload
+    def __getitem__(self, key: str | int) -> Any: ...
     def __getitem__(self, key: str | int | slice) -> Any:
         if isinstance(key, str):
             if key not in self.columns:

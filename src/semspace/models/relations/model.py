@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING, Any
 
 from ...spaces.space import Space
 from ..words.model import Words
-from .space import RelationSpace
 
 if TYPE_CHECKING:
     from ..._runtime.job import Job
@@ -15,7 +14,12 @@ class Relations(Words):
     name = "relations"
     purpose = "word pairs"
     description = "a word-by-context space with a pair-by-pattern matrix (Turney & Pantel, 2010)"
-    space = RelationSpace
+
+    @property
+    def space(self) -> type[Space]:  # type: ignore[override]
+        from .space import RelationSpace
+
+        return RelationSpace
 
     @property
     def settings(self) -> type:

@@ -12,7 +12,6 @@ from ...steps.count import pairs as counting
 from ...text.analyser import Analyser
 from ..words.settings import WordOptions, WordSettings
 from .reading import Members, read_pairs
-from .variants import read_thesaurus
 
 Thesaurus = FilePath | Mapping[str, Iterable[str]]
 
@@ -76,6 +75,8 @@ class RelationSettings(WordSettings):
         if self.mine and size > 2:
             raise SemspaceError("only pairs can be mined; leave out --mine when --pairs lists longer tuples")
         if self.thesaurus is not None:
+            from .variants import read_thesaurus
+
             read_thesaurus(self.thesaurus, Analyser())
 
     @cached_property
