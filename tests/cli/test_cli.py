@@ -80,7 +80,7 @@ def test_a_single_query_loads_no_heavy_library(lsa):
         " print('loaded', [name for name in ('numba', 'scipy', 'pandas') if name in sys.modules])"
     )
     printed = subprocess.run(
-        [sys.executable, "-c", script, lsa.path], capture_output=True, text=True, check=True
+        [sys.executable, "-c", script, lsa.path], capture_output=True, encoding="utf-8", check=True
     )
     assert printed.stdout.endswith("loaded []\n")
 
