@@ -52,6 +52,8 @@ nav:
   - Make a space:
       - build.md
       - input.md
+      - metadata.md
+      - no-corpus.md
       - words.md
       - dimensions.md
       - scale.md

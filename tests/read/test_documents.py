@@ -167,8 +167,12 @@ def test_both_forms_of_wikiextractor(tmp_path):
 def test_chat(tmp_path):
     path = write(tmp_path / "a.cha", CHAT)
     assert read(path) == [
-        ("a.cha:MOT", "look at the doggy!\n\nright here.", {"file": "a.cha", "speaker": "MOT"}),
-        ("a.cha:CHI", "more milk?", {"file": "a.cha", "speaker": "CHI"}),
+        (
+            "a.cha:MOT",
+            "look at the doggy!\n\nright here.",
+            {"file": "a.cha", "speaker": "MOT", "role": "Mother"},
+        ),
+        ("a.cha:CHI", "more milk?", {"file": "a.cha", "speaker": "CHI", "role": "Target_Child"}),
     ]
     assert texts(path, speakers=["chi"]) == ["more milk?"]
     assert read_chat(path, speakers="MOT")[0].tiers == {"%sit": "points", "%mor": "v|look"}

@@ -227,7 +227,10 @@ def read(path: Path, *, mapped: bool = True) -> tuple[dict[str, Any], Arrays]:
     """
     if not (path / MANIFEST).is_file():
         found = f"is not a semspace space (it has no {MANIFEST})" if path.exists() else "does not exist"
-        raise SemspaceError(f"{path} {found}; make a space with 'semspace build' or 'semspace import'")
+        raise SemspaceError(
+            f"{path} {found}; make a space with 'semspace build' or 'semspace import'. If you have no texts, "
+            "try 'semspace build wikipedia:simple -o simple.space --model words'"
+        )
     while True:
         text = (path / MANIFEST).read_bytes()
         try:

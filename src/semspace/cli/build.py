@@ -24,13 +24,16 @@ def build(inputs: list[str], /, *, output: Path, json: Json = False, **options: 
     ----------
     inputs
         Files or folders of text, CSV, TSV, XLSX, JSON Lines, Parquet, CHAT or CoNLL-U; - for stdin.
+        An https:// or hf:// address is downloaded, and so is a Wikipedia such as wikipedia:simple.
     output
         The folder to save the space in. It may replace a space, and nothing else.
     """
+    from ..read.remote.addresses import named_input
+
     started = time.perf_counter()
     with progress_bar() as progress, warnings.catch_warnings():
         warnings.simplefilter("ignore", Note)  # the summary gives these
-        space = semspace.build([Path(name) for name in inputs], output=output, progress=progress, **options)
+        space = semspace.build(list(map(named_input, inputs)), output=output, progress=progress, **options)
     report(space, output, time.perf_counter() - started)
     if json:
         Output(json=True).show(summary(space))

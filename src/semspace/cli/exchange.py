@@ -15,12 +15,12 @@ if TYPE_CHECKING:
 
 
 @adapts("import_vectors", source=None)
-def import_(file: Path, /, *, output: Path, **options: Any) -> None:
+def import_(file: str, /, *, output: Path, **options: Any) -> None:
     """
     Parameters
     ----------
     file
-        The vectors, compressed or not; - for stdin.
+        The vectors, compressed or not: a file, an https:// or hf:// address, or - for stdin.
     output
         The folder to save the space in.
     """

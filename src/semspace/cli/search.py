@@ -117,7 +117,7 @@ def _report(change: "Table", out: Output) -> None:
     out.show(change if out.json else semspace.Table(change.columns))
 
 
-@adapts("SearchSpace.add", source=None)
+@adapts("SearchSpace.add", source=None, text=str, metadata=str, where=list[str])
 def add(space: Path, inputs: list[str], /, *, json: Json = False, **options: Any) -> None:
     """
     Parameters

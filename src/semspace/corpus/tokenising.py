@@ -15,7 +15,8 @@ from .._runtime.disk import Stored
 from .._runtime.job import Job
 from .._runtime.memory import Appender
 from ..errors import SemspaceError, checks_keywords, choose, missing_extra, some
-from ..read.documents import Batch, Reader
+from ..read.described import DescribedReader
+from ..read.documents import Batch
 from ..read.sources import Source
 from ..text.analyser import Analyser
 from ..text.labels import Labels
@@ -161,13 +162,25 @@ def tokenise(
     )
 
 
-def open_reader(source: Any, unit: str | None, **options: Any) -> Reader:
+def open_reader(source: Any, unit: str | None, **options: Any) -> DescribedReader:
+    """Where a passage is a whole document, its title is part of it."""
     choose("unit", unit or "paragraph", dict.fromkeys(UNITS))
-    return Reader(source, piece=WHOLE_DOCUMENT_PIECE if unit == "document" else PIECE, **options)
+    is_whole = unit == "document"
+    return DescribedReader(
+        source, piece=WHOLE_DOCUMENT_PIECE if is_whole else PIECE, titles=is_whole, **options
+    )
 
 
-def read_corpus(reader: Reader, unit: str | None, language: str | None, job: Job, longest: int = 0) -> Corpus:
+def read_corpus(
+    reader: DescribedReader, unit: str | None, language: str | None, job: Job, longest: int = 0
+) -> Corpus:
     """`tokenise` from an open reader."""
+    return reader.read_with(partial(_read_corpus, reader, unit, language, job, longest))
+
+
+def _read_corpus(
+    reader: DescribedReader, unit: str | None, language: str | None, job: Job, longest: int
+) -> Corpus:
     language, batches = language_code(language), iter(reader)
     first = next(batches, Batch([], [], {}, False))
     casing = casing_for(language, first.texts)

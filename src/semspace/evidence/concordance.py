@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..errors import SemspaceError, at_least, checks_keywords
+from ..read.cells import shown_cell
 from ..spaces.retrieval.quotes import WIDTH, quote
 from ..spaces.space import Space
 from ..steps.count.positions import passages_of
@@ -70,7 +71,10 @@ def concordance(
     columns = quote(corpus, positions[shown], len(terms), width)
     if by is not None and cells is not None:
         name = f"{by}_column" if by in columns else by
-        columns = {"id": columns["id"], name: [cells[document] for document in documents[shown]]} | columns
+        columns = {
+            "id": columns["id"],
+            name: [shown_cell(cells[document]) for document in documents[shown]],
+        } | columns
     return Table(columns, occurrences=len(positions), documents=len(np.unique(documents)))
 
 

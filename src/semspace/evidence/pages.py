@@ -3,6 +3,7 @@
 import math
 
 from ..errors import warn, within
+from ..read.cells import shown_cell
 from ..spaces.space import Space
 from ..tables.table import Table
 
@@ -36,5 +37,5 @@ def document_page(space: Space, id: str, passage: int = 0, quote: str | None = N
         marked=passage,
         page=page,
         pages=pages,
-        metadata={name: cells[number] for name, cells in corpus.metadata.items()},
+        metadata={name: shown_cell(cells[number]) for name, cells in corpus.metadata.items()},
     )

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..corpus.corpus import Corpus
 from ..errors import SemspaceError, some, split_commas, warn
-from ..read.cells import Date, is_missing, is_number, read_dates, read_numbers
+from ..read.cells import Date, is_missing, is_number, list_items, read_dates, read_numbers
 from ..spaces.space import Space
 from .boundaries import Periods, Span, in_years, read_periods
 
@@ -80,7 +80,8 @@ def usable_columns(space: Space) -> list[str]:
 def _grouping(
     corpus: Corpus, by: str, periods: Periods, groups: Sequence[str] | None
 ) -> tuple[Grouping, list[str]]:
-    cells = [(cell or "").strip() for cell in corpus.column(by)]
+    notes: list[str] = []
+    cells = _single_cells(corpus.column(by), by, groups, notes)
     counts = Counter(cell for cell in cells if not is_missing(cell))
     if groups is not None:
         groups = [
@@ -90,7 +91,6 @@ def _grouping(
     scale = _scale(counts, by)
     if periods is not None and not scale:
         raise SemspaceError(f"--periods needs numbers or dates, but {by!r} holds {some(counts, 3)}")
-    notes: list[str] = []
     if periods is not None or (scale and not named and _needs_bins(counts)):
         grouping = _bins(cells, scale, periods, notes)
     else:
@@ -121,6 +121,27 @@ def _grouping(
     if small := [name for name, enough in zip(grouping.names, large, strict=True) if not enough]:
         notes.append(f"left out groups of fewer than {FEWEST_DOCUMENTS} documents: {some(small)}")
     return grouping.only(np.flatnonzero(large).tolist()), notes
+
+
+def _single_cells(
+    column: Sequence[str | None], by: str, groups: Sequence[str] | None, notes: list[str]
+) -> list[str]:
+    """One value for each document. A list gives its only item, or its only one among the `groups` named."""
+    values = {cell: (cell or "").strip() for cell in set(column)}
+    named = {*map(str, groups or ()), *split_commas(*map(str, groups or ()))}
+    several = set()
+    for cell in values:
+        if items := list_items(cell):
+            fitting = (named.intersection(items) or {items[0]}) if named else set(items)
+            values[cell] = min(fitting) if len(fitting) == 1 else ""
+            if len(fitting) > 1:
+                several.add(cell)
+    if count := sum(cell in several for cell in column):
+        problem = f"{count:,} documents have several values of {by!r}; name those to compare with --groups"
+        if not named and 2 * count > len(column):
+            raise SemspaceError(problem)
+        notes.append(f"{problem}. A document with more than one of them is left out")
+    return [values[cell] for cell in column]
 
 
 class _Point(NamedTuple):

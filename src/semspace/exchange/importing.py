@@ -16,6 +16,7 @@ from ..errors import SemspaceError, at_least, checks_keywords, choose, refuse_un
 from ..read import files, rows
 from ..read.decoding import decoded
 from ..read.formats import RECORDS, TABLES
+from ..read.remote.addresses import Address, fetch_file, is_address
 from ..read.sources import TableSource
 from ..read.workbooks import WORKBOOK_MARKS, WORKBOOKS
 from ..spaces.space import Space
@@ -51,7 +52,8 @@ def import_vectors(
     Parameters
     ----------
     source
-        A file of vectors, a DataFrame, a dict of word to vector, or gensim's `KeyedVectors`.
+        A file of vectors or its https:// or hf:// address, a DataFrame, a dict of word to vector, or gensim's
+        `KeyedVectors`.
     format
         word2vec, binary, glove, fasttext, rda or table. Only needed where the file's name and first
         bytes mislead.
@@ -75,6 +77,8 @@ def import_vectors(
     """
     if limit is not None:
         at_least(1, limit=limit)
+    if is_address(source):
+        source = fetch_file(Address(str(source)), progress)
     if isinstance(source, str | os.PathLike | files.Upload):
         name, parts = files.name_of(source), _file_parts(source, format, encoding)
     else:

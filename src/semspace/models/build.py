@@ -69,6 +69,7 @@ def build(
     ----------
     source
         Files or folders, strings, lists of tokens, a dict of texts by id, or a DataFrame.
+        One string may be an address to download: https://, hf://, or a Wikipedia such as "wikipedia:simple".
     model
         {models}.
     output
@@ -98,11 +99,11 @@ def build(
     target = None if output is None else Path(output)
     if target:
         store.check_target(target)
-    reader = open_reader(source, **(vars(reading) | {"unit": unit}))
     scratch, threads = Scratch(resources.memory), resources.threads
     if threads is None:
         threads = min(cores(), scratch.memory // PER_THREAD)
     job = Job(Workers(threads), scratch, progress)
+    reader = open_reader(source, progress=progress, **(vars(reading) | {"unit": unit}))
 
     def read() -> Corpus:
         corpus = read_corpus(reader, unit, steps.get("language"), job, chosen.longest)
@@ -112,7 +113,7 @@ def build(
         if target:
             if reader.files:
                 named = [Path(value) for value in (options | steps).values() if _is_file(value)]
-                job.key = job_key((chosen.name, settings, steps, reading), reader.files, named)
+                job.key = job_key((chosen.name, settings, steps, reading, reader.sheet), reader.files, named)
             stack.enter_context(workspace(job, target.resolve(), reader.size))
         if resources.client is not None:
             from .._runtime.dask import connect
@@ -120,9 +121,12 @@ def build(
             job.workers = stack.enter_context(connect(resources.client, job))
         corpus = job.stage("reading", Corpus, read)
         space = chosen.build(corpus, settings, job)
+        if reader.origins:
+            space.manifest["origins"] = reader.origins
         own = {each.name: getattr(settings, each.name) for each in fields(settings)}
         used = vars(reading) | {"unit": corpus.unit} | steps | own
         recorded = {name: _recorded(value) for name, value in used.items() if value is not None}
+        recorded = {name: value for name, value in (recorded | reader.settings).items() if value is not None}
         space.manifest |= {"settings": recorded | space.settings, "notes": job.notes}
         space.manifest["model"] = chosen.name
         if not target:

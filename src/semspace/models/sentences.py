@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ..read.filters import in_words, parse_where
 from ..spaces.space import Space
 
 ENTROPY = "its entropy weight over the passages (1 − H / log N)"
@@ -38,10 +39,12 @@ def corpus(space: Space) -> str:
     phrases = ", counting a phrase as one," if space.analyser.phrases else ""
     documents = counted(counts["documents"], "document")
     text = f"The corpus held {counts['tokens']:,} word tokens{phrases} in {documents} and {passages}."
+    if where := space.settings.get("where"):
+        text += f" Only documents with {in_words(parse_where(where))} were included."
     if counts.get("added") or counts.get("removed"):
         added = counted(counts["added"], "document")
         text += f" Since the first build, updates had added {added} and removed {counts['removed']:,}."
-    return text
+    return " ".join([*space.manifest.get("origins", ()), text])
 
 
 def vocabulary(space: Space) -> str:

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Literal, TypedDict
 
 from .._runtime.progress import Progress
 from ..options import option
+from ..read.filters import Where
+from ..read.sources import TableSource
 from ..steps.count.phrases import THRESHOLD
 from ..steps.terms import StopWords
 
@@ -28,11 +30,30 @@ class Reading:
     unit: Unit | None = option(
         None, "What counts as one passage. Default: paragraph, or document for search."
     )
-    text: str | None = option(None, "The column of a table that holds the text.")
+    text: str | Sequence[str] | None = option(
+        None, "The column of a table that holds the text, or several, as in title,text.", shell=str
+    )
     id: str | None = option(None, 'The column of a table that names each document; "" numbers the rows.')
     encoding: str | None = option(None, "The encoding of the input that is not UTF-8. Default: detected.")
     speakers: Sequence[str] | None = option(
         None, "The speakers to keep from CHAT transcripts, such as MOT.", shell=list[str]
+    )
+    metadata: "TableSource | None" = option(
+        None,
+        "A table with a row for each file, such as its year and author. One column names the files. "
+        'Default: a lone table among the files that names them; "" reads that as text.',
+        shell=str,
+    )
+    pattern: str | None = option(
+        None, "How to read metadata from the end of each file's path, such as '{country}_{year}.txt'."
+    )
+    where: Where = option(
+        None,
+        'Read only the documents whose metadata meets a filter, such as party=Whig or "year>=1950".',
+        shell=list[str],
+    )
+    max_words: int | str | None = option(
+        None, "How many words to sample from an input such as wikipedia:en, or all. Default: 100M.", shell=str
     )
     strict: bool = option(
         False, "Refuse the corpus if any file cannot be read. Default: pass over up to 5% of them."
@@ -87,10 +108,14 @@ class BuildOptions(TypedDict, total=False):
     output: str | os.PathLike[str] | None
     progress: Progress
     unit: Unit | None
-    text: str | None
+    text: str | Sequence[str] | None
     id: str | None
     encoding: str | None
     speakers: Sequence[str] | None
+    metadata: "TableSource | None"
+    pattern: str | None
+    where: Where
+    max_words: int | str | None
     strict: bool
     language: str | None
     stop_words: StopWords

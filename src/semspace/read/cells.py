@@ -83,6 +83,11 @@ def list_items(cell: str | None) -> list[str] | None:
     return items if all(isinstance(item, str) for item in items) else None
 
 
+def shown_cell(cell: str | None) -> str | list[str] | None:
+    """A cell of metadata as a result gives it, where a list is a list again."""
+    return list_items(cell) or cell
+
+
 def plain(value: Any) -> Any:
     """A NumPy array or scalar as a Python list or scalar."""
     return value.tolist() if hasattr(value, "tolist") else value

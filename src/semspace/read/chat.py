@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import SemspaceError, require, some
 from .files import File, name_of, read_text
@@ -41,6 +41,11 @@ def read_chat(
 
 def parse_chat(text: str, name: str) -> list[Utterance]:
     """The utterances of a transcript's text."""
+    return parse_transcript(text, name)[0]
+
+
+def parse_transcript(text: str, name: str) -> tuple[list[Utterance], dict[str, dict[str, str | None]]]:
+    """The utterances, and the metadata of each speaker: a role, an age, and the target child's age."""
     pylangacq = require("pylangacq", "chat", "reading CHAT")
     try:
         chat = pylangacq.CHAT.from_strs([text], parallel=False, strict=False, mor_tier=None, gra_tier=None)
@@ -61,7 +66,19 @@ def parse_chat(text: str, name: str) -> list[Utterance]:
         utterances.append(Utterance(said.participant.upper(), words, end, tiers))
     if not utterances and text.strip() and "@Begin" not in text:
         raise SemspaceError(f"{name} is not a CHAT transcript: no line starts with a speaker, as in *MOT:")
-    return utterances
+    people = {person.code.upper(): person for person in chat.participants()}
+    children = [person for person in people.values() if person.role == "Target_Child"]
+    child = children[0] if len(children) == 1 else people.get("CHI")
+    metadata: dict[str, dict[str, str | None]] = {}
+    for code, person in people.items():
+        fields = {"role": person.role, "age": _months(person), "child_age": _months(child)}
+        metadata[code] = {name: value for name, value in fields.items() if value}
+    return utterances, metadata
+
+
+def _months(person: Any) -> str | None:
+    """An age such as 2;03.15 as a number of months, 27.5, which can be compared and put in periods."""
+    return None if person is None or person.age is None else f"{round(person.age.in_months(), 2):g}"
 
 
 def _spelled(word: str) -> str:

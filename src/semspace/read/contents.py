@@ -15,7 +15,8 @@ _OVERHEAD = 256  # bytes that a held document counts for beside its text
 
 def listed_documents(listing: Listing, reading: ReadingPass) -> Iterator[Document]:
     """Every document in order. `reading.unread` gathers the files that failed."""
-    for entry in _entries(listing, reading):
+    for entry in listed_entries(listing, reading):
+        reading.file = entry.label
         reading.unread.files += 1
         _check_kind(entry, reading)
         if listing.is_one_file and entry.file in listing.labels:
@@ -29,7 +30,7 @@ def listed_documents(listing: Listing, reading: ReadingPass) -> Iterator[Documen
             yield from documents
 
 
-def _entries(listing: Listing, reading: ReadingPass) -> Iterator[Entry]:
+def listed_entries(listing: Listing, reading: ReadingPass) -> Iterator[Entry]:
     """The files, with the members of each archive in its place."""
     several = len(listing.labels) > 1
     for path, label in listing.labels.items():
@@ -37,7 +38,8 @@ def _entries(listing: Listing, reading: ReadingPass) -> Iterator[Entry]:
         if entry.suffix in ARCHIVES:
             from .archives import Unpacking
 
-            yield from Unpacking(entry, reading).entries(listing.is_one_file)
+            members = Unpacking(entry, reading).entries(listing.is_one_file)
+            yield from (member for member in members if member.label not in listing.left_out)
         else:
             yield entry
 

@@ -34,6 +34,7 @@ class Batch(NamedTuple):
     ids: list[str]
     metadata: dict[str, list[str | None]]
     continues: bool
+    files: Sequence[str] = ()  # the label of each document's file, or "" where it has none
 
 
 class Reader:
@@ -122,9 +123,9 @@ class Reader:
         return sum(len(utf8(item)) for item in sample) * len(source) // max(len(sample), 1)
 
     def __iter__(self) -> Iterator[Batch]:
-        columns = Columns(self._columns.text, self._columns.id)
+        columns = Columns(self._columns.text, self._columns.id, self._columns.titles)
         self._reading = ReadingPass(columns, self.encoding, self._reading.speakers)
-        waiting: list[tuple[str, bytes, dict[str, str | None]]] = []
+        waiting: list[tuple[str, bytes, dict[str, str | None], str]] = []
         size, continues = 0, False
         for document in self._documents():
             if isinstance(document.text, bytes) and len(document.text) <= self.piece:
@@ -136,7 +137,7 @@ class Reader:
                 if waiting and (later or size + len(part) > self.piece):
                     yield _batch(waiting, continues)
                     waiting, size, continues = [], 0, bool(later)
-                waiting.append((document.id, part, document.metadata))
+                waiting.append((document.id, part, document.metadata, self._reading.file))
                 size += len(part) + _OVERHEAD
         if waiting:
             yield _batch(waiting, continues)
@@ -203,10 +204,10 @@ class Reader:
 
 
 def _batch(documents: list[Any], continues: bool) -> Batch:
-    ids, texts, details = zip(*documents, strict=True)
+    ids, texts, details, labels = zip(*documents, strict=True)
     names = dict.fromkeys(itertools.chain.from_iterable(details))
     metadata = {name: [detail.get(name) for detail in details] for name in names}
-    return Batch(list(texts), list(ids), metadata, continues)
+    return Batch(list(texts), list(ids), metadata, continues, labels)
 
 
 def _is_conllu(path: str) -> bool:

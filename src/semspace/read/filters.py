@@ -27,7 +27,10 @@ class Condition(NamedTuple):
     value: str
 
     def __str__(self) -> str:
-        return "".join(self)
+        """As it would be typed."""
+        needs_quotes = not self.value or self.value[0] in "<>=" or _SEVERAL.search(self.value)
+        quote = "'" if '"' in self.value else '"'
+        return f"{self.field}{self.sign}{quote}{self.value}{quote}" if needs_quotes else "".join(self)
 
 
 def parse_where(where: Where) -> tuple[Condition, ...]:
@@ -39,7 +42,7 @@ def parse_where(where: Where) -> tuple[Condition, ...]:
             for value in ([values] if np.isscalar(values) or values is None else list(values) or [None])
         )
     if isinstance(where, Iterable) and not isinstance(where, str):
-        return tuple(_parse(str(text)) for text in where)
+        return tuple(_parse(str(text)) for text in where if text != "")
     return (_parse(str(where)),) if where else ()
 
 
@@ -69,7 +72,7 @@ def meeting(
 ) -> tuple[np.ndarray, list[str]]:
     """Whether each document meets the conditions, and what to warn of. The ids are the column "id"."""
     documents, unlike = compare_columns(conditions, columns)
-    return documents, doubts_about(conditions, unlike, documents.any())
+    return documents, doubts_about(conditions, unlike, bool(documents.any()))
 
 
 def compare_columns(

@@ -29,6 +29,7 @@ class Listing:
     labels: dict[str, str] = field(default_factory=dict)
     passed_over: list[str] = field(default_factory=list)
     is_one_file: bool = False  # whether a single file was named, and no folder
+    left_out: set[str] = field(default_factory=set)  # labels of archives' members that are not to be read
 
 
 def list_files(paths: Sequence[Any]) -> Listing:
@@ -118,13 +119,16 @@ def _stem(label: str, suffix: str) -> str:
     return re.split(f"(?i){re.escape(suffix)}(?:\\.\\w+)?$", label)[0] if suffix else label
 
 
+def is_about(label: str) -> bool:
+    """Whether a file describes its folder, as a README does."""
+    return bool(_ABOUT.search(label))
+
+
 def _beside_annotations(labels: list[str], suffixes: list[str]) -> set[str]:
     """What comes with a treebank or with transcripts: a README, a manual, and the same text as .txt."""
     kinds = list(zip(labels, suffixes, strict=True))
     copies = {_stem(label, suffix) + ".txt" for label, suffix in kinds if suffix in _ANNOTATED}
-    return {
-        label for label, suffix in kinds if label in copies or suffix in _PACKAGED or _ABOUT.search(label)
-    }
+    return {label for label, suffix in kinds if label in copies or suffix in _PACKAGED or is_about(label)}
 
 
 def _copies(labels: list[str], suffixes: list[str]) -> list[str]:

@@ -25,6 +25,7 @@ class ReadingPass:
     columns: Columns
     encoding: str | None
     speakers: set[str]
+    file: str = ""  # the label of the file whose documents are being yielded
     heard: set[str] = field(default_factory=set)
     remarks: list[str] = field(default_factory=list)
     detected: dict[str, list[str]] = field(default_factory=dict)  # an encoding -> the files
@@ -109,7 +110,7 @@ def _is_table(source: Input, text_column: str | None) -> bool:
     line = source.first[:4096].partition(b"\n")[0].decode(errors="ignore")
     names = [rows.fold(name.strip(' "')) for name in re.split('[\t;,]|" "', line)]
     if text_column:
-        return source.file == "-" or rows.fold(text_column) in names
+        return source.file == "-" or rows.fold(text_column.rpartition(",")[2]) in names
     return "text" in names and len(names) > 1 and " " not in line
 
 
@@ -136,13 +137,15 @@ def _transcript(source: Input, reading: ReadingPass) -> Iterator[Document]:
     """A document for each speaker, with a paragraph for each utterance."""
     text = b"".join(files.limited(source.text(reading), source.name)).decode()
     said = defaultdict(list)
-    for utterance in chat.parse_chat(text, source.name):
+    utterances, people = chat.parse_transcript(text, source.name)
+    for utterance in utterances:
         said[utterance.speaker].append(utterance.text)
     reading.heard.update(said)
     for speaker, texts in said.items():
         if not reading.speakers or speaker in reading.speakers:
             content = "\n\n".join(filter(None, texts)).encode()
-            yield Document(f"{source.label}:{speaker}", content, {"file": source.label, "speaker": speaker})
+            metadata = {"file": source.label, "speaker": speaker, **people.get(speaker, {})}
+            yield Document(f"{source.label}:{speaker}", content, metadata)
 
 
 def _collection(source: Input, reading: ReadingPass) -> Iterator[Document]:

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..errors import SemspaceError, some
+from ..errors import SemspaceError, some, split_commas
 from ..tables.table import json_bytes
 from . import wiki
-from .cells import cell_text
+from .cells import cell_text, list_cell, plain
 from .decoding import unix_lines
 from .document import Document
 from .rows import TableRows, fold
@@ -28,6 +28,7 @@ class Columns:
 
     text: str | None = None
     id: str | None = None
+    titles: bool = False  # whether a column "title" heads the text, where the user names no column
     taken: dict[str, list[str]] = field(default_factory=dict)  # a choice in words -> the files
     textless: int = 0
     has_ids: bool = False
@@ -37,7 +38,7 @@ class Columns:
     @property
     def names(self) -> list[str]:
         """The names by which to know the header."""
-        return [self.text or "text", *([self.id] if self.id else ID_NAMES)]
+        return [*split_commas(self.text or "text"), *([self.id] if self.id else ID_NAMES)]
 
     @property
     def notes(self) -> list[str]:
@@ -53,14 +54,14 @@ class Columns:
     def from_rows(self, table: TableRows, prefix: str = "") -> Iterator[Document]:
         """A document for each row. Its other cells are its metadata."""
         header = [name.strip() for name in table.header]
-        for name in (self.text or "text", self.id or "id"):
+        for name in (*self._named(header, table.name), self.id or "id"):
             find_column(header, [name], table.name)  # refuses two of that name
         keys = [
             name if name and name not in header[:place] else f"column {place + 1}"
             for place, name in enumerate(header)
         ]
-        if self.text:
-            need_column(keys, self.text, table.name)
+        for name in self._named(keys, table.name) if self.text else ():
+            need_column(keys, name, table.name)
         records = (dict(zip(keys, cells, strict=True)) for _, cells in table.rows)
         return self.from_records(records, table.name, prefix)
 
@@ -72,31 +73,40 @@ class Columns:
         sample = list(itertools.islice(records, _SAMPLE))
         if not sample:
             return
-        text, id = self._choose(sample, name)
-        if any(_is_nested(record.get(text)) for record in sample):
-            raise SemspaceError(
-                f"{name}: {text!r} holds objects and not text; save one object for each document, "
-                "as JSON Lines or as one list"
-            )
+        texts, id = self._choose(sample, name)
+        for text in texts:
+            if any(_is_nested(record.get(text)) for record in sample):
+                raise SemspaceError(
+                    f"{name}: {text!r} holds objects and not text; save one object for each document, "
+                    "as JSON Lines or as one list"
+                )
+        text = texts[-1]
         self.has_ids |= id is not None
-        is_wiki = text == "text" and wiki.is_article(sample[0])
+        is_wiki = texts == ["text"] and wiki.is_article(sample[0])
         is_beir = self.text is None and "_id" in sample[0] and "title" in sample[0] and text == "text"
+        title = None if is_wiki or is_beir else self._title(sample, text, id)
+        if is_beir:
+            texts = ["title", text]
         ids = f"the id from {id!r}" if id else "the row's number as the id"
-        texts = "'title' with 'text'" if is_beir else repr(text)
-        self.taken.setdefault(f"took the text from {texts} and {ids}", []).append(os.path.basename(name))
+        parts = " with ".join(map(repr, [title, text] if title else texts))
+        self.taken.setdefault(f"took the text from {parts} and {ids}", []).append(os.path.basename(name))
+        apart = {id, *(key for key in texts if len(texts) == 1 or fold(key) != "title")}
         uses = Counter(key for record in sample for key in record)
         self.keys.update(key for key, count in uses.items() if 2 * count > len(sample))
         for number, record in enumerate(itertools.chain(sample, records), 1):
-            metadata = {key: _detail(value) for key, value in record.items() if key != text and key != id}
+            metadata = {key: metadata_cell(value) for key, value in record.items() if key not in apart}
             if not self.keys.issuperset(metadata):
                 self._admit(metadata)
             content = utf8(record[text] if text in record else _loosely(record, text))
             if is_wiki:
                 content = wiki.paragraphs(content, metadata.get("title"))
-            elif is_beir:
-                content = b"\n\n".join(filter(None, [utf8(record.get("title")), content]))
+            elif title:
+                content = _titled(utf8(record.get(title)), content)
+            elif len(texts) > 1:
+                before = [utf8(record[key] if key in record else _loosely(record, key)) for key in texts[:-1]]
+                content = b"\n\n".join(filter(None, [*before, content]))
             self.textless += not content
-            yield Document((id and _detail(record.get(id))) or f"{prefix}{number}", content, metadata)
+            yield Document((id and metadata_cell(record.get(id))) or f"{prefix}{number}", content, metadata)
 
     def _admit(self, metadata: dict[str, str | None]) -> None:
         """Give new keys a column while there is room, and else gather them in one cell, as JSON."""
@@ -104,28 +114,50 @@ class Columns:
         room = max(0, _MOST_KEYS - len(self.keys))
         self.keys.update(new[:room])
         if new[room:]:
-            metadata[_OTHER_KEYS] = _detail({key: metadata.pop(key) for key in new[room:]})
+            metadata[_OTHER_KEYS] = metadata_cell({key: metadata.pop(key) for key in new[room:]})
             self.gathered = True
 
-    def _choose(self, sample: list[Mapping[str, Any]], name: str) -> tuple[str, str | None]:
-        """The text is the column named so, or else the one that holds the most words."""
+    def _named(self, keys: list[str], name: str) -> list[str]:
+        """The names of the text's columns. Commas part them, unless a column's own name holds them."""
+        text = self.text or "text"
+        if "," not in text or find_column(keys, [text], name) is not None:
+            return [text]
+        return list(dict.fromkeys(split_commas(text))) or [text]
+
+    def _title(self, sample: list[Mapping[str, Any]], text: str, id: str | None) -> str | None:
+        """The column that heads each text without being asked for."""
+        if not self.titles or self.text:
+            return None
+        keys = (key for record in sample for key in record if key not in (text, id))
+        return next((key for key in keys if fold(str(key)) == "title"), None)
+
+    def _choose(self, sample: list[Mapping[str, Any]], name: str) -> tuple[list[str], str | None]:
+        """The text is in the columns named, or the one called so, or else the one with the most words."""
         keys = list(dict.fromkeys(key for record in sample for key in record))
         usual = ID_NAMES if self.id is None else ()  # "" asks for the rows' numbers
         id_place = need_column(keys, self.id, name) if self.id else find_column(keys, usual, name)
         id = None if id_place is None else keys[id_place]
-        place = need_column(keys, self.text, name) if self.text else find_column(keys, ["text"], name)
-        if place is not None:
-            return keys[place], id
+        if self.text:
+            return [keys[need_column(keys, text, name)] for text in self._named(keys, name)], id
+        if (place := find_column(keys, ["text"], name)) is not None:
+            return [keys[place]], id
         words = {key: _wordiness(record.get(key) for record in sample) for key in keys if key != id}
         if not words or max(words.values()) == (0, 0):
             raise SemspaceError(f"{name} has no column of text; name one of {some(keys, 40)} with --text")
-        return max(words, key=words.__getitem__), id
+        return [max(words, key=words.__getitem__)], id
 
 
 def utf8(value: Any) -> bytes:
     """A text or a cell as a document's bytes. Missing is empty."""
     text = value if type(value) is str else cell_text(value)
     return unix_lines(text.removeprefix("\ufeff").encode(errors="replace"))
+
+
+def _titled(title: bytes, text: bytes) -> bytes:
+    """A text under its title, unless it starts with it already."""
+    if text.lstrip(b"# ").startswith(title):
+        return text
+    return b"\n\n".join(filter(None, [title, text]))
 
 
 def _wordiness(values: Iterable[Any]) -> tuple[int, int]:
@@ -144,7 +176,11 @@ def _loosely(record: Mapping[str, Any], name: str) -> Any:
     return next((value for key, value in record.items() if fold(key) == fold(name)), None)
 
 
-def _detail(value: Any) -> str | None:
+def metadata_cell(value: Any) -> str | None:
+    """A value as metadata holds it: as text, with a list or an object as JSON."""
     if type(value) is not str:
-        value = json_bytes(value).decode() if isinstance(value, dict) else cell_text(value)
+        value = plain(value)
+        if isinstance(value, list | tuple) and not _is_nested(value):
+            return list_cell(value)
+        value = json_bytes(value).decode() if isinstance(value, dict | list) else cell_text(value)
     return value.strip() or None

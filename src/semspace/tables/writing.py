@@ -46,7 +46,7 @@ def _flat(values: list[Any]) -> list[Any]:
 
     def text(value: Any) -> str:
         if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
-            return " ".join(value)
+            return ("; " if any(" " in item for item in value) else " ").join(value)
         return json_bytes(value).decode()
 
     if set(map(type, values)).isdisjoint({list, tuple, dict}):

@@ -43,7 +43,10 @@ export function announce(text, seconds = 4) {
   timer = setTimeout(() => status.replaceChildren(), 1000 * seconds);
 }
 
-export const shortened = (text, most) => (text.length > most ? `${text.slice(0, most)}…` : text);
+export function shortened(value, most) {
+  const text = [value].flat().join(", ");
+  return text.length > most ? `${text.slice(0, most)}…` : text;
+}
 export const whole = (value) => value.toLocaleString("en");
 export const decimal = (value, digits = 2) =>
   value

@@ -13,6 +13,7 @@ import numpy as np
 from ..._runtime.progress import Progress, tracked
 from ..._runtime.workers import Workers, spans
 from ...errors import SemspaceError, at_least, some, warn
+from ...read.cells import shown_cell
 from ...read.filters import Where
 from ...tables.table import Table
 from ...text.analyser import Analyser
@@ -205,7 +206,7 @@ class Finder(ABC):
             columns["snippet"], columns["why"] = [text for text, _ in shown], [why for _, why in shown]
             for name, cells in self.collection.metadata.items():
                 label = f"metadata.{name}" if name in columns else name
-                columns[label] = list(map(cells.__getitem__, documents))
+                columns[label] = [shown_cell(cells[document]) for document in documents]
         ignored = [
             {"query_id": name, "word": word, "reason": reason}
             for name, query in asked.items()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace as replaced
+from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
@@ -10,13 +11,14 @@ from ..._runtime.job import Job
 from ..._runtime.progress import Progress, silent
 from ...corpus.corpus import Corpus
 from ...errors import SemspaceError, checks_keywords, some
+from ...read.filters import Where
 from ...tables.table import Table
 from ..space import Space
 from .writer import Outcome, update
 
 if TYPE_CHECKING:
-    from ...read.documents import Reader
-    from ...read.sources import Source
+    from ...read.described import DescribedReader
+    from ...read.sources import Source, TableSource
     from .changes import Change
     from .recognition import Files
 
@@ -42,9 +44,12 @@ class UpdatableSpace(Space):
         self,
         source: "Source",
         *,
-        text: str | None = None,
+        text: str | Sequence[str] | None = None,
         id: str | None = None,
         encoding: str | None = None,
+        metadata: "TableSource | None" = None,
+        pattern: str | None = None,
+        where: Where = None,
         replace: bool = False,
         sync: bool = False,
         force: bool = False,
@@ -59,11 +64,18 @@ class UpdatableSpace(Space):
         source
             Anything that `build` reads. It is read as the space's own documents were.
         text
-            The column of a table that holds the text.
+            The column of a table that holds the text, or several, as in title,text.
         id
             The column of a table that names each document.
         encoding
             The files' encoding, if it is not the one that the space was built with.
+        metadata
+            A table with a row for each file. Default: the one that the space was built with, if it is in or
+            beside the input or the space.
+        pattern
+            How to read metadata from the end of each file's path. Default: as the space was built.
+        where
+            Add only the documents that meet a filter. Default: the space's own; "" for none.
         replace
             Replace the documents whose ids are there already, which is otherwise refused.
         sync
@@ -91,30 +103,27 @@ class UpdatableSpace(Space):
         >>> space.add({"c": "a blue ship"})["documents"]
         [3]
         """
-        from ...corpus.tokenising import open_reader
         from . import changes
-        from .recognition import recognise
+        from .reading import open_again, remembered
 
         if force and not (sync or replace):
             raise SemspaceError("--force has no effect without --sync or --replace; leave it out")
 
         def add_to(space: "UpdatableSpace", job: Job) -> Outcome[Table]:
-            settings = space.settings
-            given = {"text": text, "id": id, "encoding": encoding, "speakers": None}
-            reading = {name: settings.get(name) if value is None else value for name, value in given.items()}
-            reader = open_reader(source, settings["unit"], **reading)
-            reader.needs_speakers, reader.strict = False, bool(settings.get("strict"))
+            given = {"text": text, "id": id, "encoding": encoding, "pattern": pattern, "where": where}
             ids = space._ids()
-            files = recognise(reader, source, ids, replace, sync)
-            corpus, has_ids = space._read(reader, files, ids, job)
+            reader, files = open_again(space, source, given, metadata, replace, sync)
+            corpus, has_ids = reader.read_with(partial(space._read, reader, files, ids, job))
             if not has_ids and (sync or (replace and files)):
                 option = "--sync" if sync else "--replace"
                 raise SemspaceError(f"{option} matches documents by id, and these have none; name their --id")
             if sync:
+                if files:  # a file that the filter leaves out was read, so its document can go
+                    files = replaced(files, labels=files.labels - reader.filtered_files)
                 change = changes.syncing(space._parts(), corpus, files, reader.unread, job)
             else:
                 change = changes.adding(ids, corpus, files, replace)
-            return space._outcome(change, job, force, dry_run, encoding)
+            return space._outcome(change, job, force, dry_run, remembered(space.settings, reader, sync))
 
         return update(self, add_to, memory, progress, dry_run=dry_run)
 
@@ -166,7 +175,7 @@ class UpdatableSpace(Space):
         return update(self, remove_from, memory, progress, dry_run=dry_run)
 
     def _read(
-        self, reader: "Reader", files: "Files | None", held: list[str], job: Job
+        self, reader: "DescribedReader", files: "Files | None", held: list[str], job: Job
     ) -> tuple[Corpus, bool]:
         """The new documents, and whether they had ids. If not, they are numbered on from the highest."""
         from ...corpus.tokenising import split_lone_document, tokenise_batches
@@ -197,7 +206,7 @@ class UpdatableSpace(Space):
         return replaced(corpus, ids=[str(number) for number in range(first, first + len(corpus.ids))]), False
 
     def _outcome(
-        self, change: "Change", job: Job, force: bool, dry_run: bool, encoding: str | None = None
+        self, change: "Change", job: Job, force: bool, dry_run: bool, settings: dict[str, Any] | None = None
     ) -> Outcome[Table]:
         from ...read.unread import NOT_READ
         from .splicing import combined_fingerprint
@@ -223,8 +232,8 @@ class UpdatableSpace(Space):
             "counts": counts | totals,
             "fingerprint": combined_fingerprint(self.manifest["fingerprint"], cause),
         }
-        if encoding and "encoding" not in self.settings:
-            manifest["settings"] = self.settings | {"encoding": encoding}
+        if settings is not None:
+            manifest["settings"] = settings
         if removed:  # they name the files that were read
             manifest["notes"] = []
         unread = [note for note in job.notes if note.startswith(NOT_READ)]

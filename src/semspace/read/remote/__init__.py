@@ -1,0 +1,1 @@
+"""Inputs that are fetched over the network, and only when the user names them."""

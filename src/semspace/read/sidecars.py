@@ -1,0 +1,67 @@
+"""A lone table among a corpus's files that names them, and so is their metadata and not more text."""
+
+import os
+from collections.abc import Mapping
+
+from ..errors import SemspaceError, collected_warnings
+from . import files
+from .contents import listed_entries
+from .folders import Listing
+from .formats import RECORDS, TABLES, ReadingPass
+from .joining import KEY_NAMES, names_files
+from .records import Columns
+from .sheets import Sheet, read_sheet
+
+MOST_BYTES = 64 << 20  # a larger table is a corpus, unless it is named as the metadata
+_MOST_CELLS = 20_000_000
+
+
+def is_table(name: str) -> bool:
+    return files.suffix_of(name) in (*TABLES, *RECORDS)
+
+
+def try_table(file: files.File, encoding: str | None) -> Sheet | None:
+    """None if it is not there, too large or no table. Whoever reads it as text will say what is wrong."""
+    if not isinstance(file, files.Upload) and not (
+        os.path.isfile(file) and os.path.getsize(file) <= MOST_BYTES
+    ):
+        return None
+    try:
+        with collected_warnings() as warnings:
+            sheet = read_sheet(file, columns=KEY_NAMES, encoding=encoding, most_cells=_MOST_CELLS)
+    except SemspaceError:
+        return None
+    sheet.notes += [f"{warning}." for warning in warnings]
+    return sheet
+
+
+def find_sidecar(labels: Mapping[str, str], encoding: str | None) -> Sheet | None:
+    """Among files on disk, by path with their labels."""
+    tables = list(filter(is_table, labels))
+    if len(tables) != 1 or len(labels) == 1:
+        return None
+    sheet = try_table(tables[0], encoding)
+    others = (label for path, label in labels.items() if path != tables[0])
+    return sheet if sheet is not None and names_files(sheet, others) else None
+
+
+def find_in_archives(listing: Listing, encoding: str | None) -> tuple[str, Sheet] | None:
+    """The table's label and its cells. This unpacks the archives, as far as a second table."""
+    table, others = None, []
+    for entry in listed_entries(listing, ReadingPass(Columns(), encoding, set())):
+        if not is_table(entry.label):
+            others.append(entry.label)
+        elif table is not None or not isinstance(entry.file, files.Upload):
+            return None
+        elif entry.blocks is None:
+            table = entry.label, entry.file
+        else:
+            data = bytearray()
+            for block in entry.blocks:
+                data += block
+                if len(data) > MOST_BYTES:
+                    return None
+            table = entry.label, files.Upload(entry.file.name, bytes(data))
+    if table is None or not others or (sheet := try_table(table[1], encoding)) is None:
+        return None
+    return (table[0], sheet) if names_files(sheet, others) else None
