@@ -1,4 +1,5 @@
 import errno
+import gc
 import json
 
 import numpy as np
@@ -45,6 +46,8 @@ def test_replacing_a_space_keeps_readers_and_other_files(saved, records, lsa):
     semspace.build([record["text"] for record in records], dims=3, output=saved)
     assert (semspace.load(saved).dims, reader.dims) == (3, 5)
     assert reader.search("ship") == lsa.search("ship")
+    del reader  # Windows keeps a deleted file's name until its last reader closes it.
+    gc.collect()
     assert len(list(saved.glob("vectors.*"))) == 1
     assert (saved / "notes.txt").read_text() == "mine"
 
