@@ -136,9 +136,9 @@ def test_a_folder(tmp_path, lsa):
 
 
 def test_files_without_an_extension_and_folders_without_text(tmp_path):
-    write(tmp_path / "pdfs" / "a.pdf", "x")
-    with pytest.raises(SemspaceError, match=r"holds only a\.pdf"):
-        Reader(tmp_path / "pdfs")
+    write(tmp_path / "pictures" / "a.png", "x")
+    with pytest.raises(SemspaceError, match=r"holds only a\.png"):
+        Reader(tmp_path / "pictures")
     assert texts(write(tmp_path / "posts" / "1001", "a post").parent) == ["a post"]
 
 

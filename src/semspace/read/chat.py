@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ..errors import SemspaceError, require, some
 from .files import File, name_of, read_text
+from .prose import EVERY_SPEAKER, is_wanted
 
 START = re.compile(rb"@(UTF8|Begin)\s")
 # Not part of a word: a stuttered start (↫b-b↫boy), a marker at its end (gato@s:spa), and signs of stress,
@@ -36,7 +37,7 @@ def read_chat(
     utterances = parse_chat(read_text(file, encoding), name_of(file))
     wanted = speaker_codes(speakers)
     check_speakers(wanted, {utterance.speaker for utterance in utterances}, name_of(file))
-    return [utterance for utterance in utterances if not wanted or utterance.speaker in wanted]
+    return [utterance for utterance in utterances if is_wanted(utterance.speaker, wanted)]
 
 
 def parse_chat(text: str, name: str) -> list[Utterance]:
@@ -96,6 +97,7 @@ def speaker_codes(speakers: Iterable[str] | str | None) -> set[str]:
 
 def check_speakers(wanted: set[str], heard: set[str], name: str) -> None:
     """Refuse a code that nobody has."""
-    if wanted - heard:
-        known = f"the speakers are {some(sorted(heard), 20)}" if heard else "only CHAT files have speakers"
-        raise SemspaceError(f"{name} has no speaker {some(sorted(wanted - heard))}; {known}")
+    if missing := wanted - heard - ({EVERY_SPEAKER} if heard else set()):
+        kinds = "only CHAT files, TEI plays and WebVTT voices have speakers"
+        known = f"the speakers are {some(sorted(heard), 20)}" if heard else kinds
+        raise SemspaceError(f"{name} has no speaker {some(sorted(missing))}; {known}")

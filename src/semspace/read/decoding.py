@@ -77,10 +77,11 @@ def _as_utf8(blocks: Iterator[bytes], name: str, encoding: str | None, report: R
 
 
 def _is_binary_or_wide(start: bytes) -> bool:
-    """Whether it has NUL bytes, other than the odd one that a database leaves in UTF-8 text."""
+    """Whether it has NUL bytes, other than the odd one that a database leaves in text."""
     if b"\0" not in start:
         return False
-    return start.count(0) > max(1, len(start) // 100) or "\ufffd" in start.decode(errors="replace")[:-1]
+    strays = start.decode(errors="replace")[:-1].count("\ufffd")
+    return start.count(0) > max(1, len(start) // 100) or strays > len(start) // 100
 
 
 def _codec(encoding: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..errors import SemspaceError
-from .files import MAX_LINE, File
+from .files import MAX_LINE, File, Upload, limited, name_of
 
 _TO_LAST_BLANK_LINE = re.compile(rb".*\n[ \t]*\n", re.DOTALL)
 MAX_TEXT_LINE = 4 << 30  # bytes; so that endless input ends
@@ -23,6 +23,11 @@ class Entry(NamedTuple):
     prefix: str
     suffix: str
     blocks: Iterator[bytes] | None = None
+
+    def held(self) -> "Entry":
+        """The same file with its blocks in memory."""
+        name = name_of(self.file)
+        return self._replace(file=Upload(name, b"".join(limited(self.blocks or (), name))), blocks=None)
 
 
 class Document(NamedTuple):

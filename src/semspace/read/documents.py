@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from .._runtime.workers import cores
 from ..errors import SemspaceError, at_least, some
 from ..tables.table import Table
 from . import chat, files, folders, rows
@@ -65,6 +66,7 @@ class Reader:
         text, id = (None if name is None else str(name) for name in (text, id))
         self._reading = ReadingPass(Columns(text, id), encoding, chat.speaker_codes(speakers))
         self.strict = strict
+        self.processes: int | None = None  # that may extract text at once; by default one for each core
         self.needs_speakers = True  # whether an input without one of them is refused
         self.listing: folders.Listing | None = None
         self._source = self._classify(source)
@@ -175,7 +177,7 @@ class Reader:
 
     def _documents(self) -> Iterator[Document]:
         if self.listing is not None:
-            documents = listed_documents(self.listing, self._reading)
+            documents = listed_documents(self.listing, self._reading, self.processes or cores())
             if first := next(documents, None):
                 self.tokens = next(iter(self._reading.kinds))
                 yield first

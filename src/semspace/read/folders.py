@@ -9,11 +9,12 @@ from typing import Any
 
 from .._runtime.store import is_space
 from ..errors import SemspaceError, some
+from .extraction import EXTRACTORS
 from .files import suffix_of
 from .formats import ARCHIVES, READABLE
 
 _ANNOTATED = {".conllu", ".cha"}
-_PACKAGED = {*ARCHIVES}
+_PACKAGED = {*ARCHIVES, *EXTRACTORS}
 HIDDEN = (".", "~$", "__MACOSX")
 MAC_LITTER = ("._", "__MACOSX", ".DS_Store")  # passed over without a word
 _ABOUT = re.compile(
@@ -30,13 +31,14 @@ class Listing:
     passed_over: list[str] = field(default_factory=list)
     is_one_file: bool = False  # whether a single file was named, and no folder
     left_out: set[str] = field(default_factory=set)  # labels of archives' members that are not to be read
+    has_pipes: bool = False  # whether any can be read only once
 
 
 def list_files(paths: Sequence[Any]) -> Listing:
     """Each named file, and in each folder the files of known kinds, in order of name. None comes twice."""
     names = [os.fspath(path) for path in paths]
     if names == ["-"]:
-        return Listing({"-": "stdin"}, is_one_file=True)
+        return Listing({"-": "stdin"}, is_one_file=True, has_pipes=True)
     for name in names:
         if name != "-" and not os.path.exists(name):
             raise SemspaceError(
@@ -47,6 +49,7 @@ def list_files(paths: Sequence[Any]) -> Listing:
     listing, labels = Listing(is_one_file=len(set(names)) == 1 and not os.path.isdir(names[0])), set()
     for name in dict.fromkeys(names):
         label = named[name]
+        listing.has_pipes |= not (os.path.isfile(name) or os.path.isdir(name))
         found = _in_folder(name, label, listing.passed_over) if os.path.isdir(name) else [(name, label)]
         for path, label in found:
             if label not in labels:

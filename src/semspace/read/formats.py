@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 from os.path import basename
 
 from ..errors import SemspaceError, some
-from . import chat, conllu, files, jsonl, rows, smart, wiki
+from . import chat, conllu, files, gutenberg, jsonl, rows, smart, wiki
 from .decoding import decoded, encoding_note, unix_lines
 from .document import Document, Entry
+from .extraction import EXTRACTORS, extract
 from .parquet import PARQUET_MARK
+from .prose import Extraction, is_wanted
 from .records import Columns
 from .unread import Unread
 from .workbooks import WORKBOOK_MARKS, WORKBOOKS
@@ -40,6 +42,19 @@ class ReadingPass:
 
     def report(self, name: str, encoding: str) -> None:
         self.detected.setdefault(encoding, []).append(basename(name))
+
+    def extraction(self, entry: Entry) -> Extraction:
+        """The work of taking a file's text, with the user's choices."""
+        return Extraction(entry.file, entry.label, entry.suffix, self.encoding, self.speakers)
+
+    def take(self, done: Extraction) -> list[Document]:
+        """The documents of a finished extraction."""
+        if done.error:
+            raise done.error
+        self.heard |= done.heard
+        for encoding in dict.fromkeys(done.detected):
+            self.report(done.name, encoding)
+        return done.documents
 
 
 @dataclass
@@ -72,6 +87,9 @@ def read_documents(entry: Entry, reading: ReadingPass) -> Iterable[Document]:
     """The extension names the format. Under any other, or none, the first bytes tell it."""
     first, blocks = files.peek(entry.blocks or files.byte_blocks(entry.file))
     source, suffix = Input(entry.file, entry.label, entry.prefix, first, blocks), entry.suffix
+    if source.first.startswith(b"%PDF-") and suffix not in READABLE:
+        held = entry._replace(suffix=".pdf", blocks=blocks).held()
+        return reading.take(extract([reading.extraction(held)])[0])
     if not suffix and source.first.startswith((*WORKBOOK_MARKS, PARQUET_MARK)):
         return _table(source, reading)
     return FORMATS.get(suffix, _text)(source, reading)
@@ -79,8 +97,6 @@ def read_documents(entry: Entry, reading: ReadingPass) -> Iterable[Document]:
 
 def _text(source: Input, reading: ReadingPass) -> Iterable[Document]:
     """One document, unless the text starts as another format does."""
-    if not (reading.encoding or reading.columns.text or source.file == "-") and _is_short_prose(source.first):
-        return [Document(source.label, unix_lines(source.first), {})]  # the same as below, in half the time
     source.first, source.blocks = files.peek(source.text(reading))
     source.is_decoded = True
     if jsonl.START.match(source.first) and files.suffix_of(source.file) not in MARKUP:
@@ -93,14 +109,21 @@ def _text(source: Input, reading: ReadingPass) -> Iterable[Document]:
         return _collection(source, reading)
     if _is_table(source, reading.columns.text):
         return _table(source, reading)
+    if gutenberg.is_book(source.first):
+        return [
+            Document(source.label, gutenberg.book(source.blocks, source.name), gutenberg.about(source.first))
+        ]
     return [Document(source.label, source.blocks, {})]
 
 
-def _is_short_prose(first: bytes) -> bool:
-    """Whether a file's first block is all of it, in UTF-8, and starts as no other format does."""
-    if len(first) == files.BLOCK or not first[:1].isalnum() or b"\0" in first:
-        return False
-    return first.isascii() or "\ufffd" not in first.decode(errors="replace")
+def short_prose(entry: Entry, reading: ReadingPass) -> bytes | None:
+    """A small file's text if it is UTF-8 and starts as no other format does. This is only a shortcut."""
+    if entry.blocks or reading.encoding or reading.columns.text:
+        return None
+    data = files.small_content(entry.file)
+    if not data[:1].isalnum() or 0 in data or data.startswith(b"BZh") or gutenberg.is_book(data):
+        return None
+    return unix_lines(data) if data.isascii() or "\ufffd" not in data.decode(errors="replace") else None
 
 
 def _is_table(source: Input, text_column: str | None) -> bool:
@@ -142,7 +165,7 @@ def _transcript(source: Input, reading: ReadingPass) -> Iterator[Document]:
         said[utterance.speaker].append(utterance.text)
     reading.heard.update(said)
     for speaker, texts in said.items():
-        if not reading.speakers or speaker in reading.speakers:
+        if is_wanted(speaker, reading.speakers):
             content = "\n\n".join(filter(None, texts)).encode()
             metadata = {"file": source.label, "speaker": speaker, **people.get(speaker, {})}
             yield Document(f"{source.label}:{speaker}", content, metadata)
@@ -173,8 +196,8 @@ FORMATS: dict[str, Callable[[Input, ReadingPass], Iterable[Document]]] = {
     ".cha": _transcript,
     ".conllu": _treebank,
 }
-"""The reader for each extension."""
+"""The reader for each extension that is streamed. `EXTRACTORS` has the formats that are parsed whole."""
 
 ARCHIVES = (".zip", ".tar", ".tgz", ".tbz", ".tbz2", ".txz")
-READABLE = frozenset({*FORMATS, *ARCHIVES})
+READABLE = frozenset({*FORMATS, *EXTRACTORS, *ARCHIVES})
 """What a folder or an archive is searched for."""

@@ -1,0 +1,69 @@
+"""XML of any kind. TEI and XHTML have their own readers. In the rest, an element of text is a paragraph."""
+
+from . import markup, tei, webpages
+from .markup import BREAK, HEADING, LINE, Element, local_name, text_of
+from .prose import MAX_MARKUP, Extraction
+
+_BLOCKS = {"p", "para", "paragraph", "div", "section", "sec", "li", "item", "text", "body"}
+_HEADINGS = {"title", "head", "heading", "headline", "h1", "h2", "h3"}
+_WORDS = {"w", "word", "tok", "token", "pc"}
+_ABOUT = {"title": ("title",), "author": ("author", "creator"), "date": ("date", "pubdate")}
+_NOT_TEXT = {"header", "teiheader", "meta", "metadata"}
+
+
+def read_xml(source: Extraction) -> None:
+    text = markup.markup_text(source.data(MAX_MARKUP), source)
+    if text.startswith(b"<doc id=") and b"</doc>\n<doc" in text:
+        text = b"<docs>" + text + b"</docs>"  # WikiExtractor writes no root
+    root = markup.parse_xml(text, source.name)
+    if local_name(root) in tei.ROOTS:
+        tei.add_tei(root, source)
+    elif local_name(root).lower() == "html":
+        webpages.add_page(text, source)
+    else:
+        about = _take_about(root)
+        source.add(markup.paragraphs(_marked_text(root)), about)
+
+
+def _take_about(root: Element) -> dict[str, str | None]:
+    """The first title, and an author or date where the file has only one. Those two leave the text."""
+    about: dict[str, str | None] = {}
+    for name, tags in _ABOUT.items():
+        found = [each for tag in tags for each in root.iter("{*}" + tag, "{*}" + tag.upper())]
+        if found and (name == "title" or len(found) == 1):
+            about[name] = " ".join(found[0].itertext())
+        else:
+            about[name] = root.get(name)
+        if name != "title":
+            markup.drop(each for each in found if each is not root and not _has_text(each.getparent()))
+    return about
+
+
+def _has_text(element: Element) -> bool:
+    return any(text and not text.isspace() for text in (element.text, *(child.tail for child in element)))
+
+
+def _marked_text(root: Element) -> str:
+    """An element within running text is a part of it, such as a word in italics. Any other is a paragraph."""
+    parts: list[str] = []
+    waiting: list[str | tuple[Element, bool, int]] = [(root, False, 0)]
+    while waiting:
+        if isinstance(item := waiting.pop(), str):
+            parts.append(item)
+            continue
+        element, is_inline, depth = item
+        tag = local_name(element).lower()
+        if tag in _NOT_TEXT:
+            continue
+        if tag in _HEADINGS and not is_inline:
+            parts += [BREAK, HEADING * max(depth, 1), text_of(element), BREAK]
+            continue
+        edge = BREAK if tag in _BLOCKS or not is_inline else ""
+        edge = " " if tag in _WORDS else LINE if tag in ("br", "lb", "l", "line") else edge
+        parts += [edge if edge != LINE else "", markup.keep_lines(element.text or "")]
+        waiting.append(edge)
+        is_text = is_inline or (len(element) > 0 and (tag in ("p", "para") or _has_text(element)))
+        for child in reversed(element):
+            tail = child.tail or ""
+            waiting += [" " if tail.isspace() else markup.keep_lines(tail), (child, is_text, depth + 1)]
+    return "".join(parts)

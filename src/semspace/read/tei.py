@@ -1,0 +1,97 @@
+"""TEI, the XML of scholarly editions: the text as edited, without the header and the editors' notes."""
+
+from collections.abc import Iterator
+
+from lxml import etree
+
+from . import markup
+from .markup import BREAK, GLUE, LINE, Element, any_namespace, drop, local_name, mark, text_of
+from .prose import Extraction
+
+ROOTS = ("TEI", "TEI.2", "teiCorpus", "teiCorpus.2")
+_NOT_TEXT = any_namespace("note fw figDesc desc del rdg rdgGrp index listBibl interpGrp metamark")
+_AS_FOUND = any_namespace("sic abbr orig")  # in a <choice>, the editor's form stands beside these
+_BLOCKS = any_namespace(
+    "p ab lg sp u div div1 div2 div3 div4 item row trailer opener closer byline dateline salute signed "
+    "titlePart docAuthor docImprint castItem epigraph argument figure text"
+)
+_DIVISIONS = any_namespace("div div1 div2 div3 div4 div5 div6 div7")
+_NOT_SECTIONS = ("notes", "contents", "toc")
+# The date of the work comes before that of its digital edition.
+_DATES = (
+    ".//correspAction[@type='sent']/date",
+    ".//creation//date",
+    "standOff//event[@type='print']",
+    "standOff//event[@type='premiere']",
+    "standOff//event[@type='written']",
+    ".//sourceDesc//bibl[@type='firstEdition']//date",
+    ".//sourceDesc//bibl[@type='originalSource']//date",
+    ".//sourceDesc//date",
+    ".//docDate",
+    ".//publicationStmt//date",
+)
+
+
+def add_tei(root: Element, source: Extraction) -> None:
+    """A document for each work, or with `--speakers` for each speaker in it."""
+    works = [work for work in root.iter("{*}TEI", "{*}TEI.2") if work.find("{*}text") is not None]
+    for number, work in enumerate(works, 1 if len(works) > 1 else 0):
+        about, text = _about(work), work.find("{*}text")
+        _mark(text)
+        if source.speakers and next(text.iter("{*}sp", "{*}u"), None) is not None:
+            source.add_speeches(_speeches(text), about, number)
+        else:
+            source.add(markup.paragraphs(text_of(text)), about, number)
+
+
+def _about(work: Element) -> dict[str, str | None]:
+    def found(path: str) -> list[Element]:
+        return work.findall(path, {"": etree.QName(work).namespace or ""})
+
+    titles = found("teiHeader//titleStmt/title") or found("teiHeader//title")
+    dates = (date for path in _DATES for date in found(path))
+    days = (date.get("when") or date.get("notBefore") or date.get("from") or text_of(date) for date in dates)
+    return {
+        "title": text_of(titles[0]) if titles else None,
+        "author": "; ".join(map(_name, found("teiHeader//titleStmt/author"))),
+        "date": next(filter(str.strip, days), None),
+    }
+
+
+def _name(author: Element) -> str:
+    etree.strip_elements(author, "{*}idno", with_tail=False)
+    first = author.find("{*}persName")
+    return " ".join(" ".join((author if first is None else first).itertext()).split()).replace(" ,", ",")
+
+
+def _mark(text: Element) -> None:
+    etree.strip_elements(text, *_NOT_TEXT, with_tail=False)
+    drop(division for division in text.iter(*_DIVISIONS) if division.get("type") in _NOT_SECTIONS)
+    for choice in list(text.iter("{*}choice")):
+        if forms := [*(form for form in choice if "{*}" + local_name(form) not in _AS_FOUND), *choice]:
+            chosen = text_of(forms[0])
+            drop([choice])
+            choice.text = chosen
+    for head in text.iter("{*}head"):
+        markup.mark_heading(head, max(1, sum(1 for _ in head.iterancestors(*_DIVISIONS))))
+    mark(text.iter(*_BLOCKS), BREAK, BREAK)
+    mark(text.iter("{*}l", "{*}speaker"), "", LINE)
+    mark(text.iter("{*}cell", "{*}stage", "{*}s"), " ", " ")
+    for milestone in text.iter("{*}lb", "{*}pb", "{*}cb"):
+        if milestone.get("break") == "no":
+            mark([milestone], GLUE, "")
+        elif local_name(milestone) == "lb":
+            mark([milestone], LINE, "")
+    for word in text.iter("{*}w"):
+        if not word.tail and (following := word.getnext()) is not None and following.tag == word.tag:
+            word.tail = "" if word.get("join") == "right" or following.get("join") == "left" else " "
+
+
+def _speeches(text: Element) -> Iterator[tuple[str, str]]:
+    """Who says what, without stage directions. A speech in chorus counts for each of its speakers."""
+    for speech in list(text.iter("{*}sp", "{*}u")):
+        label = " ".join(markup.paragraphs(text_of(speech.find("{*}speaker")))).strip(" .:")
+        drop(speech.iter("{*}speaker", "{*}stage"))
+        said = "\n\n".join(markup.paragraphs(text_of(speech)))
+        for speaker in [who.lstrip("#") for who in speech.get("who", "").split()] or [label or "unknown"]:
+            yield speaker, said

@@ -1,0 +1,132 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from semspace import SemspaceError
+from semspace.read import contents, extraction
+from semspace.read.documents import Reader
+
+WIDE = "The ships of the northern fleet lay in the harbour all through the"
+
+
+def pdf(pages, trailer=""):
+    """A page is a list of (x, y, size, text)."""
+    objects = ["<</Type/Catalog/Pages 2 0 R>>", "", "<</Type/Font/Subtype/Type1/BaseFont/Courier>>"]
+    for page in pages:
+        drawn = "\n".join(f"BT /F {size} Tf {x} {y} Td ({text}) Tj ET" for x, y, size, text in page)
+        objects.append(f"<</Length {len(drawn)}>>\nstream\n{drawn}\nendstream")
+        resources = "/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>>>"
+        objects.append(f"<</Type/Page/Parent 2 0 R{resources}/Contents {len(objects)} 0 R>>")
+    kids = " ".join(f"{5 + 2 * number} 0 R" for number in range(len(pages)))
+    objects[1] = f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"
+    objects.append("<</Title(Fleets)/Author(The Admiralty)/CreationDate(D:19990203101500Z)>>")
+    body = "".join(f"{number} 0 obj\n{each}\nendobj\n" for number, each in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R/Info {len(objects)} 0 R{trailer}>>\n%%EOF".encode()
+
+
+def column(lines, x=72, y=700):
+    return [(x, y - 12 * row, 10, line) for row, line in enumerate(lines) if line]
+
+
+def report():
+    bodies = [
+        [(72, 725, 16, "Winter"), *column([WIDE, "winter.", "", f"{WIDE[:-4]} gov-"])],
+        column(["ernments long and weary wait for a wind from the east to come.", "", WIDE, "spring."]),
+        [],
+        column([WIDE, "autumn of the walrus."]),
+    ]
+    return pdf(
+        [
+            [(72, 770, 9, "Annual Report"), *body, (300, 40, 9, f"Page {number} of 4")] if body else []
+            for number, body in enumerate(bodies, 1)
+        ]
+    )
+
+
+def read(path, data):
+    path.write_bytes(data)
+    [batch] = Reader(path)
+    return batch.texts[0].decode(), {name: cells[0] for name, cells in batch.metadata.items()}
+
+
+@pytest.mark.parametrize("name", ["a.pdf", "download"])
+def test_running_text_without_furniture(tmp_path, name):
+    text, metadata = read(tmp_path / name, report())
+    assert text.split("\n\n") == [
+        "# Winter",
+        f"{WIDE}\nwinter.",
+        f"{WIDE[:-4]} gov-\f\nernments long and weary wait for a wind from the east to come.",
+        f"{WIDE}\nspring.\f\f",
+        f"{WIDE}\nautumn of the walrus.",
+    ]
+    assert metadata == {"title": "Fleets", "author": "The Admiralty", "date": "1999-02-03", "first_page": "1"}
+
+
+def test_text_that_recurs_in_the_body_is_kept(tmp_path):
+    pages = [column([f"This is page {number} of the story."]) for number in range(6)]
+    assert read(tmp_path / "a.pdf", pdf(pages))[0].count("story") == 6
+    assert read(tmp_path / "a.pdf", pdf([column([WIDE] * 5)] * 6))[0].count("fleet") == 30
+
+
+@pytest.mark.parametrize("order", ["columns", "right first", "rows"])
+def test_two_columns_come_in_order_however_they_are_drawn(tmp_path, order):
+    lines = [f"line {number:02} of the long and even text" for number in range(24)]
+    left, right = column(lines[:12]), column(lines[12:], x=320)
+    drawn = {
+        "columns": left + right,
+        "right first": right + left,
+        "rows": [line for pair in zip(left, right, strict=True) for line in pair],
+    }
+    title = (150, 740, 16, "A title over both of the columns")
+    text, _ = read(tmp_path / "a.pdf", pdf([[title, *drawn[order]]]))
+    assert text == f"# {title[3]}\n\n" + "\n".join(lines)
+
+
+def test_a_scan_a_locked_file_and_a_broken_one_say_so(tmp_path):
+    lock = f"/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -1/O<{'11' * 32}>/U<{'22' * 32}>>>"
+    for data, cause in [
+        (pdf([[], [(72, 900, 10, "off the page")]]), "has no text, as a scan"),
+        (pdf([column([WIDE])], lock), "locked with a password"),
+        (b"%PDF-1.4 and no more", "is damaged"),
+    ]:
+        with pytest.raises(SemspaceError, match=cause):
+            read(tmp_path / "a.pdf", data)
+
+
+def test_an_unguarded_script_extracts_in_other_processes(tmp_path):
+    (folder := tmp_path / "texts").mkdir()
+    for number in range(6):
+        (folder / f"{number}.pdf").write_bytes(pdf([column([f"Ship number {number}."])]))
+        (folder / f"{number}b.txt").write_text(f"Plain {number}.")
+    (script := tmp_path / "script.py").write_text(
+        "import sys\n"
+        "from semspace.read import contents, documents\n"
+        "contents.TASK = contents.WORTH_A_POOL = contents._AHEAD = 1\n"
+        "reader = documents.Reader(sys.argv[1])\n"
+        "reader.processes = 2\n"
+        "print(b' '.join(next(iter(reader)).texts).decode(), 'pypdfium2' in sys.modules)\n"
+    )
+    done = subprocess.run([sys.executable, script, folder], capture_output=True, text=True, check=True)
+    expected = " ".join(f"Ship number {number}. Plain {number}." for number in range(6))
+    assert (done.stdout.strip(), done.stderr) == (f"{expected} False", "")
+
+
+def test_a_file_that_crashes_its_process_costs_only_itself(tmp_path, monkeypatch):
+    def crashing(sources):
+        if any(source.label == "1.srt" for source in sources):
+            os._exit(1)
+        for source in sources:
+            source.add([source.label], {})
+        return sources
+
+    for number in range(21):
+        (tmp_path / f"{number}.{'srt' if number < 2 else 'txt'}").write_text("words")
+    monkeypatch.setattr(extraction, "extract", crashing)
+    monkeypatch.setattr(contents, "TASK", 1)
+    monkeypatch.setattr(contents, "WORTH_A_POOL", 1)
+    reader = Reader(tmp_path)
+    reader.processes = 2
+    [batch] = reader
+    assert (batch.texts[0], len(batch.ids), reader.unread) == (b"0.srt", 20, ["1.srt"])
