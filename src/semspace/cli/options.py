@@ -51,11 +51,9 @@ SHARED = {"where": list[str], "periods": str}
 def text_or_file(given: str | None, encoding: str | None) -> str | None:
     """What looks like a file's name must be one: a slip of the keys is never scored as a text."""
     from ..read.files import read_text, suffix_of
-    from ..read.formats import FORMATS, TEXTS
+    from ..read.formats import READABLE, TEXTS
 
-    if given is None or not (
-        os.path.isfile(given) or suffix_of(given) in {*FORMATS, ".doc", ".docx", ".pdf"}
-    ):
+    if given is None or not (os.path.isfile(given) or suffix_of(given) in {*READABLE, ".doc"}):
         return given
     if suffix_of(given) not in (*TEXTS, ""):
         raise SemspaceError(f"{given} is not plain text; save the text as .txt, or give it in quotes")

@@ -36,7 +36,9 @@ class Reading:
     id: str | None = option(None, 'The column of a table that names each document; "" numbers the rows.')
     encoding: str | None = option(None, "The encoding of the input that is not UTF-8. Default: detected.")
     speakers: Sequence[str] | None = option(
-        None, "The speakers to keep from CHAT transcripts, such as MOT.", shell=list[str]
+        None,
+        "The speakers of transcripts or plays to keep, each as a document: MOT, say, or all.",
+        shell=list[str],
     )
     metadata: "TableSource | None" = option(
         None,

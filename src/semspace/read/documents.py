@@ -21,10 +21,8 @@ from .workbooks import WORKBOOKS
 
 _PEEK = 100  # items by which an iterable's kind is told
 _OVERHEAD = 64  # bytes that a document counts for beside its text, so that empty ones fill a batch too
-_UNPACKED = dict.fromkeys((*files.COMPRESSED, *WORKBOOKS, *ARCHIVES), 3.5) | {
-    ".parquet": 2.0,
-    ".tar": 1.0,
-}  # text per byte
+_UNPACKED = dict.fromkeys((*files.COMPRESSED, *WORKBOOKS, *ARCHIVES), 3.5)  # text per byte
+_UNPACKED |= {".parquet": 2.0, ".tar": 1.0}
 _SPACE = re.compile(r"\s")
 
 
