@@ -111,10 +111,13 @@ def test_every_option_of_every_command_is_described():
 
 @pytest.fixture(scope="module")
 def modules():
-    return {
-        path.relative_to(SOURCE).with_suffix("").parts: ast.parse(path.read_bytes())
-        for path in SOURCE.rglob("*.py")
-    }
+    """Each module's imports and class names. Keeping whole trees would make Python's collector slow."""
+    outlines = {}
+    for path in SOURCE.rglob("*.py"):
+        tree = ast.parse(path.read_bytes())
+        classes = [node.name for node in tree.body if isinstance(node, ast.ClassDef)]
+        outlines[path.relative_to(SOURCE).with_suffix("").parts] = list(imports(tree)), classes
+    return outlines
 
 
 def imports(node):
@@ -129,9 +132,9 @@ def imports(node):
 
 def test_no_module_imports_itself_through_others(modules):
     graph = {}
-    for module, tree in modules.items():
+    for module, (nodes, _) in modules.items():
         graph[module] = set()
-        for node in imports(tree):
+        for node in nodes:
             base = (*module[: -node.level], *filter(None, (node.module or "").split(".")))
             for alias in node.names:
                 candidates = [(*base, alias.name), (*base, alias.name, "__init__"), base, (*base, "__init__")]
@@ -140,7 +143,5 @@ def test_no_module_imports_itself_through_others(modules):
 
 
 def test_no_two_classes_share_a_name(modules):
-    names = Counter(
-        node.name for tree in modules.values() for node in tree.body if isinstance(node, ast.ClassDef)
-    )
+    names = Counter(name for _, classes in modules.values() for name in classes)
     assert not [name for name, count in names.items() if count > 1 and not name.startswith("_")]
