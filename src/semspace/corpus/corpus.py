@@ -1,6 +1,6 @@
 """A corpus as arrays: token ids in passages, passages in documents, and the text that they came from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
@@ -33,6 +33,8 @@ class Corpus:
     Passage p holds `tokens[offsets[p]:offsets[p + 1]]`, was read from the UTF-8 bytes `text[spans[p, 0]:
     spans[p, 1]]` and belongs to document `documents[p]`. Every document has a passage, if only an empty one.
     `marks[i]` is the punctuation (`text.tokens.Mark`) before token i. Metadata cells are text or None.
+    `layout` counts the passages that were "wrapped" paragraphs, single "lines" or "stretches" of a very long
+    one, and the words that were "joined" over a line's end.
 
     Examples
     --------
@@ -55,6 +57,7 @@ class Corpus:
     analyser: Analyser
     unit: str
     fingerprint: str
+    layout: dict[str, int] = field(default_factory=dict)
 
     @property
     def passages(self) -> int:
@@ -190,7 +193,7 @@ class Corpus:
         about = {"analyser": self.analyser.to_json(), "unit": self.unit, "fingerprint": self.fingerprint}
         return {
             "words": self.words.packed(),
-            "about": store.pack({**about, "ids": self.ids, "metadata": self.metadata}),
+            "about": store.pack({**about, "ids": self.ids, "metadata": self.metadata, "layout": self.layout}),
             **{name: getattr(self, name) for name in _SMALL + _LARGE},
         }
 

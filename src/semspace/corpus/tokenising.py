@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
@@ -22,8 +22,9 @@ from ..text.analyser import Analyser
 from ..text.labels import Labels
 from ..text.languages import language_code
 from ..text.passages import UNITS, split_passages
-from ..text.runs import intern, intern_words
+from ..text.runs import intern
 from ..text.tokens import MAX_TOKEN_BYTES, can_segment
+from .broken_words import intern_with_breaks, join_broken_words
 from .corpus import Corpus
 from .language import casing_for
 from .vocabulary import Vocabulary
@@ -62,11 +63,12 @@ class _Tokens:
 
 def _tokenise_block(block: _Text, analyser: Analyser, unit: str | None, longest: int) -> _Tokens:
     text = np.asarray(block.text)
-    spans, owners, long = split_passages(text, block.ends, unit, analyser.language, longest)
-    if analyser.tokens == "words":
-        found, left_out = intern_words(text, spans, analyser.segmented, analyser.casing)
+    is_prose = analyser.tokens == "words"
+    spans, owners, tally = split_passages(text, block.ends, unit, analyser.language, longest, is_prose)
+    if is_prose:
+        found, tally["unspaced"], tally["breaks"] = intern_with_breaks(text, spans, analyser)
     else:
-        found, left_out = intern(text, spans), 0
+        found = intern(text, spans)
     documents = (owners + block.first_document).astype(np.int32)
     sizes = np.diff(found.starts) - 1
     overlong = (0, 0)
@@ -82,7 +84,7 @@ def _tokenise_block(block: _Text, analyser: Analyser, unit: str | None, longest:
         found.words,
         np.bincount(found.ids, minlength=len(found)),
         overlong,
-        Counter(long_paragraphs=long, unspaced=left_out),
+        tally,
         hashlib.sha256(text.data).digest() + hashlib.sha256(block.ends.data).digest(),
     )
 
@@ -195,11 +197,16 @@ def _read_corpus(
             " ".join([f"no words were found in {where}; check the path and --text.", *reader.notes])
         )
     if unit is None and corpus.passages == 1 and "\n" in (whole := corpus.document_text(0)).strip():
-        job.notes.append("The text has no blank lines, so each line is a passage; --unit chooses otherwise.")
+        part = "sentence" if corpus.layout.get("wrapped") else "line"
+        job.notes.append(f"The text has no blank lines, so each {part} is a passage; --unit chooses otherwise.")
         metadata = {name: cells[:1] for name, cells in corpus.metadata.items()}
         corpus = tokenise_batches(
-            [Batch([whole.encode()], corpus.ids, metadata, False)], analyser, "line", job
+            [Batch([whole.encode()], corpus.ids, metadata, False)], analyser, part, job
         )
+    elif unit is None and (lines := corpus.layout.get("lines")):
+        if len(corpus.ids) == 1 and lines == corpus.passages:
+            corpus = replace(corpus, unit="line")
+        job.notes.append("Where the text has no blank lines, each line is a passage; --unit chooses otherwise.")
     return (
         corpus
         if len(corpus.ids) > 1 or corpus.passages == 1 or unit == "document"
@@ -224,8 +231,12 @@ def tokenise_batches(
     job: Job,
     size: int | None = None,
     longest: int = 0,
+    earlier: Sequence[Corpus] = (),
 ) -> Corpus:
-    """The documents exactly as they come, with tokens as their words. `size` is the text's expected bytes."""
+    """The documents exactly as they come, with tokens as their words. `size` is the text's expected bytes.
+
+    The words of `earlier` corpora help to tell which words a line's end has broken.
+    """
     documents, vocabulary = _Documents(job), Vocabulary(job.scratch)
     marks, digest, tally = Appender(job.scratch, np.uint8), hashlib.sha256(), Counter[str]()
     lengths, spans, owners = [np.zeros(1, np.int64)], [np.empty((0, 2), np.int64)], [np.empty(0, np.int32)]
@@ -262,7 +273,7 @@ def tokenise_batches(
         )
     job.notes += _notes(tally, documents.cuts if unit == "document" else 0)
     words, frequencies, tokens = vocabulary.finish(job.workers.local)
-    return Corpus(
+    corpus = Corpus(
         words=Labels(words if analyser.tokens == "words" else (word.replace("\xa0", " ") for word in words)),
         frequencies=frequencies,
         tokens=tokens,
@@ -277,12 +288,15 @@ def tokenise_batches(
         unit=unit or "paragraph",
         fingerprint=digest.hexdigest()[:16],
     )
+    if tally["breaks"]:
+        corpus, tally["joined"] = join_broken_words(corpus, earlier, job)
+    layout = {name: tally[name] for name in ("wrapped", "lines", "stretches", "joined") if tally[name]}
+    return replace(corpus, layout=layout)
 
 
 def _notes(tally: Counter[str], cuts: int) -> list[str]:
     notes = {
-        "Very long text with no blank line was split at its lines, or else at spaces; "
-        "--unit chooses otherwise.": tally["long_paragraphs"],
+        "Very long text with no paragraphs was split at spaces; --unit chooses otherwise.": tally["stretches"],
         f"{tally['unspaced']:,} characters of Chinese, Japanese or Thai were left out; "
         "the 'segment' extra reads them.": tally["unspaced"],
         f"Documents over {WHOLE_DOCUMENT_PIECE >> 20} MB were cut into several passages.": cuts,

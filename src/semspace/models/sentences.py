@@ -31,11 +31,24 @@ def opening(space: Space, description: str) -> str:
     return f"The model was {description}, as implemented in semspace {space.manifest['version']}."
 
 
+def _passage_kinds(space: Space, unit: str) -> str:
+    layout = space.manifest.get("layout", {})
+    lines, stretches = layout.get("lines", 0), layout.get("stretches", 0)
+    if unit == "paragraph" and lines == space.manifest["counts"]["passages"] and not stretches:
+        return "one line each"
+    kinds = [f"one {unit} each"]
+    if unit == "paragraph" and lines:
+        kinds.append(f"or one line for the {lines:,} that no blank line set apart")
+    if stretches:
+        kinds.append(f"or about 2,000 bytes for the {stretches:,} that were cut from very long text")
+    return ", ".join(kinds)
+
+
 def corpus(space: Space) -> str:
     counts, unit = space.manifest["counts"], space.settings.get("unit", "document")
     passages = counted(counts["passages"], "passage")
     if unit != "document":
-        passages += f" (one {unit} each)"
+        passages += f" ({_passage_kinds(space, unit)})"
     phrases = ", counting a phrase as one," if space.analyser.phrases else ""
     documents = counted(counts["documents"], "document")
     text = f"The corpus held {counts['tokens']:,} word tokens{phrases} in {documents} and {passages}."
@@ -64,6 +77,8 @@ def terms(space: Space) -> str:
         steps.append("stemmed (Snowball)")
     if analyser.phrases:
         steps.append("joined into phrases where their normalised pointwise mutual information was high")
+    if joined := space.manifest.get("layout", {}).get("joined"):
+        steps.insert(0, f"rejoined where a line's end had broken them ({counted(joined, 'time')})")
     stops = f"{len(analyser.stop_words):,}" if analyser.stop_words else "no"
     return f"Tokens were {', then '.join(steps)}, and {stops} stop words were removed."
 

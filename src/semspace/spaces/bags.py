@@ -92,7 +92,7 @@ def read_terms(texts: Sequence[str], analyser: Analyser, words: Labels) -> tuple
         return terms, np.arange(len(terms.keys))
     from ..text.runs import intern_words
 
-    encoded = [text.encode(errors="replace") for text in texts]
+    encoded = [analyser.mend(text, words.index).encode(errors="replace") for text in texts]
     sizes = np.fromiter(map(len, encoded), np.int64, len(encoded))
     ends, joined = np.cumsum(sizes + 1) - 1, np.frombuffer(bytearray(b"\n").join([*encoded, b""]), np.uint8)
     spans = np.column_stack([ends - sizes, ends])

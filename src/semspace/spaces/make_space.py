@@ -59,7 +59,7 @@ def describe(model: str, corpus: Corpus, words: int, rule: TextRule = SUM) -> di
         "tokens": len(corpus.tokens),
         "dropped_words": len(corpus.words) - words,
     }
-    about = {"fingerprint": corpus.fingerprint, "version": __version__, "notes": []}
+    about = {"fingerprint": corpus.fingerprint, "version": __version__, "notes": [], "layout": corpus.layout}
     return {"model": model, "settings": {}, "counts": counts, "text_rule": rule.name, **about}
 
 

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import SemspaceError, require
+from .hyphens import mended
 from .languages import find_language
 from .tokens import Casing, lower, split_tokens
 
@@ -72,13 +73,22 @@ class Analyser:
         """The gaps and tokens of running text in turn, starting and ending with a gap."""
         return split_tokens(text, segmented=self.segmented, casing=self.casing)
 
+    def mend(self, text: str, known: Container[str]) -> str:
+        """Pasted text, with the `known` words that its lines broke made whole. Format 1 leaves them apart."""
+
+        def is_word(before: str, after: str) -> bool:
+            whole = self.lower("".join(self.cut(before)[-2:-1] + self.cut(after)[1:2]))
+            return self._knows(whole, known) or self._knows(whole, self._rowless)
+
+        return text if "\n" not in text or self.casing == "folded" else mended(text, is_word)
+
     def split(self, text: str, known: Container[str] = ()) -> list[str]:
         """The terms of `text` before stemming, a phrase being one.
 
         Given tokens may hold capitals, punctuation or spaces, so whatever is `known` is taken as it stands.
         """
         if self.tokens == "words":
-            parts = self.cut(text)
+            parts = self.cut(self.mend(text, known))
             if "SS" in text and self.casing != "folded":
                 parts[1::2] = [_with_sharp_s(token, text, known) for token in parts[1::2]]
             return self._joined(parts[1::2], parts[2:-1:2]) if self.phrases else parts[1::2]

@@ -2,62 +2,57 @@
 
 import math
 import re
+from collections import Counter
 
 import numpy as np
 
-from .._runtime.jit import kernel
+from .layout import find_layout
+from .lines import Lines, spans_between
 
 UNITS = ("paragraph", "line", "sentence", "document")
-LONG_PARAGRAPH = 10_000  # bytes; with no unit named, a longer paragraph is taken as one passage a line
 # With no unit named, a line of over LONG_LINE bytes is cut into passages of about STRETCH.
 LONG_LINE, STRETCH = 1 << 20, 2_000
-_GAPS = [re.compile(gap.encode()) for gap in (r"\n[ \t]*\n", r"[.?!]\s|。|।", r"\s|、|，")]
-
-
-@kernel
-def _find_blank(text: np.ndarray, lines: np.ndarray, blank: np.ndarray) -> None:
-    for line in range(len(lines)):
-        at, end = lines[line, 0], lines[line, 1]
-        while at < end and (
-            text[at] <= 32 or text[at] == 0xA0 or (text[at] == 0xC2 and text[at + 1] == 0xA0)
-        ):
-            at += 1
-        blank[line] = at == end
+_ONE_LINE = bytes.maketrans(b"\n\r\f", b"   ")
+_GAPS = [re.compile(gap.encode()) for gap in (r"\n[ \t\r]*\n", r"[.?!]\s|。|।", r"\s|、|，")]
 
 
 def split_passages(
-    text: np.ndarray, ends: np.ndarray, unit: str | None, language: str | None = None, longest: int = 0
-) -> tuple[np.ndarray, np.ndarray, int]:
-    """Each passage's (start, end) and document, and how many long paragraphs or lines were split.
+    text: np.ndarray,
+    ends: np.ndarray,
+    unit: str | None,
+    language: str | None = None,
+    longest: int = 0,
+    is_prose: bool = True,
+) -> tuple[np.ndarray, np.ndarray, Counter[str]]:
+    """Each passage's (start, end) and document, and a count of the passages that are not plain paragraphs.
 
+    Those are "wrapped" paragraphs, and the "lines" and "stretches" that long text was split into.
     Document i ends with the newline at `ends[i]`. An empty document keeps its place with one empty passage.
     With the unit "document", one of over `longest` bytes is cut into passages of about that size.
     """
-    documents = _between(ends)
+    documents, tally = spans_between(ends), Counter[str]()
     if unit == "document":
-        return *_sections(text, documents, longest or len(text)), 0
-    lines = line_spans(text)
-    owners = np.searchsorted(ends, lines[:, 1])
-    blank = np.empty(len(lines), bool)
-    _find_blank(text, lines, blank)
-    opens = np.concatenate([[True], blank[:-1] | (owners[1:] != owners[:-1])])[~blank] | (unit == "line")
-    lines, owners = lines[~blank], owners[~blank]
-    long = 0
-    if unit is None:
-        paragraph = np.cumsum(opens) - 1
-        too_long = np.bincount(paragraph, lines[:, 1] - lines[:, 0]) > LONG_PARAGRAPH
-        long = int((too_long & (np.bincount(paragraph) > 1)).sum())
-        opens |= too_long[paragraph]
-    spans, owners = np.column_stack([lines[opens, 0], lines[np.roll(opens, -1), 1]]), owners[opens]
+        return *_sections(text, documents, longest or len(text)), tally
+    lines = Lines.of(text, ends)
+    spans, owners = lines.spans, lines.documents
+    if unit != "line" and len(spans):
+        last, is_wrapped, is_split_off = find_layout(lines, is_prose, splits_long=unit is None)
+        tally.update(wrapped=int(is_wrapped[last].sum()), lines=int(is_split_off[last].sum()))
+        spans, owners = np.column_stack([spans[np.roll(last, 1), 0], spans[last, 1]]), owners[last]
     if unit is None and len(cuts := _stretches(text, spans)):
-        long += len(np.unique(np.searchsorted(spans[:, 1], cuts)))
-        spans = np.sort(np.concatenate([spans.ravel(), cuts, cuts + 1])).reshape(-1, 2)
+        tally["stretches"] = len(cuts) + len(np.unique(np.searchsorted(spans[:, 1], cuts)))
+        spans = cut_spans(spans, cuts)
         owners = np.searchsorted(ends, spans[:, 1])
     if unit == "sentence":
         spans, owners = _sentences(text, spans, owners, language)
     empty = np.flatnonzero(np.bincount(owners, minlength=len(ends)) == 0)
     places = np.searchsorted(owners, empty)
-    return np.insert(spans, places, documents[empty], axis=0), np.insert(owners, places, empty), long
+    return np.insert(spans, places, documents[empty], axis=0), np.insert(owners, places, empty), tally
+
+
+def cut_spans(spans: np.ndarray, cuts: np.ndarray) -> np.ndarray:
+    """The spans, cut in two at each of these bytes, which neither half keeps."""
+    return np.sort(np.concatenate([spans.ravel(), cuts, cuts + 1])).reshape(-1, 2)
 
 
 def _stretches(text: np.ndarray, lines: np.ndarray) -> np.ndarray:
@@ -86,15 +81,6 @@ def _sections(text: np.ndarray, documents: np.ndarray, longest: int) -> tuple[np
     return spans.reshape(-1, 2), np.searchsorted(documents[:, 1], spans[1::2])
 
 
-def line_spans(text: np.ndarray) -> np.ndarray:
-    """(start, end) of each line that a newline ends."""
-    return _between(np.flatnonzero(text == ord("\n")))
-
-
-def _between(ends: np.ndarray) -> np.ndarray:
-    return np.column_stack([np.concatenate([[0], ends + 1])[:-1], ends])
-
-
 def _sentences(
     text: np.ndarray, paragraphs: np.ndarray, owners: np.ndarray, language: str | None
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -102,7 +88,7 @@ def _sentences(
 
     found = []
     for (start, end), owner in zip(paragraphs.tolist(), owners.tolist(), strict=True):
-        paragraph, at = text[start:end].tobytes().replace(b"\n", b" "), 0
+        paragraph, at = text[start:end].tobytes().translate(_ONE_LINE), 0
         for sentence in map(str.encode, sentences(paragraph.decode(), language)):
             at = paragraph.index(sentence, at) + len(sentence)
             found.append((start + at - len(sentence), start + at, owner))

@@ -12,7 +12,7 @@ from functools import cache
 import numpy as np
 
 from .._runtime.jit import kernel
-from .passages import line_spans
+from .lines import line_spans
 from .tokens import Casing, Mark, gap_mark, split_tokens, unspaced_letters
 
 _NEWLINE = 10

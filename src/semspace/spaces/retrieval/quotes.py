@@ -2,26 +2,30 @@
 
 import re
 from functools import cache
+from itertools import accumulate, chain, pairwise
 from typing import Any
 
 import numpy as np
 
 from ...corpus.corpus import Corpus
 from ...steps.count.positions import passages_of
+from ...text.hyphens import line_breaks
 from ...text.tokens import fold
 
 QUOTE = ("id", "passage", "position", "before", "match", "after")
 WIDTH = 60
 _SPACES = re.compile(r"\s+")
 
+Span = tuple[int, int]
+
 
 def quote(corpus: Corpus, positions: np.ndarray, length: int = 1, width: int = WIDTH) -> dict[str, list[Any]]:
     """The `QUOTE` columns for the `length` tokens at each position."""
 
     @cache
-    def source(passage: int) -> tuple[str, list[tuple[int, int]]]:
+    def source(passage: int) -> tuple[str, list[Span]]:
         text = corpus.passage_text(passage)
-        return text, token_spans(corpus, text)
+        return text, token_spans(corpus, text, passage)
 
     rows = []
     for position, passage in zip(positions.tolist(), passages_of(corpus, positions).tolist(), strict=True):
@@ -46,10 +50,48 @@ def _around(text: str, begin: int, end: int, width: int) -> tuple[str, str, str]
     return before, _SPACES.sub(" ", text[begin:end]), after
 
 
-def token_spans(corpus: Corpus, text: str) -> list[tuple[int, int]]:
+def token_spans(corpus: Corpus, text: str, passage: int) -> list[Span]:
     """Where each of a passage's tokens stands in its text, whose case and spelling the tokens have lost."""
     if corpus.analyser.tokens != "words" and not corpus.analyser.phrases:
         return [token.span() for token in re.finditer("[^ \n]+", text)]
+    if corpus.analyser.tokens != "words":
+        return _spans(text, corpus.analyser.split(text, corpus.words.index))
+    forms = corpus.analyser.cut(text)[1::2]
+    spans = _spans(text, forms)
+    tokens = np.asarray(corpus.tokens[corpus.offsets[passage] : corpus.offsets[passage + 1]])
+    if len(tokens) == len(spans):
+        return spans
+    terms = [corpus.words.keys[token].split(" ") for token in tokens.tolist()]
+    spans = _join_parts(corpus, text, forms, spans, list(chain.from_iterable(terms)))
+    ends = accumulate(map(len, terms), initial=0)
+    return [(spans[first][0], spans[end - 1][1]) for first, end in pairwise(ends) if end <= len(spans)]
+
+
+def _join_parts(
+    corpus: Corpus, text: str, forms: list[str], spans: list[Span], keys: list[str]
+) -> list[Span]:
+    """One span for the two parts of each word that the corpus, whose words have these `keys`, joined."""
+
+    def is_word(form: str, place: int) -> bool:
+        return place < len(keys) and keys[place] in (form, *corpus.analyser.keys([form]))
+
+    seconds = {found.end() for found in line_breaks(text)}
+    joined = spans[:1]
+    for (first, second), span in zip(pairwise(forms), spans[1:], strict=True):
+        place = len(joined) - 1
+        if (
+            span[0] in seconds
+            and is_word(corpus.analyser.lower(first + second), place)
+            and not (is_word(first, place) and is_word(second, place + 1))
+        ):
+            joined[-1] = joined[-1][0], span[1]
+        else:
+            joined.append(span)
+    return joined
+
+
+def _spans(text: str, forms: list[str]) -> list[Span]:
+    """Where each of these stands in the text, one after another."""
     folded, origins = text.lower(), np.arange(len(text) + 1)
     if not text.isascii():
         import regex
@@ -59,7 +101,7 @@ def token_spans(corpus: Corpus, text: str) -> list[tuple[int, int]]:
         starts = np.cumsum([0, *map(len, letters)])
         folded, origins = "".join(folds), np.repeat(starts, [*map(len, folds), 1])
     bounds, at = [], 0
-    for form in map(fold, corpus.analyser.split(text, corpus.words.index)):
+    for form in map(fold, forms):
         begin = folded.find(form, at)
         begin, at = (at, at) if begin < 0 else (begin, begin + len(form))
         bounds += [begin, at]

@@ -7,11 +7,13 @@ from functools import cache, lru_cache
 from itertools import chain, repeat
 from operator import itemgetter
 
+from ...text.hyphens import mended
 from ...text.tokens import fold, unspaced_letters
 
 LENGTH = 200  # characters, without the marks
 MARK = "**"
 _LEAD = 40  # characters before the first match, where there is room
+_NOT_WORD = re.compile(r"[^\w'’]")
 _STARS = re.compile(r"\*{2,}")
 
 Match = tuple[int, int, str]
@@ -21,6 +23,8 @@ _fold = lru_cache(1 << 16)(fold)
 def snippet(text: str, weights: Mapping[str, float]) -> str:
     """About `LENGTH` characters holding the most weight of the folded words, each between two `MARK`s."""
     printable = text.isprintable()
+    if not printable:
+        text = mended(text, lambda before, after: _makes_word(before, after, weights))
     if not printable or "  " in text:
         text = " ".join(text.split())
     if "*" in text:
@@ -38,6 +42,12 @@ def snippet(text: str, weights: Mapping[str, float]) -> str:
             shown, at = opened + text[first:last] + MARK, last
     ending = "…" if end < len(text) else ""
     return (shown + text[at:end] + ending).strip()
+
+
+def _makes_word(before: str, after: str, words: Mapping[str, float]) -> bool:
+    """Whether the two sides of a line's end make one of the words, which is then shown whole."""
+    whole = fold(_NOT_WORD.split(before)[-1] + _NOT_WORD.split(after)[0])
+    return whole in map(_fold, words)
 
 
 @cache

@@ -1,0 +1,197 @@
+"""Words broken at the ends of lines, joined where the corpus's own words say so.
+
+Blocks are tokenised with the two parts apart, and a mark of its own on the second. Once all words are
+counted, govern-/ment is joined if "government" is written at least as often as "govern-ment" within a line.
+Where that leaves doubt, the document's habit decides: some break any word, and some only at its own hyphen.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from enum import IntEnum
+
+import numpy as np
+
+from .._runtime.jit import kernel
+from .._runtime.job import Job
+from .._runtime.memory import Appender
+from ..text.analyser import Analyser
+from ..text.hyphens import HYPHENS, SOFT, line_breaks
+from ..text.labels import Labels
+from ..text.passages import cut_spans
+from ..text.runs import Interned, intern_words
+from ..text.tokens import Mark
+from .corpus import Corpus, TokenBlock
+from .vocabulary import by_frequency, renumber
+
+HABIT = 5  # clear cases that show how a document breaks its lines
+_COMMON = 200  # the commonest words are no ends of other words, as in "Staats-/und Landrecht"
+_LAST_BYTES = [hyphen.encode()[-1] for hyphen in HYPHENS]
+
+
+class Break(IntEnum):
+    """What stands before the second part of a word until `join_broken_words` has decided."""
+
+    HYPHEN = len(Mark)
+    BEFORE_CAPITAL = len(Mark) + 1
+    SOFT = len(Mark) + 2
+
+
+class _Verdict(IntEnum):
+    APART = 0
+    JOINED = 1
+    MOSTLY_JOINED = 2  # the corpus also writes it with a hyphen
+    FRAGMENT = 3  # the corpus writes it neither way, and a part is no word
+
+
+def intern_with_breaks(text: np.ndarray, passages: np.ndarray, analyser: Analyser) -> tuple[Interned, int, int]:
+    """`intern_words` with a `Break` as the mark of each second part, and how many of those there are."""
+    newlines, kinds = _find_breaks(text, passages)
+    spans = cut_spans(passages, newlines) if len(newlines) else passages
+    found, left_out = intern_words(text, spans, analyser.segmented, analyser.casing)
+    if not len(newlines):
+        return found, left_out, 0
+    seconds = np.searchsorted(spans[:, 0], newlines + 1)
+    before, at, after = (found.offsets[seconds + step] for step in (-1, 0, 1))
+    has_parts = (before < at) & (at < after)
+    found.marks[at[has_parts]] = kinds[has_parts]
+    return replace(found, offsets=np.delete(found.offsets, seconds)), left_out, int(has_parts.sum())
+
+
+@kernel
+def _skip_padding(text: np.ndarray, places: np.ndarray) -> None:
+    """Move each place back over the white space that ends a line."""
+    for line in range(len(places)):
+        while places[line] > 0 and text[places[line]] <= 32 and text[places[line]] != 10:
+            places[line] -= 1
+
+
+def _find_breaks(text: np.ndarray, passages: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The newlines within passages at which a word may be broken, and the kind of each `Break`."""
+    newlines = np.flatnonzero(text == ord("\n"))
+    last = newlines - 1
+    _skip_padding(text, last)
+    hyphenated = np.isin(text[last], _LAST_BYTES)
+    newlines, last = newlines[hyphenated], last[hyphenated]
+    starts, ends = passages[np.searchsorted(passages[:, 0], newlines, "right") - 1].T
+    places, kinds, data = [], [], text.data
+    for start, hyphen, newline, end in np.column_stack([starts, last, newlines, ends]).tolist():
+        if not start <= newline < end:
+            continue
+        before = str(data[max(hyphen - 6, start) : newline], "utf-8", "ignore").rpartition("\n")[2]
+        around = before + str(data[newline : min(newline + 200, end)], "utf-8", "ignore")
+        found = next(line_breaks(around), None)
+        if found and found.start() < len(before):
+            is_capital = around[found.start() - 1].islower() and around[found.end()].isupper()
+            kind = Break.BEFORE_CAPITAL if is_capital else Break.HYPHEN
+            places.append(newline)
+            kinds.append(Break.SOFT if found[0][0] == SOFT else kind)
+    return np.array(places, np.int64), np.array(kinds, np.uint8)
+
+
+def _pairs(block: TokenBlock, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The places of the `wanted` tokens, and each with the token before it as one number."""
+    wanted[block.offsets[block.offsets < len(wanted)]] = False
+    places, tokens = np.flatnonzero(wanted), np.asarray(block.tokens)
+    return places, tokens[places - 1].astype(np.int64) << 32 | tokens[places]
+
+
+def _breaks(corpus: Corpus) -> Iterator[tuple[TokenBlock, np.ndarray, np.ndarray, np.ndarray]]:
+    """Each block, with the places, pairs and documents of its breaks."""
+    for block in corpus.blocks():
+        places, pairs = _pairs(block, np.asarray(block.marks) >= Break.HYPHEN)
+        passages = np.searchsorted(block.offsets, places, "right") - 1
+        yield block, places, pairs, corpus.documents[block.passages][passages]
+
+
+def _ids(corpus: Corpus, words: list[str]) -> np.ndarray:
+    is_merged = corpus.words.keys is not corpus.words.names
+    return corpus.words.find_all(corpus.analyser.keys(words) if is_merged else words)
+
+
+def _frequencies(corpora: Sequence[Corpus], words: list[str]) -> np.ndarray:
+    return np.sum([np.append(each.frequencies, 0)[_ids(each, words)] for each in corpora], axis=0)
+
+
+def _hyphenated(corpus: Corpus, firsts: list[str], seconds: list[str]) -> np.ndarray:
+    """How often each pair is written with a hyphen."""
+    wanted = _ids(corpus, firsts).astype(np.int64) << 32 | _ids(corpus, seconds)
+    distinct, numbers = np.unique(wanted, return_inverse=True)
+    counts = np.zeros(len(distinct), np.int64)
+    for block in corpus.blocks():
+        pairs = _pairs(block, np.asarray(block.marks) == Mark.HYPHEN)[1]
+        places = np.searchsorted(distinct, pairs).clip(max=len(distinct) - 1)
+        counts += np.bincount(places[distinct[places] == pairs], minlength=len(distinct))
+    return counts[numbers]
+
+
+def _judge(corpora: Sequence[Corpus], pairs: np.ndarray, counts: np.ndarray) -> tuple[list[str], np.ndarray]:
+    """Each of the first corpus's broken pairs as one word, and its `_Verdict`."""
+    corpus = corpora[0]
+    left, right = pairs >> 32, pairs & 0xFFFFFFFF
+    firsts, seconds = corpus.words.take(left).names, corpus.words.take(right).names
+    wholes = [corpus.analyser.lower(first + second) for first, second in zip(firsts, seconds, strict=True)]
+    whole = _frequencies(corpora, wholes)
+    hyphenated = np.sum([_hyphenated(each, firsts, seconds) for each in corpora], axis=0)
+    as_part = np.bincount(np.concatenate([left, right]), np.tile(counts, 2))
+    is_fragment = 2 * as_part[right] > _frequencies(corpora, seconds)
+    is_fragment |= (2 * as_part[left] > _frequencies(corpora, firsts)) & (right >= _COMMON)
+    verdicts = np.full(len(pairs), _Verdict.APART)
+    verdicts[is_fragment & (hyphenated == 0)] = _Verdict.FRAGMENT
+    verdicts[(whole > 0) & (whole >= hyphenated)] = _Verdict.MOSTLY_JOINED
+    verdicts[(whole > 0) & (hyphenated == 0)] = _Verdict.JOINED
+    return wholes, verdicts
+
+
+def _habits(corpus: Corpus, pairs: np.ndarray, verdicts: np.ndarray) -> np.ndarray:
+    """documents x verdicts: whether the document's breaks with that verdict are joined."""
+    tally = np.zeros((len(corpus.ids), len(_Verdict)), np.int32)
+    for _, _, found, documents in _breaks(corpus):
+        np.add.at(tally, (documents, verdicts[np.searchsorted(pairs, found)]), 1)
+    apart, joined = tally[:, _Verdict.APART], tally[:, _Verdict.JOINED]
+    joins = np.zeros(tally.shape, bool)
+    joins[:, _Verdict.JOINED] = True
+    joins[:, _Verdict.MOSTLY_JOINED] = (joined > 0) | (apart < HABIT)
+    joins[:, _Verdict.FRAGMENT] = (joined >= HABIT) & (joined > 2 * apart)
+    return joins
+
+
+def join_broken_words(corpus: Corpus, earlier: Sequence[Corpus], job: Job) -> tuple[Corpus, int]:
+    """The corpus with every `Break` settled, and how many were joined. `earlier` corpora have a say too."""
+    uses: Counter[int] = Counter()
+    for _, _, found, _ in _breaks(corpus):
+        uses.update(found.tolist())
+    pairs = np.array(sorted(uses), np.int64)
+    wholes, verdicts = _judge([corpus, *earlier], pairs, np.array([uses[pair] for pair in pairs.tolist()]))
+    joins = _habits(corpus, pairs, verdicts)
+    numbers = dict(corpus.words.index)
+    whole_ids = np.array([numbers.setdefault(whole, len(numbers)) for whole in wholes], np.int32)
+
+    tokens, marks = Appender(job.scratch, np.int32), Appender(job.scratch, np.uint8)
+    frequencies, lengths = np.zeros(len(numbers), np.int64), [np.zeros(1, np.int64)]
+    for block, places, found, documents in _breaks(corpus):
+        ids, before, pair = np.array(block.tokens), np.array(block.marks), np.searchsorted(pairs, found)
+        is_joined = joins[documents, verdicts[pair]] | (before[places] == Break.SOFT)
+        is_joined &= (before[places] != Break.BEFORE_CAPITAL) | (verdicts[pair] != _Verdict.FRAGMENT)
+        is_joined &= ~np.isin(places - 1, places[is_joined])  # a part can belong to only one word
+        before[before >= Break.HYPHEN] = Mark.HYPHEN
+        seconds = places[is_joined]
+        ids[seconds - 1] = whole_ids[pair[is_joined]]
+        ids = np.delete(ids, seconds)
+        tokens.append(ids)
+        marks.append(np.delete(before, seconds))
+        np.add.at(frequencies, ids, 1)
+        lengths.append(np.diff(block.offsets - np.searchsorted(seconds, block.offsets)))
+
+    order, ranks = by_frequency(frequencies)
+    order, joined = order[: np.count_nonzero(frequencies)], tokens.finish()
+    renumber(joined, ranks, joined, job.workers.local)
+    mended = replace(
+        corpus,
+        words=Labels(numbers).take(order),
+        frequencies=frequencies[order],
+        tokens=joined,
+        marks=marks.finish(),
+        offsets=np.cumsum(np.concatenate(lengths)),
+    )
+    return mended, len(corpus.tokens) - len(joined)

@@ -1,0 +1,153 @@
+"""What each line of a text looks like: its width, its indent, and how it starts and ends."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .._runtime.jit import bare_kernel, kernel
+from .hyphens import HYPHENS
+
+_STOPS = np.array([*map(ord, ".!?…:。！？।؟۔։።")])
+_CLOSING = np.array([*map(ord, "\"')]*_”’»“«」』）")])  # what may follow a sentence's stop
+_HYPHENS = np.array([*map(ord, HYPHENS)])
+_INDENT, _WIDTH, _WORD, _INNER_STOPS, _FIRST, _SECOND, _LAST, _END = range(8)
+
+
+@bare_kernel
+def _space_at(text: np.ndarray, at: int) -> int:
+    """The bytes of the white space that starts here, or 0."""
+    if text[at] <= 32:
+        return 1
+    if text[at] == 0xC2 and text[at + 1] == 0xA0:
+        return 2
+    return 3 if text[at] == 0xE3 and text[at + 1] == 0x80 and text[at + 2] == 0x80 else 0
+
+
+@bare_kernel
+def _character(text: np.ndarray, at: int, end: int) -> tuple[int, int]:
+    """The code point of the UTF-8 character that starts here, and where the next starts."""
+    code = np.int64(text[at])
+    size = 1 + (code >= 0xC0) + (code >= 0xE0) + (code >= 0xF0)
+    if size > 1:
+        code &= 0x7F >> size
+        for later in range(at + 1, min(at + size, end)):
+            code = code << 6 | np.int64(text[later]) & 0x3F
+    return int(min(code, 0x10FFFF)), at + int(size)
+
+
+@bare_kernel
+def _back(text: np.ndarray, at: int, start: int) -> int:
+    """Where the character before this one starts."""
+    at -= 1
+    while at > start and text[at] & 0xC0 == 0x80:
+        at -= 1
+    return at
+
+
+@bare_kernel
+def _holds(codes: np.ndarray, code: int) -> bool:
+    held = False
+    for each in codes:
+        held |= each == code
+    return held
+
+
+@bare_kernel
+def _count(line: np.ndarray) -> tuple[int, int]:
+    """A line's characters, and the sentences that end inside it."""
+    characters, stops = np.int32(1), np.int32(0)
+    for at in range(len(line) - 1):
+        byte, following = line[at], line[at + 1]
+        characters = np.int32(characters + (following & 0xC0 != 0x80))
+        is_stop = (byte == 46) | (byte == 63) | (byte == 33)  # . ? !
+        is_gap = (following == 32) | (following == 34) | (following == 0xE2)  # a space or a quotation mark
+        is_other = ((byte == 0x80) & (following == 0x82)) | ((byte == 0xA5) & (following == 0xA4))  # 。 ।
+        stops = np.int32(stops + ((is_stop & is_gap) | is_other))
+    return int(characters), int(stops)
+
+
+@kernel
+def _measure(text: np.ndarray, spans: np.ndarray, closing: np.ndarray, table: np.ndarray) -> None:
+    """Fill a column of `table` for each line. That of a blank line stays 0."""
+    for line in range(len(spans)):
+        start, end, indent = spans[line, 0], spans[line, 1], 0
+        while start < end and _space_at(text, start):
+            start, indent = start + _space_at(text, start), indent + 1
+        while end > start and _space_at(text, _back(text, end, start)):
+            end = _back(text, end, start)
+        if start >= end:
+            continue
+        last = _back(text, end, start)
+        table[_END, line] = _character(text, last, end)[0]
+        while last > start and _holds(closing, _character(text, last, end)[0]):
+            last = _back(text, last, start)
+        table[_LAST, line] = _character(text, last, end)[0]
+        characters, table[_INNER_STOPS, line] = _count(text[start : last + 1])
+        table[_INDENT, line] = indent
+        table[_WIDTH, line] = indent + characters + _count(text[last:end])[0] - 1
+        table[_FIRST, line], at = _character(text, start, end)
+        table[_SECOND, line] = _character(text, at, end)[0] if at < end else 0
+        # Scripts without spaces, from U+3000 on, may be wrapped after any character.
+        while at < end and 32 < text[at] < 0xE3:
+            at += 1
+        table[_WORD, line] = _count(text[start : min(at, end)])[0]
+
+
+def line_spans(text: np.ndarray) -> np.ndarray:
+    """(start, end) of each line that a newline ends."""
+    return spans_between(np.flatnonzero(text == ord("\n")))
+
+
+def spans_between(ends: np.ndarray) -> np.ndarray:
+    """(start, end) of the stretches that the bytes at `ends` close."""
+    return np.column_stack([np.concatenate([[0], ends + 1])[:-1], ends])
+
+
+@dataclass
+class Lines:
+    """The lines that are not blank, in order. Widths are in characters, without trailing space."""
+
+    spans: np.ndarray
+    documents: np.ndarray
+    is_last: np.ndarray  # in its document
+    before_blank: np.ndarray  # a blank line follows, and then more of the document
+    indent: np.ndarray
+    width: np.ndarray
+    first_word: np.ndarray  # its width
+    inner_stops: np.ndarray
+    starts_lower: np.ndarray
+    starts_plain: np.ndarray  # with a letter, but not with a capitalised word
+    ends_sentence: np.ndarray
+    ends_hyphen: np.ndarray
+    ends_word: np.ndarray  # with a letter or a hyphen
+    is_number: np.ndarray  # short, with a digit at each end, as a page's number is
+
+    @classmethod
+    def of(cls, text: np.ndarray, ends: np.ndarray) -> "Lines":
+        """Of UTF-8 documents, of which number i ends with the newline at `ends[i]`."""
+        spans = line_spans(text)
+        table = np.zeros((8, len(spans)), np.int32)
+        _measure(text, spans, _CLOSING, table)
+        kept = np.flatnonzero(table[_WIDTH])
+        spans, table = spans[kept], table.take(kept, axis=1)
+        documents = np.searchsorted(ends, spans[:, 1])
+        is_last = np.diff(documents, append=-1) != 0
+        first, second, end = (table[row].view("U1") for row in (_FIRST, _SECOND, _END))
+        is_capitalised = np.strings.isupper(first) & ~np.strings.isupper(second)
+        ends_hyphen = np.isin(table[_END], _HYPHENS)
+        return cls(
+            spans=spans,
+            documents=documents,
+            is_last=is_last,
+            before_blank=(np.diff(kept, append=0) > 1) & ~is_last,
+            indent=table[_INDENT],
+            width=table[_WIDTH],
+            first_word=table[_WORD],
+            inner_stops=table[_INNER_STOPS],
+            starts_lower=np.strings.islower(first),
+            starts_plain=np.strings.isalpha(first) & ~is_capitalised,
+            ends_sentence=np.isin(table[_LAST], _STOPS),
+            ends_hyphen=ends_hyphen,
+            ends_word=np.strings.isalpha(end) | ends_hyphen,
+            is_number=np.strings.isdigit(first) & np.strings.isdigit(end) & (table[_WIDTH] <= 12),
+        )
