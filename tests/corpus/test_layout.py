@@ -13,9 +13,10 @@ from semspace.corpus import tokenising
 from semspace.spaces import bags
 from semspace.spaces.retrieval.quotes import quote
 
-WORDS = """the of and a to in we it government constitution people nation climate change harbour naïve
+VOCABULARY = """the of and a to in we it government constitution people nation climate change harbour naïve
 Europe understanding parliament well known long term well-known long-term self-evident café office
-народ правительство 1990 don't""".split()
+народ правительство 1990 don't"""
+WORDS = VOCABULARY.split()
 WHOLE = " ".join(WORDS).capitalize() + "."  # so that the corpus has each word unbroken
 
 
@@ -122,7 +123,9 @@ def test_a_page_that_ends_in_a_sentence_ends_no_paragraph(page_break):
 
 
 def test_double_spaced_lines_are_no_paragraphs():
-    text = "\n".join(textwrap.fill(paragraph, 60, initial_indent="  ") for paragraph in prose(random.Random(0)))
+    text = "\n".join(
+        textwrap.fill(paragraph, 60, initial_indent="  ") for paragraph in prose(random.Random(0))
+    )
     assert semspace.tokenise([text.replace("\n", "\n\n"), "Another."]).passages == 13
 
 
@@ -140,7 +143,9 @@ def line_of(kind, rng, number):
 
 
 @pytest.mark.parametrize("size", [12, 2500])
-@pytest.mark.parametrize("kind", ["word", "sentence", "bare sentence", "even row", "verse", "lower-case verse"])
+@pytest.mark.parametrize(
+    "kind", ["word", "sentence", "bare sentence", "even row", "verse", "lower-case verse"]
+)
 def test_lists_and_verse_are_not_wrapped_prose(kind, size):
     rng = random.Random(0)
     corpus = semspace.tokenise(["\n".join(line_of(kind, rng, number) for number in range(size))])
@@ -179,7 +184,7 @@ def test_later_documents_and_queries_use_the_words_of_the_space():
     assert semspace.concordance(space, "well known")["id"] == ["a", "c"]
     hits = space.search("govern-\r\nment", mode="keyword")
     assert sorted(hits["id"]) == ["a", "c"]
-    assert all("**government**" in snippet for snippet in hits["snippet"])
+    assert sorted(snippet.split("**")[1] for snippet in hits["snippet"]) == ["govern- ment", "government"]
 
 
 @pytest.mark.parametrize("much", [1, 10**9])
@@ -198,7 +203,9 @@ def test_the_methods_say_what_a_passage_was():
         return semspace.methods(semspace.build(texts, dims=2))
 
     assert "(one line each)" in methods(lines, lines)
-    assert "(one paragraph each, or one line for the 12 that no blank line set apart)" in methods(lines, blanks)
+    assert "(one paragraph each, or one line for the 12 that no blank line set apart)" in methods(
+        lines, blanks
+    )
     assert "(one paragraph each)" in methods(blanks, blanks)
     assert "rejoined where a line's end had broken them" in methods(blanks, blanks)
     assert "(one sentence each)" in methods(textwrap.fill(" ".join(paragraphs), 60))

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import semspace
 from semspace import SemspaceError, UnknownWordError
-from semspace.spaces.retrieval.quotes import token_spans
+from semspace.spaces.retrieval.quotes import spans_of
 
 LETTERS = [
     {"id": "a", "from": "Ann", "text": "The cat sat.\n\nA dog,\nthen the CAT's bowl and the Cat."},
@@ -79,8 +79,8 @@ def test_unspaced_script():
 @given(st.text("abİßﬁÉe\u0301Σς’'-1,. \n™½Ａ\u200b\u00ad", max_size=30))
 def test_every_token_is_found_where_it_was_written(letters, text):
     analyser = letters.analyser
-    found = [analyser.split(text[begin:end]) for begin, end in token_spans(letters.corpus, text)]
-    assert found == [[token] for token in analyser.split(text)]
+    found = [analyser.cut(text[begin:end])[1::2] for begin, end in spans_of(text, analyser.cut(text)[1::2])]
+    assert found == [[token] for token in analyser.cut(text)[1::2]]
 
 
 def test_refusals(letters, imported):

@@ -44,7 +44,9 @@ class _Verdict(IntEnum):
     FRAGMENT = 3  # the corpus writes it neither way, and a part is no word
 
 
-def intern_with_breaks(text: np.ndarray, passages: np.ndarray, analyser: Analyser) -> tuple[Interned, int, int]:
+def intern_with_breaks(
+    text: np.ndarray, passages: np.ndarray, analyser: Analyser
+) -> tuple[Interned, int, int]:
     """`intern_words` with a `Break` as the mark of each second part, and how many of those there are."""
     newlines, kinds = _find_breaks(text, passages)
     spans = cut_spans(passages, newlines) if len(newlines) else passages

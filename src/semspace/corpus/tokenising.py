@@ -198,15 +198,17 @@ def _read_corpus(
         )
     if unit is None and corpus.passages == 1 and "\n" in (whole := corpus.document_text(0)).strip():
         part = "sentence" if corpus.layout.get("wrapped") else "line"
-        job.notes.append(f"The text has no blank lines, so each {part} is a passage; --unit chooses otherwise.")
-        metadata = {name: cells[:1] for name, cells in corpus.metadata.items()}
-        corpus = tokenise_batches(
-            [Batch([whole.encode()], corpus.ids, metadata, False)], analyser, part, job
+        job.notes.append(
+            f"The text has no blank lines, so each {part} is a passage; --unit chooses otherwise."
         )
+        metadata = {name: cells[:1] for name, cells in corpus.metadata.items()}
+        corpus = tokenise_batches([Batch([whole.encode()], corpus.ids, metadata, False)], analyser, part, job)
     elif unit is None and (lines := corpus.layout.get("lines")):
         if len(corpus.ids) == 1 and lines == corpus.passages:
             corpus = replace(corpus, unit="line")
-        job.notes.append("Where the text has no blank lines, each line is a passage; --unit chooses otherwise.")
+        job.notes.append(
+            "Where the text has no blank lines, each line is a passage; --unit chooses otherwise."
+        )
     return (
         corpus
         if len(corpus.ids) > 1 or corpus.passages == 1 or unit == "document"
@@ -296,7 +298,9 @@ def tokenise_batches(
 
 def _notes(tally: Counter[str], cuts: int) -> list[str]:
     notes = {
-        "Very long text with no paragraphs was split at spaces; --unit chooses otherwise.": tally["stretches"],
+        "Very long text with no paragraphs was split at spaces; --unit chooses otherwise.": tally[
+            "stretches"
+        ],
         f"{tally['unspaced']:,} characters of Chinese, Japanese or Thai were left out; "
         "the 'segment' extra reads them.": tally["unspaced"],
         f"Documents over {WHOLE_DOCUMENT_PIECE >> 20} MB were cut into several passages.": cuts,

@@ -7,7 +7,10 @@ from typing import NamedTuple
 from ..errors import SemspaceError
 from .files import MAX_LINE, File, Upload, limited, name_of
 
-_TO_LAST_BLANK_LINE = re.compile(rb".*\n[ \t]*\n", re.DOTALL)
+_TO_LAST_BLANK_LINE = re.compile(rb".*\n[ \t\r]*\n", re.DOTALL)
+# A line that ends a sentence, best of all before an indent.
+_TO_LAST_STOPS = [re.compile(rb".*[.?!][ \r]*\n" + after, re.DOTALL) for after in (rb"(?=[ \t])", b"")]
+_LOOK_BACK = 20_000  # bytes
 MAX_TEXT_LINE = 4 << 30  # bytes; so that endless input ends
 _SPACES = (b" ", b"\t", "\u3000".encode(), "。".encode())  # the last two serve scripts without spaces
 
@@ -66,12 +69,21 @@ def pieces(blocks: Iterable[bytes], size: int, name: str) -> Iterator[bytes]:
     yield b"".join(held)
 
 
+def _paragraph_end(text: bytes, start: int, stop: int) -> int:
+    """After the last blank line, or else after the likeliest of the last lines before `stop`."""
+    if blank := _TO_LAST_BLANK_LINE.match(text, start, stop):
+        return blank.end()
+    for sign in _TO_LAST_STOPS:
+        if found := sign.match(text, max(start, stop - _LOOK_BACK), stop):
+            return found.end()
+    return stop
+
+
 def _cut(text: bytes, start: int, size: int) -> int:
-    """After the last blank line in reach, else line end, else space; else the next of them; else 0."""
+    """After the last paragraph in reach, else line end, else space; else the next of them; else 0."""
     stop = start + size
     if (line_end := text.rfind(b"\n", start, stop)) >= 0:
-        blank = _TO_LAST_BLANK_LINE.match(text, start, line_end + 1)
-        return blank.end() if blank else line_end + 1
+        return _paragraph_end(text, start, line_end + 1)
     for space in _SPACES:
         if (place := text.rfind(space, start, stop)) >= 0:
             return place + len(space)

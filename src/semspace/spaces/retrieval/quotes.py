@@ -55,9 +55,9 @@ def token_spans(corpus: Corpus, text: str, passage: int) -> list[Span]:
     if corpus.analyser.tokens != "words" and not corpus.analyser.phrases:
         return [token.span() for token in re.finditer("[^ \n]+", text)]
     if corpus.analyser.tokens != "words":
-        return _spans(text, corpus.analyser.split(text, corpus.words.index))
+        return spans_of(text, corpus.analyser.split(text, corpus.words.index))
     forms = corpus.analyser.cut(text)[1::2]
-    spans = _spans(text, forms)
+    spans = spans_of(text, forms)
     tokens = np.asarray(corpus.tokens[corpus.offsets[passage] : corpus.offsets[passage + 1]])
     if len(tokens) == len(spans):
         return spans
@@ -90,7 +90,7 @@ def _join_parts(
     return joined
 
 
-def _spans(text: str, forms: list[str]) -> list[Span]:
+def spans_of(text: str, forms: list[str]) -> list[Span]:
     """Where each of these stands in the text, one after another."""
     folded, origins = text.lower(), np.arange(len(text) + 1)
     if not text.isascii():

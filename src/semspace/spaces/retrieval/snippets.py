@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from itertools import chain, repeat
 from operator import itemgetter
 
-from ...text.hyphens import mended
+from ...text.hyphens import line_breaks
 from ...text.tokens import fold, unspaced_letters
 
 LENGTH = 200  # characters, without the marks
@@ -24,7 +24,7 @@ def snippet(text: str, weights: Mapping[str, float]) -> str:
     """About `LENGTH` characters holding the most weight of the folded words, each between two `MARK`s."""
     printable = text.isprintable()
     if not printable:
-        text = mended(text, lambda before, after: _makes_word(before, after, weights))
+        weights = {**weights, **_broken_forms(text, weights)}
     if not printable or "  " in text:
         text = " ".join(text.split())
     if "*" in text:
@@ -44,10 +44,16 @@ def snippet(text: str, weights: Mapping[str, float]) -> str:
     return (shown + text[at:end] + ending).strip()
 
 
-def _makes_word(before: str, after: str, words: Mapping[str, float]) -> bool:
-    """Whether the two sides of a line's end make one of the words, which is then shown whole."""
-    whole = fold(_NOT_WORD.split(before)[-1] + _NOT_WORD.split(after)[0])
-    return whole in map(_fold, words)
+def _broken_forms(text: str, weights: Mapping[str, float]) -> dict[str, float]:
+    """The words as they are shown where a line's end broke them, such as "govern- ment"."""
+    forms = {}
+    for found in line_breaks(text):
+        first = _NOT_WORD.split(text[max(found.start() - _LEAD, 0) : found.start()])[-1]
+        second = _NOT_WORD.split(text[found.end() : found.end() + _LEAD])[0]
+        for word, weight in weights.items():
+            if _fold(word) == _fold(first + second):
+                forms[f"{first}{found[0][0]} {second}"] = weight
+    return forms
 
 
 @cache

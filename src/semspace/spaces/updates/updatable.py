@@ -186,7 +186,9 @@ class UpdatableSpace(Space):
         if reader.tokens != analyser.tokens:
             kinds = {"words": "text", "given": "token lists", "tagged": "tagged text"}
             raise SemspaceError(f"this space was built from {kinds[analyser.tokens]}; add the same kind")
-        corpus = tokenise_batches(chain(first_batch, batches), analyser, unit, job, reader.size, self.LONGEST, self._parts())
+        corpus = tokenise_batches(
+            chain(first_batch, batches), analyser, unit, job, reader.size, self.LONGEST, self._parts()
+        )
         job.notes += reader.notes
         if not len(corpus.tokens):
             raise SemspaceError(
