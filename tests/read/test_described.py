@@ -97,6 +97,9 @@ def test_a_lone_table_that_names_the_files_is_their_metadata(books):
     assert read(books)[0] == YEARS
     assert read(books, metadata=books / "list.csv")[0] == YEARS
     assert len(read(books, metadata="")[0]) == 6
+    (books / "list.csv").rename(books / "metadata.csv")
+    write(books, {"more.csv": "id,text\nx,a b\n"})
+    assert read(books)[0] == YEARS | {"x": {}}
 
 
 def test_a_table_of_texts_stays_a_corpus(books):

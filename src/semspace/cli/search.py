@@ -125,9 +125,11 @@ def add(space: Path, inputs: list[str], /, *, json: Json = False, **options: Any
     inputs
         Files or folders, as for build; - for stdin.
     """
+    from ..read.remote.addresses import named_input
+
     opened = semspace.load(space, model="search")
     with _uncollected(), progress_bar() as progress:
-        change = opened.add([Path(name) for name in inputs], progress=progress, **options)
+        change = opened.add(list(map(named_input, inputs)), progress=progress, **options)
     _report(change, Output(json=json))
 
 

@@ -11,10 +11,9 @@ from typing import Any, TypeVar
 
 from .._runtime.progress import Progress, silent
 from ..errors import SemspaceError, warn
-from . import files, folders, joining
+from . import folders, joining
 from .documents import Batch, Reader
 from .filters import Where, parse_where
-from .formats import ARCHIVES
 from .remote.addresses import Address, fetch, is_address
 from .selection import Selection
 from .sheets import Sheet, read_sheet
@@ -188,10 +187,9 @@ class DescribedReader(Reader):
         self._selection = Selection(self.conditions)
         listed = self.listing.labels if self.listing else {}
         paths = {label: path for path, label in listed.items()}
-        is_packed = any(files.suffix_of(path) in ARCHIVES for path in listed)
         unmatched: list[str] = []
         for batch in super().__iter__():
-            if is_packed and self._looks_for_table and any(map(is_table, set(batch.files) - paths.keys())):
+            if self._looks_for_table and any(map(is_table, set(batch.files) - paths.keys())):
                 self._look_in_archives()
             if self.sheet is not None and self._join is None:
                 self._join = self._start_join(self.sheet, batch)

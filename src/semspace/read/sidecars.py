@@ -12,7 +12,8 @@ from .joining import KEY_NAMES, names_files
 from .records import Columns
 from .sheets import Sheet, read_sheet
 
-MOST_BYTES = 64 << 20  # a larger table is a corpus, unless it is named as the metadata
+# A larger table is a corpus, unless it is named as the metadata.
+MOST_BYTES, _FREE_BYTES, _BYTES_PER_FILE = 64 << 20, 4 << 20, 16 << 10
 _MOST_CELLS = 20_000_000
 
 
@@ -20,11 +21,9 @@ def is_table(name: str) -> bool:
     return files.suffix_of(name) in (*TABLES, *RECORDS)
 
 
-def try_table(file: files.File, encoding: str | None) -> Sheet | None:
+def try_table(file: files.File, encoding: str | None, most: int = MOST_BYTES) -> Sheet | None:
     """None if it is not there, too large or no table. Whoever reads it as text will say what is wrong."""
-    if not isinstance(file, files.Upload) and not (
-        os.path.isfile(file) and os.path.getsize(file) <= MOST_BYTES
-    ):
+    if not isinstance(file, files.Upload) and not (os.path.isfile(file) and os.path.getsize(file) <= most):
         return None
     try:
         with collected_warnings() as warnings:
@@ -36,11 +35,13 @@ def try_table(file: files.File, encoding: str | None) -> Sheet | None:
 
 
 def find_sidecar(labels: Mapping[str, str], encoding: str | None) -> Sheet | None:
-    """Among files on disk, by path with their labels."""
-    tables = list(filter(is_table, labels))
+    """Among files on disk, by path with their labels. Of several tables, one called metadata is tried."""
+    tables = [path for path in labels if not path.endswith(".txt") and is_table(path)]
+    if len(tables) > 1:
+        tables = [path for path in tables if os.path.basename(path).lower().startswith("metadata")]
     if len(tables) != 1 or len(labels) == 1:
         return None
-    sheet = try_table(tables[0], encoding)
+    sheet = try_table(tables[0], encoding, min(_FREE_BYTES + _BYTES_PER_FILE * len(labels), MOST_BYTES))
     others = (label for path, label in labels.items() if path != tables[0])
     return sheet if sheet is not None and names_files(sheet, others) else None
 

@@ -22,6 +22,8 @@ class Handler(BaseHTTPRequestHandler):
             if not names:
                 return self.answer(404, b"{}", {"X-Error-Code": "RepoNotFound"})
             return self.answer(200, json.dumps({"id": listed[1], "sha": COMMIT, "siblings": names}).encode())
+        if path in server.moved:
+            return self.answer(302, b"", {"Location": server.moved[path]})
         if path not in server.files:
             return self.answer(404, b"")
         data = server.files[path]
@@ -29,7 +31,7 @@ class Handler(BaseHTTPRequestHandler):
         if self.headers["If-None-Match"] == headers["ETag"]:
             return self.answer(304, b"")
         span = re.fullmatch(r"bytes=(\d+)-(\d*)", self.headers["Range"] or "")
-        if not span or self.headers["If-Range"] not in (None, headers["ETag"]):
+        if not span or not server.has_ranges or self.headers["If-Range"] not in (None, headers["ETag"]):
             return self.answer(200, data, headers)
         start, end = int(span[1]), min(int(span[2] or len(data)), len(data) - 1)
         headers["Content-Range"] = f"bytes {start}-{end}/{len(data)}"
@@ -51,11 +53,12 @@ class Handler(BaseHTTPRequestHandler):
 class StandIn(ThreadingHTTPServer):
     """It serves `files`, and cuts every answer short once it has `sent` its `budget` of bytes."""
 
-    commit = COMMIT
+    commit, has_ranges = COMMIT, True
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.files, self.headers, self.asked, self.sent, self.budget = {}, {}, [], 0, 1 << 40
+        self.moved = {}
         self.url = f"http://127.0.0.1:{self.server_port}"
 
     def publish(self, repository, path, data):

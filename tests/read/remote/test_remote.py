@@ -2,6 +2,7 @@
 
 import io
 import random
+import threading
 from collections import Counter
 from pathlib import Path
 
@@ -75,6 +76,26 @@ def test_a_sample_is_even_and_only_it_is_fetched(wikipedia, shards, cap):
     assert 100 * len(ids) == pytest.approx(cap, rel=0.03)
     assert list(Counter(id // 1000 for id in ids).values()) == pytest.approx([len(ids) / 4] * 4, rel=0.3)
     assert wikipedia.sent < sum(map(len, shards)) / 3
+
+
+def test_a_mirror_without_ranges_gives_the_same_sample(wikipedia, monkeypatch, tmp_path):
+    sample = parquet.read_table(fetched("wikipedia:de", max_words="4k"))
+    wikipedia.has_ranges = False
+    monkeypatch.setenv("SEMSPACE_CACHE", str(tmp_path / "another"))
+    assert parquet.read_table(fetched("wikipedia:de", max_words="4k")) == sample
+
+
+def test_a_redirect_to_another_server_carries_no_token(wikipedia):
+    with type(wikipedia)() as store:
+        threading.Thread(target=store.serve_forever, args=[0.01], daemon=True).start()
+        store.files = wikipedia.files
+        wikipedia.moved = {path: f"{store.url}{path}?signature=1" for path in store.files}
+        assert parquet.read_table(fetched("wikipedia:simple", max_words=2000)).num_rows == pytest.approx(
+            20, abs=1
+        )
+        store.shutdown()
+    assert store.asked
+    assert "hf_secret" not in str(store.asked)
 
 
 def test_a_stopped_wikipedia_goes_on(wikipedia, shards):

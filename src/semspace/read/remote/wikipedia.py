@@ -21,7 +21,7 @@ from ..._runtime.progress import Progress, tracked
 from ...errors import SemspaceError, require, some
 from ...text.languages import find_language
 from .addresses import Fetched
-from .downloads import Unreachable, cache_folder, get, retried
+from .downloads import Download, Unreachable, cache_folder, digest, get, retried
 from .hub import Repository, hub_session, open_repository
 
 if TYPE_CHECKING:
@@ -61,7 +61,10 @@ def fetch_wikipedia(language: str, max_words: int | str | None, progress: Progre
             paths, pieces = _paths(repository, code), folder / "pieces" / repository.commit[:12]
             pieces.mkdir(parents=True, exist_ok=True)
             with hub_session() as session:
-                shards = [_Shard(session, repository.url(path), path) for path in paths]
+                shards = [
+                    _open_shard(session, repository.url(path), path, pieces)
+                    for path in tracked(paths, "finding articles", len(paths), progress)
+                ]
                 articles, fetched = _fetch_groups(shards, cap, pieces, progress)
             kept = _gather(fetched, cap, pieces / "sample", progress)
             record.write_text(json.dumps(_origin(code, repository.commit, kept, articles)))
@@ -93,13 +96,26 @@ def _paths(repository: Repository, code: str) -> list[str]:
     )
 
 
+class _NoRanges(SemspaceError):
+    """The server sends only whole files."""
+
+
+def _open_shard(session: "Session", url: str, name: str, folder: Path) -> "_Shard | Path":
+    """A mirror that cannot send parts of a file has to send all of it."""
+    try:
+        return _Shard(session, url, name)
+    except _NoRanges:
+        (folder := folder / digest(name)).mkdir(exist_ok=True)
+        return Download(session, url, name, folder, is_fixed=True).run(lambda done, size: None)
+
+
 class _Shard(io.RawIOBase):
     """A file on the hub, of which only the bytes that are read are fetched."""
 
     def __init__(self, session: "Session", url: str, name: str) -> None:
         self._session, self._url, self.name = session, url, name
-        self._place = 0
-        self._size: int | None = None
+        self._place = self._size = 0
+        self._fetch(0, 1)  # the answer gives the size
 
     def readable(self) -> bool:
         return True
@@ -108,9 +124,7 @@ class _Shard(io.RawIOBase):
         return True
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        if whence == io.SEEK_END and self._size is None:
-            self._fetch(0, 1)
-        self._place = offset + (0, self._place, self._size or 0)[whence]
+        self._place = offset + (0, self._place, self._size)[whence]
         return self._place
 
     def read(self, size: int = -1) -> bytes:
@@ -124,10 +138,7 @@ class _Shard(io.RawIOBase):
             with get(self._session, self._url, self.name, span) as response:
                 sent = re.fullmatch(rf"bytes {start}-(\d+)/(\d+)", response.headers.get("Content-Range", ""))
                 if not sent:
-                    raise SemspaceError(
-                        f"the server will not send parts of {self.name}; fetch whole files with "
-                        f"hf://datasets/{REPOSITORY}/{self.name}"
-                    )
+                    raise _NoRanges(f"the server stopped sending parts of {self.name}; try again")
                 self._size = int(sent[2])
                 if len(response.content) != int(sent[1]) + 1 - start:
                     raise Unreachable(f"{self.name} was cut short; run the command again to go on")
@@ -137,7 +148,7 @@ class _Shard(io.RawIOBase):
 
 
 def _fetch_groups(
-    shards: list[_Shard], cap: int | None, folder: Path, progress: Progress
+    shards: list[_Shard | Path], cap: int | None, folder: Path, progress: Progress
 ) -> tuple[int, dict[Path, int]]:
     """How many articles there are in all, and the file and words of each group that was taken."""
     from pyarrow import ArrowException, parquet
@@ -169,7 +180,10 @@ def _fetch_groups(
         raise SemspaceError(
             f"a file of {REPOSITORY} is damaged ({error}); delete {folder} and try again"
         ) from None
-    return sum(file.metadata.num_rows for file in opened), fetched
+    total = sum(file.metadata.num_rows for file in opened)
+    for file in opened:
+        file.close()
+    return total, fetched
 
 
 def _spread(count: int) -> Iterator[int]:
