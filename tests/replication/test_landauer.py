@@ -36,7 +36,7 @@ def files(tmp_path_factory):
         for t in range(TOPICS)
         for n in (0, 1)
     ]
-    (folder / "<b>synonyms.txt").write_text("\n".join(" | ".join(item) for item in items))
+    (folder / "&lt;synonyms.txt").write_text("\n".join(" | ".join(item) for item in items))
     rows = [
         f"{word(t, 0)},{word(t, 1)} {word(t, 2)},{word(t, 3)},{word((t + 1) % TOPICS, 3)}"
         for t in range(TOPICS)
@@ -49,7 +49,7 @@ def files(tmp_path_factory):
 
 def test_a_world_where_the_answers_are_known(files, cli, tmp_path):
     result = cli(
-        *("replicate", "landauer1997", files / "corpus.txt", "--synonyms", files / "<b>synonyms.txt"),
+        *("replicate", "landauer1997", files / "corpus.txt", "--synonyms", files / "&lt;synonyms.txt"),
         *("--homographs", files / "senses.csv", "--texts", files / "texts.csv", "--rating", "ease"),
         *("--dims", 14, "--most-dims", 50, "-o", tmp_path / "report.html", "--json"),
     )
@@ -62,8 +62,8 @@ def test_a_world_where_the_answers_are_known(files, cli, tmp_path):
     assert all(row["low"] <= row["high"] for row in result.rows if row["verdict"])
     page = (tmp_path / "report.html").read_text()
     assert page.count("<svg") == 5
-    assert "&lt;b&gt;synonyms" in page
-    assert "<b>" not in page
+    assert "&amp;lt;synonyms" in page  # The file's name is markup that Windows allows in a name.
+    assert "&lt;synonyms" not in page
     assert not re.search(r'<script|<link|(src|href)="(?!#|data:)', page)
 
 
@@ -127,7 +127,7 @@ def test_a_direction_needs_its_whole_interval(low, high, verdict):
 
 
 def test_a_test_of_unknown_words_is_no_failure_to_replicate(lsa, files):
-    rows = replicate(lsa, synonyms=files / "<b>synonyms.txt", dims=5, most_dims=5).table().rows
+    rows = replicate(lsa, synonyms=files / "&lt;synonyms.txt", dims=5, most_dims=5).table().rows
     assert {row["verdict"] for row in rows} == {study.NOT_RUN}
     assert "has all its words" in rows[0]["finding"]
 
