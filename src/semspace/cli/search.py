@@ -70,7 +70,7 @@ def search(
 
 def _show(hits: "Table", out: Output, single: bool) -> None:
     """JSON has the ignored words beside its rows; otherwise they go to stderr."""
-    from ..spaces.retrieval.finder import UNKNOWN
+    from ..spaces.retrieval.query import UNKNOWN
 
     if out.json:
         out.show(hits)

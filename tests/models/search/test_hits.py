@@ -128,10 +128,15 @@ def test_a_query_of_stop_words_is_a_phrase():
     assert hit.snippet == "**To be or not** to be, my heart."
 
 
-@pytest.mark.parametrize("query", ["", "  ", "?!", '""'])
+@pytest.mark.parametrize("query", ["", "  "])
 def test_an_empty_query_is_refused(space, query):
     with pytest.raises(SemspaceError, match="the query is empty"):
         space.search(query)
+
+
+@pytest.mark.parametrize("query", ["?", "🎉", '""', "-", "*", "()"])
+def test_a_query_without_words_has_no_hits(space, query):
+    assert space.search(query).rows == []
 
 
 def test_a_batch_names_the_queries_that_find_nothing(space):

@@ -1,16 +1,17 @@
 """The rankings of a search space: keyword, latent and fused. docs/formulas/search.md defines them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
 
 from ...errors import SemspaceError, choose
 from ...spaces.retrieval.finder import NO_HITS, Finder, Ranker, Ranking, ScorePart
-from ...spaces.retrieval.query import Query
+from ...spaces.retrieval.query import Match, Query
 from ...steps.compare.measures import best
 from .index import Index, latent_weight
+from .interpreter import IndexInterpreter
 from .kernels import best_passages
 from .scoring import Scorer, unit
 
@@ -30,7 +31,7 @@ LIKE_TERMS = 40  # A document that serves as a query is searched by this many of
 class IndexFinder(Finder):
     def __init__(self, index: Index) -> None:
         self.index, self.scorer, self.latent_weight = index, Scorer(index), latent_weight(index)
-        super().__init__(self.scorer.collection, index.analyser, index.terms)
+        super().__init__(IndexInterpreter(self.scorer))
 
     def ranker(self, mode: str | None, exact: bool, queries: Sequence[Query]) -> Ranker:
         mode = mode or ("keyword" if self.index.settings["keyword_only"] else "fused")
@@ -42,21 +43,15 @@ class IndexFinder(Finder):
             self.index.require_basis()
         return partial(self._rank, ranker)
 
-    def holding(self, phrase: list[str]) -> np.ndarray:
-        return self.scorer.holding(phrase, self._terms(self.analyser.keys(phrase)))
-
     def forms_in(self, passages: np.ndarray, terms: set[int]) -> list[dict[str, int]]:
         return self.scorer.forms_in(passages, terms)
-
-    def _terms(self, keys: Iterable[str]) -> list[int]:
-        return [term for term in map(self.terms.index.get, keys) if term is not None]
 
     def _rank(
         self, ranker: Callable[..., Ranking], query: Query, n: int, allowed: np.ndarray | None
     ) -> Ranking:
-        if sequence := self._terms(query.keys):
-            return ranker(query, sequence, n, allowed)
-        assert allowed is not None  # a phrase of stop words: all that have it score alike
+        if query.terms or query.matches:
+            return ranker(query, query.terms, n, allowed)
+        assert allowed is not None  # a phrase of stop words, or exclusions alone: all hits score alike
         totals = allowed.astype(np.float32)
         passages = self._best(totals, None, n)
         return Ranking(passages, totals[passages], {"phrase": ScorePart(totals[passages])})
@@ -73,21 +68,21 @@ class IndexFinder(Finder):
         weights = {term: count**0.5 * scale.item(term) for term, count in counts.items() if spread[term] > 1}
         return dict(Counter(weights).most_common(LIKE_TERMS))
 
-    def _bm25(self, weights: dict[int, float]) -> np.ndarray:
+    def _bm25(self, weights: dict[int, float], matches: Sequence[Match] = ()) -> np.ndarray:
         totals = self.scorer.buffers()[0]
         totals.fill(0)
-        self.scorer.add_terms(weights, totals)
+        self.scorer.add_terms(weights, totals, matches)
         return totals
 
     def _keyword(self, query: Query, sequence: list[int], n: int, allowed: np.ndarray | None) -> Ranking:
         weights = self._weights(query, sequence, self.index.statistics.idf)
-        totals = self._bm25(weights)
-        passages = self._best(totals, allowed, n)
+        totals = self._bm25(weights, query.matches)
+        passages = self.scorer.best_as_typed(query, totals, self.collection.documents, allowed, n)
         scores = totals[passages]
-        return Ranking(passages, scores, {"keyword": ScorePart(scores, weights)})
+        return Ranking(passages, scores, {"keyword": ScorePart(scores, query.loose | weights)})
 
     def _latent(self, query: Query, sequence: list[int], n: int, allowed: np.ndarray | None) -> Ranking:
-        weights = self._weights(query, sequence, self.index.statistics.idf)
+        weights = query.loose | self._weights(query, sequence, self.index.statistics.idf)
         if not (vector := self.scorer.fold_in(weights)).any():
             query.ignored |= {form: "no latent vector" for form in query.forms if form not in query.ignored}
         cosines = self.scorer.cosines(vector)
@@ -99,8 +94,8 @@ class IndexFinder(Finder):
     ) -> Ranking:
         """keyword + feedback + latent, the first two scaled so that the best of the top hits has 1."""
         weights = self._weights(query, sequence, self.index.statistics.importance)
-        keyword = self._bm25(weights)
-        self.scorer.blend_documents(weights, keyword)
+        keyword = self._bm25(weights, query.matches)
+        self.scorer.blend_documents(weights, keyword, query.matches)
         voters, named = self._first_hits(query, sequence, keyword, allowed)
         if not len(voters):
             return NO_HITS
@@ -129,7 +124,7 @@ class IndexFinder(Finder):
         order = self._once_each(passages, scores)[:n]
         added = {term: weight for term, weight in related.items() if term not in weights}
         parts = {
-            "keyword": ScorePart(direct[order], weights),
+            "keyword": ScorePart(direct[order], query.loose | weights),
             "feedback": ScorePart(feedback[order], added),
             "latent": ScorePart(latent[order]),
         }
@@ -145,7 +140,7 @@ class IndexFinder(Finder):
         self, query: Query, sequence: list[int], keyword: np.ndarray, allowed: np.ndarray | None
     ) -> tuple[np.ndarray, np.ndarray]:
         """The voters, and the passages with a rare name. Adds their bonuses to the `keyword` scores."""
-        first = self._best(keyword, allowed, PAIR_DEPTH)
+        first = self.scorer.best_as_typed(query, keyword, self.collection.documents, allowed, PAIR_DEPTH)
         if query.is_document or not len(first):
             return first[:VOTERS], first[:0]
         importance = self.index.statistics.importance

@@ -10,9 +10,10 @@ import numpy as np
 from ..._runtime import store
 from ...spaces.retrieval.collection import Collection
 from ...spaces.retrieval.phrases import holding_phrase
+from ...spaces.retrieval.query import Match, Query
 from ...steps.weighting import bm25_damping
 from .index import Index, Shard
-from .kernels import add_postings, add_whole_postings, blend, count_pairs, find_forms
+from .kernels import add_postings, add_whole_postings, best_passages, blend, count_pairs, find_forms
 from .latent import NOISE
 
 
@@ -24,6 +25,12 @@ def unit(vector: np.ndarray) -> np.ndarray:
 
 def _as_arrays(weights: Mapping[int, float]) -> tuple[np.ndarray, np.ndarray]:
     return np.fromiter(weights, np.int32), np.fromiter(weights.values(), np.float32)
+
+
+def _one_row(match: Match) -> tuple[np.ndarray, ...]:
+    """A match as the postings of term 0, and a query for that term."""
+    indptr = np.array([0, len(match.passages)])
+    return indptr, match.passages, match.saturations, *_as_arrays({0: match.weight})
 
 
 class Scorer:
@@ -52,13 +59,25 @@ class Scorer:
             inside = (passages >= span.start) & (passages < span.stop)
             yield shard, inside, passages[inside] - span.start
 
-    def add_terms(self, weights: Mapping[int, float], totals: np.ndarray) -> None:
+    def add_terms(
+        self, weights: Mapping[int, float], totals: np.ndarray, matches: Sequence[Match] = ()
+    ) -> None:
         """totals += Σ weight · saturation: BM25, if the weights are idf."""
         query = _as_arrays(weights)
         for postings, (_, span) in zip(self._postings, self._shards, strict=True):
             add_postings(*postings, *query, totals[span])
+        for match in matches:
+            add_postings(*_one_row(match), totals)
 
-    def blend_documents(self, weights: Mapping[int, float], totals: np.ndarray) -> None:
+    def best_as_typed(
+        self, query: Query, totals: np.ndarray, documents: np.ndarray, allowed: np.ndarray | None, n: int
+    ) -> np.ndarray:
+        """`best_passages`, after lowering the `totals` of contenders that have a word only in other forms."""
+        return best_passages(totals, documents, allowed, n)
+
+    def blend_documents(
+        self, weights: Mapping[int, float], totals: np.ndarray, matches: Sequence[Match] = ()
+    ) -> None:
         """Average each matching passage's BM25 with that of its whole document."""
         documents = self.collection.documents
         if len(documents) == len(self.collection.ids):
@@ -67,6 +86,8 @@ class Scorer:
         whole = np.zeros(len(by_document), np.float32)
         for postings, (_, span) in zip(self._postings, self._shards, strict=True):
             add_whole_postings(*postings, *query, documents[span], by_passage[span], by_document, whole)
+        for match in matches:
+            add_whole_postings(*_one_row(match), documents, by_passage, by_document, whole)
         blend(totals, documents, whole)
 
     @cached_property

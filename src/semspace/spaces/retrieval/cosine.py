@@ -14,6 +14,7 @@ from ...steps.compare.rows import FEW_QUERIES
 from ...steps.sparse import Sparse
 from .collection import Collection
 from .finder import NO_HITS, Finder, Ranker, Ranking, ScorePart
+from .interpreter import Interpreter
 from .query import Query
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 class CosineFinder(Finder):
     def __init__(self, space: "Space") -> None:
-        super().__init__(Collection([space.corpus]), space.analyser, space.words)
+        super().__init__(Interpreter(Collection([space.corpus]), space.analyser, space.words, self.holding))
         self._space = space
 
     def ranker(self, mode: str | None, exact: bool, queries: Sequence[Query]) -> Ranker:
@@ -63,7 +64,7 @@ class CosineFinder(Finder):
         space, firsts = self._space, self.collection.first_passages
         bags = space.bags([query.text])
         if not space.lengths[bags.rows].any():
-            if not query.phrases:
+            if not query.condition:
                 return NO_HITS
             raise SemspaceError(f"{query.text!r} has no word with a vector; add one, or build --model search")
         scores = scored[query.text]

@@ -16,17 +16,14 @@ from ...errors import SemspaceError, at_least, some, warn
 from ...read.cells import shown_cell
 from ...read.filters import Where
 from ...tables.table import Table
-from ...text.analyser import Analyser
-from ...text.labels import Labels
-from .collection import Collection
 from .filters import Filters
-from .query import Query, parse_query
+from .interpreter import Interpreter
+from .query import UNKNOWN, Query
 from .snippets import snippet
 
 Queries = str | Iterable[str] | Mapping[int, str] | os.PathLike[str]
 BATCH = 32  # A thread takes this many queries at a time.
 WORDS_SHOWN = 5  # Each part of a score names this many words.
-UNKNOWN = "not in this space"
 
 
 @dataclass
@@ -53,16 +50,13 @@ NO_HITS = Ranking(np.empty(0, np.int32), np.empty(0, np.float32))
 class Finder(ABC):
     """`terms` are the words that can be searched for."""
 
-    def __init__(self, collection: Collection, analyser: Analyser, terms: Labels) -> None:
-        self.collection, self.analyser, self.terms = collection, analyser, terms
+    def __init__(self, interpreter: Interpreter) -> None:
+        self.interpreter, self.collection = interpreter, interpreter.collection
+        self.analyser, self.terms = interpreter.analyser, interpreter.terms
 
     @abstractmethod
     def ranker(self, mode: str | None, exact: bool, queries: Sequence[Query]) -> Ranker:
         """A function from one of `queries`, n and the passages that are allowed to the n best documents."""
-
-    @abstractmethod
-    def holding(self, phrase: list[str]) -> np.ndarray:
-        """The passages that have these forms in a row."""
 
     @abstractmethod
     def forms_in(self, passages: np.ndarray, terms: set[int]) -> list[dict[str, int]]:
@@ -102,9 +96,9 @@ class Finder(ABC):
             [document] = self.collection.find([like])
             others = self.collection.documents != document
             allowed = others if allowed is None else allowed & others
-            asked = {"1": self._parse(self.collection.document_text(document), False, is_document=True)}
+            asked = {"1": self.interpreter.read(self.collection.document_text(document), False, True)}
         else:
-            asked = {name: self._parse(text, phrases) for name, text in _named(queries).items()}
+            asked = {name: self.interpreter.read(text, phrases) for name, text in _named(queries).items()}
         self._report(asked, single=queries is None or isinstance(queries, str))
         n, listed = min(n, len(self.collection.ids)), list(asked.values())
 
@@ -117,60 +111,31 @@ class Finder(ABC):
         rankings = [each for batch in tracked(done, "searching", len(batches), progress) for each in batch]
         return self._table(asked, rankings, snippets, progress)
 
-    def _parse(self, text: str, phrases: bool | None, is_document: bool = False) -> Query:
-        known, stops = self.terms.index, self.analyser.stop_words
-        query = parse_query(text, self.analyser, known, phrases)
-        query.is_document = is_document
-        if is_document:
-            return query
-        if query.forms and not query.phrases and stops.issuperset(query.keys):
-            query.phrases = [query.forms]  # to be or not to be
-        quoted = {form for phrase in query.phrases for form in phrase}
-        for form, key in zip(query.forms, query.keys, strict=True):
-            if key not in known and form not in quoted:
-                query.ignored[form] = "stop word" if key in stops else UNKNOWN
-        return query
-
-    def _has_words(self, query: Query) -> bool:
-        return bool(query.phrases) or not self.terms.index.keys().isdisjoint(query.keys)
-
     def _report(self, asked: dict[str, Query], single: bool) -> None:
         """Refuse an empty query, and name the words and queries that can find nothing."""
         if not single:
-            if empty := [name for name, query in asked.items() if not self._has_words(query)]:
+            if empty := [name for name, query in asked.items() if not query.has_words]:
                 warn(f"queries with no known word, and so no hits: {some(empty)}")
             return
         [query] = asked.values()
-        if query.is_document and not self._has_words(query):
+        if query.is_document and not query.has_words:
             raise SemspaceError("that document has no words to search by; choose another")
-        if not query.forms:
+        if not query.text.strip():
             raise SemspaceError("the query is empty; give at least one word")
-        if not self._has_words(query):
+        if query.forms and not query.has_words:
             self.unanswerable(query)
         elif unknown := [form for form, reason in query.ignored.items() if reason == UNKNOWN]:
             warn(f"ignored words that are not in this space: {some(unknown, 20)}")
 
     def _ranking(self, query: Query, n: int, allowed: np.ndarray | None, rank: Ranker) -> Ranking:
-        if query.phrases:
-            quoting = self._quoting(query.phrases)
-            allowed = quoting if allowed is None else allowed & quoting
-        return rank(query, n, allowed) if self._has_words(query) else NO_HITS
-
-    def _quoting(self, phrases: list[list[str]]) -> np.ndarray:
-        """For each passage, whether it has one of the phrases while its document has them all."""
-        documents, marked = self.collection.documents, np.zeros(len(self.collection.documents), bool)
-        held = [self.holding(phrase) for phrase in phrases]
-        passages = np.concatenate(held)
-        if len(held) > 1:
-            for each in held:
-                passages = passages[np.isin(documents[passages], documents[each])]
-        marked[passages] = True
-        return marked
+        if (meeting := self.interpreter.allowed(query)) is not None:
+            allowed = meeting if allowed is None else allowed & meeting
+        return rank(query, n, allowed) if query.has_words else NO_HITS
 
     def _show(self, query: Query, ranking: Ranking) -> list[tuple[str, str]]:
         """Each hit's snippet and reason. The snippet marks the words of the first part that has any."""
         wanted = {term for part in ranking.parts.values() for term in part.terms}
-        quoted = {" ".join(phrase): 1e3 for phrase in query.phrases}
+        quoted = dict.fromkeys(query.marked, 1e3)
         parts = [(name, part.scores.tolist(), part.terms) for name, part in ranking.parts.items()]
         held, shown = self.forms_in(ranking.passages, wanted), []
         for hit, (passage, forms) in enumerate(zip(ranking.passages.tolist(), held, strict=True)):
@@ -212,7 +177,12 @@ class Finder(ABC):
             for name, query in asked.items()
             for word, reason in query.ignored.items()
         ]
-        return Table(columns, ignored=Table.from_rows(ignored, ["query_id", "word", "reason"]))
+        notes = [
+            note if len(asked) == 1 else f"Query {name}: {note}"
+            for name, query in asked.items()
+            for note in query.notes
+        ]
+        return Table(columns, ignored=Table.from_rows(ignored, ["query_id", "word", "reason"]), notes=notes)
 
 
 def _named(queries: Queries) -> dict[str, str]:
