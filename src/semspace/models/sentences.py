@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from ..read.filters import in_words, parse_where
 from ..spaces.space import Space
 
 ENTROPY = "its entropy weight over the passages (1 − H / log N)"
@@ -53,6 +52,8 @@ def corpus(space: Space) -> str:
     documents = counted(counts["documents"], "document")
     text = f"The corpus held {counts['tokens']:,} word tokens{phrases} in {documents} and {passages}."
     if where := space.settings.get("where"):
+        from ..read.filters import in_words, parse_where
+
         text += f" Only documents with {in_words(parse_where(where))} were included."
     if counts.get("added") or counts.get("removed"):
         added = counted(counts["added"], "document")

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Literal, TypedDict
 
 from .._runtime.progress import Progress
 from ..options import option
-from ..read.filters import Where
-from ..read.sources import TableSource
+from ..read.sources import TableSource, Where
 from ..steps.count.phrases import THRESHOLD
 from ..steps.terms import StopWords
 

@@ -4,15 +4,14 @@ import operator
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import SemspaceError, some
 from ..text.tokens import fold
 from .cells import Date, is_missing, is_number, list_items, number_readings, read_dates, read_numbers
-
-Where = str | Iterable[str] | Mapping[str, Any] | None
+from .sources import Where
 
 _CONDITION = re.compile(r"\s*(.+?)\s*(<=|>=|!=|==?|<|>|~)\s*(.*?)\s*", re.DOTALL)
 _CODE = re.compile(r"[-+]?(?:0\d|\d{16}|[\d.,]*e).*")  # equal only as text: 007, a long id, 1e5

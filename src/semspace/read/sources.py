@@ -19,3 +19,6 @@ Source: TypeAlias = (
 
 # A table: a file, its rows, its columns by name, or a DataFrame.
 TableSource: TypeAlias = "FilePath | Iterable[Iterable[object]] | Mapping[str, Iterable[object]] | DataFrame"
+
+# A filter: "year>=1950", several of those, or a value or a list of values for each field.
+Where: TypeAlias = str | Iterable[str] | Mapping[str, Any] | None

@@ -11,7 +11,7 @@ from ..._runtime.job import Job
 from ..._runtime.progress import Progress, silent
 from ...corpus.corpus import Corpus
 from ...errors import SemspaceError, checks_keywords, some
-from ...read.filters import Where
+from ...read.sources import Where
 from ...tables.table import Table
 from ..space import Space
 from .writer import Outcome, update
