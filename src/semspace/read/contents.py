@@ -3,9 +3,11 @@
 import itertools
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
+from typing import NamedTuple, cast
 
+from .._runtime.workers import spans
 from ..errors import SemspaceError
 from . import files
 from .document import Document, Entry
@@ -15,35 +17,72 @@ from .formats import ARCHIVES, TEXTS, ReadingPass, read_documents, short_prose
 from .prose import Extraction
 
 TRIAL = 8 << 20  # bytes of a file's text that are held back, so that it can still be left out whole
+RUN = 128  # small text files that are read at once, which spares each most of the steps that others take
 TASK = 1 << 20  # the work that goes to a process at once, as `cost` counts it
 _AHEAD = 64 << 20  # the work that may wait for its turn, beside a task for each process
 _OVERHEAD = 256  # bytes that a held document counts for beside its text
 
 
-def listed_documents(listing: Listing, reading: ReadingPass, processes: int) -> Iterator[Document]:
+class Run(NamedTuple):
+    """Small text files in a row. Each is one document with no metadata, and its label is its id."""
+
+    labels: Sequence[str]
+    texts: list[bytes]
+
+
+def listed_documents(listing: Listing, reading: ReadingPass, processes: int) -> Iterator[Document | Run]:
     """Every document in order. `reading.unread` gathers the files that failed."""
+    paths, labels = list(listing.labels), list(listing.labels.values())
+    may_hurry = not (listing.has_pipes or reading.encoding or reading.columns.text)
+
+    def is_plain(span: slice) -> bool:
+        return may_hurry and all(map(str.endswith, paths[span], itertools.repeat(TEXTS)))
+
     with closing(Extractors(processes)) as extractors:
-        for entry, extracted in _extracted_ahead(listed_entries(listing, reading), reading, extractors):
-            reading.file = entry.label
-            reading.unread.files += 1
-            _check_kind(entry, reading)
-            if entry.suffix in TEXTS and not listing.has_pipes and (text := short_prose(entry, reading)):
-                yield Document(entry.label, text, {})
+
+        def documents(named: Iterable[tuple[str, str]]) -> Iterator[Document]:
+            for entry, extracted in _extracted_ahead(_entries(named, listing, reading), reading, extractors):
+                yield from _documents(entry, extracted, listing, reading)
+
+        for are_plain, group in itertools.groupby(spans(len(paths), RUN), is_plain):
+            if not are_plain:
+                yield from documents(
+                    pair for span in group for pair in zip(paths[span], labels[span], strict=True)
+                )
                 continue
-            try:
-                documents = reading.take(extracted) if extracted else read_documents(entry, reading)
-                if not (listing.is_one_file and entry.file in listing.labels):
-                    documents = _tried(documents)
-            except SemspaceError as error:
-                reading.unread.add(entry.label, files.name_of(entry.file), error)
-            else:
-                yield from documents
+            for span in group:
+                texts = list(map(short_prose, map(files.small_content, paths[span])))
+                start = 0
+                for end in [*(place for place, text in enumerate(texts) if not text), len(texts)]:
+                    if start < end:
+                        _count(reading, labels[span][start], "words", end - start)
+                        yield Run(labels[span][start:end], cast("list[bytes]", texts[start:end]))
+                    if end < len(texts):
+                        yield from documents([(paths[span][end], labels[span][end])])
+                    start = end + 1
+
+
+def _documents(
+    entry: Entry, extracted: Extraction | None, listing: Listing, reading: ReadingPass
+) -> Iterable[Document]:
+    """A file's documents, or none if it cannot be read."""
+    _count(reading, entry.label, "tagged" if entry.suffix == ".conllu" else "words", 1)
+    try:
+        documents = reading.take(extracted) if extracted else read_documents(entry, reading)
+        return documents if listing.is_one_file and entry.file in listing.labels else _tried(documents)
+    except SemspaceError as error:
+        reading.unread.add(entry.label, files.name_of(entry.file), error)
+        return ()
 
 
 def listed_entries(listing: Listing, reading: ReadingPass) -> Iterator[Entry]:
     """The files, with the members of each archive in its place."""
+    return _entries(listing.labels.items(), listing, reading)
+
+
+def _entries(named: Iterable[tuple[str, str]], listing: Listing, reading: ReadingPass) -> Iterator[Entry]:
     several = len(listing.labels) > 1
-    for path, label in listing.labels.items():
+    for path, label in named:
         entry = Entry(path, label, f"{label}:" if several else "", files.suffix_of(path))
         if entry.suffix in ARCHIVES:
             from .archives import Unpacking
@@ -115,9 +154,11 @@ def _tasks(entries: Iterator[Entry], reading: ReadingPass) -> Iterator[tuple[lis
         yield task, work
 
 
-def _check_kind(entry: Entry, reading: ReadingPass) -> None:
-    """Tagged and untagged text cannot be one corpus."""
-    reading.kinds.setdefault("tagged" if entry.suffix == ".conllu" else "words", entry.label)
+def _count(reading: ReadingPass, label: str, kind: str, count: int) -> None:
+    """Note that files are being read. Tagged and untagged text cannot be one corpus."""
+    reading.file = label
+    reading.unread.files += count
+    reading.kinds.setdefault(kind, label)
     if len(reading.kinds) > 1:
         tagged, other = reading.kinds["tagged"], reading.kinds["words"]
         raise SemspaceError(f"{tagged} is tagged and {other} is not; name only one kind of file")

@@ -13,7 +13,7 @@ from ..errors import SemspaceError, at_least, some
 from ..tables.table import Table
 from . import chat, files, folders, rows
 from .cells import is_null
-from .contents import listed_documents
+from .contents import Run, listed_documents
 from .document import Document, pieces
 from .formats import ARCHIVES, ReadingPass
 from .records import Columns, utf8
@@ -127,17 +127,18 @@ class Reader:
         self._reading = ReadingPass(columns, self.encoding, self._reading.speakers)
         waiting: list[tuple[str, bytes, dict[str, str | None], str]] = []
         size, continues = 0, False
-        for document in self._documents():
-            if isinstance(document.text, bytes) and len(document.text) <= self.piece:
-                parts: Iterable[bytes] = (document.text,)
-            else:
-                blocks = [document.text] if isinstance(document.text, bytes) else document.text
-                parts = pieces(blocks, self.piece, document.id)
-            for later, part in enumerate(parts):
+        for found in self._documents():
+            if isinstance(found, Run):
+                more = sum(map(len, found.texts)) + _OVERHEAD * len(found.texts)
+                if size + more <= self.piece:
+                    waiting += zip(found.labels, found.texts, itertools.repeat({}), found.labels)
+                    size += more
+                    continue
+            for later, part, document, file in self._parts(found):
                 if waiting and (later or size + len(part) > self.piece):
                     yield _batch(waiting, continues)
                     waiting, size, continues = [], 0, bool(later)
-                waiting.append((document.id, part, document.metadata, self._reading.file))
+                waiting.append((document.id, part, document.metadata, file))
                 size += len(part) + _OVERHEAD
         if waiting:
             yield _batch(waiting, continues)
@@ -145,6 +146,16 @@ class Reader:
             chat.check_speakers(self._reading.speakers, self._reading.heard, "the input")
         if (self._columns.text or self._columns.id) and not self._columns.taken:
             self._reading.remarks.append("No table was read, so --text and --id had no effect.")
+
+    def _parts(self, found: Document | Run) -> Iterable[tuple[int, bytes, Document, str]]:
+        """Each piece of text, after its number within its document, and with that document and its file."""
+        if isinstance(found, Run):
+            documents = map(Document, found.labels, found.texts, itertools.repeat({}))
+            return ((*part[:3], each.id) for each in documents for part in self._parts(each))
+        if isinstance(found.text, bytes) and len(found.text) <= self.piece:
+            return ((0, found.text, found, self._reading.file),)
+        parts = pieces([found.text] if isinstance(found.text, bytes) else found.text, self.piece, found.id)
+        return ((number, part, found, self._reading.file) for number, part in enumerate(parts))
 
     def _classify(self, source: Any) -> Any:
         """List the files if the source is paths, see whether it is tokens, and give back what to iterate."""
@@ -173,7 +184,7 @@ class Reader:
         if all(map(_is_conllu, self.listing.labels)):
             self.tokens = "tagged"
 
-    def _documents(self) -> Iterator[Document]:
+    def _documents(self) -> Iterator[Document | Run]:
         if self.listing is not None:
             documents = listed_documents(self.listing, self._reading, self.processes or cores())
             if first := next(documents, None):

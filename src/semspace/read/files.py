@@ -22,7 +22,7 @@ MAX_LINE = 64 << 20  # bytes in a row or record, and in plain text without any w
 MAX_WHOLE = 512 << 20  # bytes in a file that is held in memory at once
 MAX_EXPANSION, FREE_EXPANSION = 200, 1 << 28  # past the second, a file may unpack to the first times its size
 _READ_AHEAD = 1 << 20  # bytes that a decompressor may have taken and not yet unpacked
-_SMALL = 1 << 16  # bytes
+_SMALL = 1 << 15  # bytes; systems return less than this from one read only at the end of a file
 _READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 _PACKED = re.compile(
@@ -67,19 +67,17 @@ def unpacked(blocks: Iterator[bytes], name: str) -> Iterator[bytes]:
     return _decompressed(blocks, packing.lastgroup, name) if packing else blocks
 
 
-def small_content(file: File) -> bytes:
-    """The bytes of a small regular file, with few system calls. Nothing if it is large or cannot be read."""
-    if isinstance(file, Upload):
-        return file.data if len(file.data) < _SMALL else b""
+def small_content(path: str) -> bytes:
+    """The bytes of a small regular file, in three system calls. Nothing if it is large or cannot be read."""
     try:
-        handle = os.open(file, _READ_BYTES)
+        handle = os.open(path, _READ_BYTES)
         try:
             data = os.read(handle, _SMALL)
-            return b"" if os.read(handle, 1) else data
         finally:
             os.close(handle)
     except OSError:
         return b""
+    return data if len(data) < _SMALL else b""
 
 
 def _open(file: File) -> AbstractContextManager[IO[bytes]]:

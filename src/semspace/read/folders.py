@@ -4,6 +4,8 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +56,9 @@ def list_files(paths: Sequence[Any]) -> Listing:
         for path, label in found:
             if label not in labels:
                 labels.add(label)
-                listing.labels[path] = label.encode(errors="backslashreplace").decode()
+                listing.labels[path] = (
+                    label if label.isascii() else label.encode(errors="backslashreplace").decode()
+                )
     return listing
 
 
@@ -105,6 +109,11 @@ def unwanted(labels: list[str], seen: set[str]) -> dict[str, None]:
 
     Files without an extension count as text only where there is nothing else to read.
     """
+    if (
+        all(map(str.endswith, labels, repeat(".txt"))) and not seen & _ANNOTATED
+    ):  # the commonest case, quickly
+        seen.update([".txt"] if labels else [])
+        return {}
     suffixes = [
         ".txt" if "wiki_" in label and _WIKI_FILE.search(label) else suffix_of(label) for label in labels
     ]
@@ -155,7 +164,7 @@ def _walk(folder: str, prefix: str, passed_over: list[str], seen: set[str]) -> I
     seen.add(real)
     try:
         with os.scandir(folder) as scan:
-            entries = sorted(scan, key=lambda entry: entry.name)
+            entries = sorted(scan, key=attrgetter("name"))
     except OSError as error:
         raise SemspaceError(f"cannot read {folder}: {error.strerror}") from error
     if is_space(Path(folder)):
@@ -165,9 +174,9 @@ def _walk(folder: str, prefix: str, passed_over: list[str], seen: set[str]) -> I
         if entry.name.startswith(HIDDEN):
             if not entry.name.startswith(MAC_LITTER):
                 passed_over.append(f"{prefix}{entry.name} (hidden)")
-        elif entry.is_dir():
-            yield from _walk(entry.path, f"{prefix}{entry.name}/", passed_over, seen)
         elif entry.is_file():
             yield entry.path, prefix + entry.name
+        elif entry.is_dir():
+            yield from _walk(entry.path, f"{prefix}{entry.name}/", passed_over, seen)
         else:
             passed_over.append(prefix + entry.name)

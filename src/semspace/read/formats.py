@@ -18,6 +18,8 @@ from .unread import Unread
 from .workbooks import WORKBOOK_MARKS, WORKBOOKS
 
 _ZIP, _TAR = WORKBOOK_MARKS[0], (b"ustar\0", b"ustar  \0")
+_ODD_STARTS = frozenset(b"{[@<.%\xef \t\r\n")  # of other formats, or of a byte-order mark
+_STAR, _RETURN = b"*\r"
 
 
 @dataclass
@@ -116,14 +118,15 @@ def _text(source: Input, reading: ReadingPass) -> Iterable[Document]:
     return [Document(source.label, source.blocks, {})]
 
 
-def short_prose(entry: Entry, reading: ReadingPass) -> bytes | None:
-    """A small file's text if it is UTF-8 and starts as no other format does. This is only a shortcut."""
-    if entry.blocks or reading.encoding or reading.columns.text:
+def short_prose(data: bytes) -> bytes | None:
+    """What `_text` would make of a small file, if it is UTF-8 and starts as no other format does."""
+    if not data or data[0] in _ODD_STARTS or 0 in data or data.startswith(b"BZh"):
         return None
-    data = files.small_content(entry.file)
-    if not data[:1].isalnum() or 0 in data or data.startswith(b"BZh") or gutenberg.is_book(data):
+    if _STAR in data and gutenberg.is_book(data):
         return None
-    return unix_lines(data) if data.isascii() or "\ufffd" not in data.decode(errors="replace") else None
+    if not data.isascii() and "\ufffd" in data.decode(errors="replace"):
+        return None
+    return unix_lines(data) if _RETURN in data else data
 
 
 def _is_table(source: Input, text_column: str | None) -> bool:

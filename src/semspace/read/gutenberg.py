@@ -27,10 +27,10 @@ def is_book(first: bytes) -> bool:
 
 def is_notice(paragraphs: list[str]) -> bool:
     """Whether a chapter is only the notice or the licence, in an edition that has dropped their marks."""
-    if any(_MARK.search(paragraph.encode()) for paragraph in paragraphs[:50]):
-        return False
     is_short = len(paragraphs) < 20
-    return any(_LICENCE in text or (is_short and _NOTICE in text) for text in paragraphs[:5])
+    if not any(_LICENCE in text or (is_short and _NOTICE in text) for text in paragraphs[:5]):
+        return False
+    return not any(_MARK.search(paragraph.encode()) for paragraph in paragraphs)
 
 
 def about(first: bytes) -> dict[str, str | None]:

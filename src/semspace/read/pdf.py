@@ -66,37 +66,48 @@ def _about(document: pypdfium2.PdfDocument) -> dict[str, str | None]:
 
 def _lines(document: pypdfium2.PdfDocument, number: int) -> list[Line]:
     """The lines of a page in the order in which it draws them."""
-    with closing(document[number]) as page, closing(page.get_textpage()) as characters:
+    page = raw.FPDF_LoadPage(document.raw, number)  # pypdfium2's own page objects cost a tenth more
+    characters = raw.FPDFText_LoadPage(page)
+    try:
+        if not characters:
+            raise pypdfium2.PdfiumError(f"page {number + 1} cannot be loaded")
         text = _PageText(page, characters)
         spans = [found.span() for found in _LINE.finditer(text.text)]
         # PDFium joins what is drawn side by side into one line. A few lines show whether this page has such.
         long = [span for span in spans if span[1] - span[0] > 2 * COLUMN_LINE]
         if len(long) >= COLUMN_LINES and any(len(text.parts(*long[len(long) * n // 3])) > 1 for n in (1, 2)):
             spans = [part for span in spans for part in text.parts(*span)]
-        return [line for start, end in spans if (line := text.line(start, end))]
+        return text.lines(spans)
+    finally:
+        raw.FPDFText_ClosePage(characters)
+        raw.FPDF_ClosePage(page)
 
 
 class _PageText:
     """A page's text, and the places of its characters. Each call to PDFium is slow, so few are measured."""
 
-    def __init__(self, page: pypdfium2.PdfPage, characters: pypdfium2.PdfTextPage) -> None:
-        self._handle, self._edges, count = characters.raw, page.get_bbox(), characters.count_chars()
+    def __init__(self, page: raw.FPDF_PAGE, characters: raw.FPDF_TEXTPAGE) -> None:
+        raw.FPDF_GetPageBoundingBox(page, box := raw.FS_RECTF())
+        self._edges = box.left, box.bottom, box.right, box.top
+        self._handle, count = characters, max(raw.FPDFText_CountChars(characters), 0)
         buffer = (ctypes.c_ushort * (2 * count + 1))()
         size = max(raw.FPDFText_GetText(self._handle, 0, count, buffer) - 1, 0)
         self.text = ctypes.string_at(buffer, 2 * size).decode("utf-16-le", "replace")
         self._is_direct = len(self.text) == count  # PDFium leaves some characters out of the text
         self._wide = [] if self._is_direct else [found.start() for found in _WIDE.finditer(self.text)]
         self._first, self._last, self._matrix = raw.FS_RECTF(), raw.FS_RECTF(), raw.FS_MATRIX()
+        self._to_first, self._to_last = ctypes.byref(self._first), ctypes.byref(self._last)
+        self._sizes: dict[int, float] = {}  # of upright type, by the height of its boxes
 
     def _measure(self, first: int, last: int) -> int:
         """Fill in the boxes of two characters of the text, and give PDFium's number for the first."""
         if not self._is_direct:
-            first, last = (
-                raw.FPDFText_GetCharIndexFromTextIndex(self._handle, place + bisect_left(self._wide, place))
-                for place in (first, last)
+            first = raw.FPDFText_GetCharIndexFromTextIndex(
+                self._handle, first + bisect_left(self._wide, first)
             )
-        raw.FPDFText_GetLooseCharBox(self._handle, first, self._first)
-        raw.FPDFText_GetLooseCharBox(self._handle, last, self._last)
+            last = raw.FPDFText_GetCharIndexFromTextIndex(self._handle, last + bisect_left(self._wide, last))
+        raw.FPDFText_GetLooseCharBox(self._handle, first, self._to_first)
+        raw.FPDFText_GetLooseCharBox(self._handle, last, self._to_last)
         return first
 
     def parts(self, start: int, end: int) -> list[tuple[int, int]]:
@@ -109,22 +120,28 @@ class _PageText:
                 start, space = space + 1, space + COLUMN_LINE
         return [*parts, (start, end)]
 
-    def line(self, start: int, end: int) -> Line | None:
-        """None for one that is blank or lies off the page."""
-        text = self.text[start:end].rstrip()
-        number = self._measure(start, start + len(text) - 1)
-        if not text.isprintable():
-            text = _CONTROLS.sub(" ", text).replace(_BROKEN, "-").strip()
-        first, last, (left, bottom, right, top) = self._first, self._last, self._edges
-        if not text or not (bottom <= first.top and first.bottom <= top and first.left <= right):
-            return None
-        if first.right < left and last.right < left:
-            return None
-        raw.FPDFText_GetMatrix(self._handle, number, self._matrix)
-        across, up = self._matrix.a, self._matrix.b
-        size = round(raw.FPDFText_GetFontSize(self._handle, number) * math.hypot(across, up), 1)
-        if across >= abs(up):
-            return Line(text, first.left, last.right, -first.bottom, size)
-        if up > 0:  # the text runs up the page, as it does on one that is shown turned
-            return Line(text, first.bottom, last.top, first.right, size)
-        return Line(text, -first.top, -last.bottom, -first.left, size)
+    def lines(self, spans: list[tuple[int, int]]) -> list[Line]:
+        """The lines, except any that is blank or lies off the page."""
+        lines, first, last, (left, bottom, right, top) = [], self._first, self._last, self._edges
+        for start, end in spans:
+            text = self.text[start:end].rstrip()
+            number = self._measure(start, start + len(text) - 1)
+            if not text.isprintable():
+                text = _CONTROLS.sub(" ", text.replace(_BROKEN, "-")).strip()
+            x, low, high = first.left, first.bottom, first.top
+            if not text or high < bottom or low > top or x > right or (x < left and last.right < left):
+                continue
+            if size := self._sizes.get(height := int(100 * (high - low))):
+                lines.append(Line(text, x, last.right, -low, size))
+                continue
+            raw.FPDFText_GetMatrix(self._handle, number, self._matrix)
+            across, up = self._matrix.a, self._matrix.b
+            size = round(raw.FPDFText_GetFontSize(self._handle, number) * math.hypot(across, up), 1)
+            if across >= abs(up):
+                self._sizes[height] = size
+                lines.append(Line(text, x, last.right, -low, size))
+            elif up > 0:  # the text runs up the page, as it does on one that is shown turned
+                lines.append(Line(text, low, last.top, first.right, size))
+            else:
+                lines.append(Line(text, -high, -last.bottom, -x, size))
+        return lines

@@ -24,6 +24,9 @@ def in_order(page: list[Line]) -> list[Line]:
     long = [line for line in page if len(line.text) >= COLUMN_LINE]
     if not (starts := _column_starts(long)):
         return page
+    columns = [bisect(starts, line.left) for line in long]
+    if columns == sorted(columns):
+        return page
 
     def column(line: Line) -> int:
         return bisect(starts, line.left)

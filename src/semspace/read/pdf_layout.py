@@ -4,8 +4,9 @@ A PDF records only where its letters stand, so all of this is inferred from size
 """
 
 import re
-from collections import Counter
-from itertools import pairwise
+from collections import Counter, defaultdict
+from itertools import chain, pairwise
+from operator import attrgetter
 
 from .pagination import PAGE_END
 from .pdf_columns import Line, in_order
@@ -26,24 +27,26 @@ _PAGE_NUMBER = re.compile(
 
 def running_text(pages: list[list[Line]]) -> tuple[list[str], int]:
     """The paragraphs, with a form feed where each page ends, and the page that they start on."""
-    sizes = Counter[float]()
-    for page in pages:
-        for line in page:
-            sizes[line.size] += len(line.text)
+    sizes = defaultdict[float, int](int)
+    for line in chain.from_iterable(pages):
+        sizes[line.size] += len(line.text)
     if not sizes:
         return [], 1
-    body = sizes.most_common(1)[0][0] or 1
+    body = max(sizes, key=sizes.__getitem__) or 1
     spacing = _spacing(pages, body)
     pages = list(map(in_order, _without_furniture(pages, body, spacing)))
     numbers = [number for number, page in enumerate(pages, 1) for _ in page]
     lines = [line for page in pages for line in page]
     groups: list[list[int]] = []
-    for place in range(len(lines)):
-        if place and not _starts_paragraph(lines, place, body, spacing):
+    for place, line in enumerate(lines):
+        before = lines[place - 1]
+        runs_on = line.size == before.size and line.text[0].islower() and before.text[-1].isalpha()
+        if place and (runs_on or not _starts_paragraph(lines, place, body, spacing)):
             groups[-1].append(place)
         else:
             groups.append([place])
-    titles = [group for group in groups if _is_heading([lines[place] for place in group], body)]
+    large = (group for group in groups if lines[group[0]].size >= LARGER * body)
+    titles = [group for group in large if _is_heading([lines[place] for place in group], body)]
     levels = _levels({group[0]: round(lines[group[0]].size) for group in titles})
     turns = [PAGE_END * (after - before) for before, after in pairwise([*numbers, *numbers[-1:]])]
     paragraphs = []
@@ -93,7 +96,7 @@ def _without_furniture(pages: list[list[Line]], body: float, spacing: float) -> 
 
 def _edge_lines(page: list[Line], spacing: float) -> list[Line]:
     """The few lines at the top and bottom that a gap sets apart, or else an outermost bare number."""
-    ordered = sorted(page, key=lambda line: line.depth)
+    ordered = sorted(page, key=attrgetter("depth"))
     found: list[Line] = []
     for lines in (ordered[: EDGE_LINES + 1], ordered[: -EDGE_LINES - 2 : -1]):
         gaps = [
@@ -132,8 +135,9 @@ def _starts_paragraph(lines: list[Line], place: int, body: float, spacing: float
     if is_large:
         return not is_below
     after = lines[place + 1] if place + 1 < len(lines) else line
-    neighbours = (lines[max(place - 2, 0)], line, after)
-    spare = max(other.right - other.left for other in neighbours) - (before.right - before.left)
+    earlier = lines[place - 2] if place > 1 else before
+    width = max(earlier.right - earlier.left, line.right - line.left, after.right - after.left)
+    spare = width - (before.right - before.left)
     if not is_finished:
         return spare > before.right - before.left and not before.text.endswith((",", "-"))
     # The next word would have fitted on the line before, or this line is indented.
