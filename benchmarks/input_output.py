@@ -1,18 +1,28 @@
-"""Reading corpora and sheets, exchanging vectors and scoring tests, each beside the usual way to do it."""
+"""Reading corpora and sheets, exchanging vectors and scoring tests, each beside the usual way to do it.
+
+With --corpora, only the first.
+"""
 
 import json
+import shutil
+import sys
+import tarfile
 import tempfile
 import warnings
 from collections import deque
 from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
+import pypdfium2
 from gensim.models import KeyedVectors
 from harness import DATA, corpus, fastest, report, skipgram
+from lxml import etree, html
 from sklearn.datasets import load_files
 
 import semspace
+from semspace._runtime.workers import cores
 from semspace.read.documents import Reader
 from semspace.read.sheets import read_sheet
 
@@ -39,7 +49,72 @@ def corpora(work):
         "read 50,000 files, x scikit-learn's load_files",
         lambda: deque(Reader(small), 0),
         lambda: load_files(small.parent, encoding="utf-8"),
+        at_least=2,
     )
+    text = corpus("wikipedia-5m.txt")
+    compare(
+        "read wikipedia-5m.txt, x read_text",
+        lambda: deque(Reader(text), 0),
+        lambda: text.read_text(encoding="utf-8"),
+    )
+    archive = DATA / "corpora" / "un-speeches.tar.xz"
+
+    def with_tarfile():
+        with tarfile.open(archive, "r|xz") as members:
+            deque((members.extractfile(member).read() for member in members if member.isfile()), 0)
+
+    compare("read un-speeches.tar.xz, x tarfile", lambda: deque(Reader(archive), 0), with_tarfile)
+
+
+def bare_pdf(path):
+    with pypdfium2.PdfDocument(path) as document:
+        return [page.get_textpage().get_text_range() for page in document]
+
+
+def bare_word(path):
+    with ZipFile(path) as package:
+        return "".join(etree.fromstring(package.read("word/document.xml")).itertext())
+
+
+def bare_epub(path):
+    with ZipFile(path) as book:
+        return [
+            html.fromstring(book.read(name)).text_content()
+            for name in book.namelist()
+            if name.endswith("html")
+        ]
+
+
+def bare_xml(path):
+    return "".join(etree.parse(path).getroot().itertext())
+
+
+def documents(work):
+    """Copies of real files. The bare library gives all their text as it comes, in one process."""
+    kinds = {
+        "PDF": (
+            bare_pdf,
+            {"GeoTopo-komprimiert.pdf": 16, "multicolumn.pdf": 250, "pdflatex-4-pages.pdf": 250},
+        ),
+        "DOCX": (bare_word, {"nexis.docx": 500}),
+        "EPUB": (bare_epub, {"moby-dick.epub": 80}),
+        "TEI": (bare_xml, {"novel-tei.xml": 800, "play-tei.xml": 800}),
+    }
+    for kind, (bare, counts) in kinds.items():
+        (folder := work / kind).mkdir()
+        for name, count in counts.items():
+            for number in range(count):
+                shutil.copyfile(DATA / "documents" / name, folder / f"{number}-{name}")
+        ours = fastest(lambda folder=folder: deque(Reader(folder), 0), 1)
+        theirs = fastest(lambda folder=folder, bare=bare: deque(map(bare, folder.iterdir()), 0), 1)
+        detail = f"{ours:.2f} s against {theirs:.2f} s / {cores()} cores"
+        report(
+            f"extract {kind}, over the bare library's time per core",
+            ours * cores() / theirs,
+            at_most=1.2,
+            detail=detail,
+        )
+        shutil.rmtree(folder)
 
 
 def sheets(work):
@@ -90,10 +165,13 @@ def analogies(work, theirs, space):
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", semspace.SemspaceWarning)
-    keyed = skipgram("wikipedia-5m.txt")[0]
-    imported = semspace.import_vectors(keyed)
     with tempfile.TemporaryDirectory() as folder:
         corpora(Path(folder))
+        documents(Path(folder))
+        if "--corpora" in sys.argv:
+            sys.exit()
+        keyed = skipgram("wikipedia-5m.txt")[0]
+        imported = semspace.import_vectors(keyed)
         sheets(Path(folder))
         vectors(Path(folder), keyed, imported)
         analogies(Path(folder), keyed, imported)

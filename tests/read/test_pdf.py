@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+import semspace
 from semspace import SemspaceError
 from semspace.read import contents, extraction
 from semspace.read.documents import Reader
@@ -35,7 +36,7 @@ def report():
         [(72, 725, 16, "Winter"), *column([WIDE, "winter.", "", f"{WIDE[:-4]} gov-"])],
         column(["ernments long and weary wait for a wind from the east to come.", "", WIDE, "spring."]),
         [],
-        column([WIDE, "autumn of the walrus."]),
+        column([WIDE, "autumn of walrus governments."]),
     ]
     return pdf(
         [
@@ -59,7 +60,7 @@ def test_running_text_without_furniture(tmp_path, name):
         f"{WIDE}\nwinter.",
         f"{WIDE[:-4]} gov-\f\nernments long and weary wait for a wind from the east to come.",
         f"{WIDE}\nspring.\f\f",
-        f"{WIDE}\nautumn of the walrus.",
+        f"{WIDE}\nautumn of walrus governments.",
     ]
     assert metadata == {"title": "Fleets", "author": "The Admiralty", "date": "1999-02-03", "first_page": "1"}
 
@@ -130,3 +131,22 @@ def test_a_file_that_crashes_its_process_costs_only_itself(tmp_path, monkeypatch
     reader.processes = 2
     [batch] = reader
     assert (batch.texts[0], len(batch.ids), reader.unread) == (b"0.srt", 20, ["1.srt"])
+
+
+@pytest.mark.parametrize("model, alone", [("search", False), ("search", True), ("lsa", True)])
+def test_a_quotation_knows_its_page(tmp_path, model, alone):
+    (folder := tmp_path / "texts").mkdir()
+    (folder / "report.pdf").write_bytes(report())
+    if not alone:
+        (folder / "a.txt").write_text("A walrus\f and a ship.")
+        (folder / "b.pdf").write_bytes(pdf([[], column(["A narwhal."])]))
+    options = {"dims": 2, "min_count": 1} if model == "lsa" else {}
+    semspace.build(folder, model=model, output=tmp_path / "s.space", **options)
+    space = semspace.load(tmp_path / "s.space")
+    assert semspace.concordance(space, "fleet")["page"] == [1, 1, 2, 4]
+    assert semspace.concordance(space, "weary")["page"] == [2]
+    assert semspace.concordance(space, "governments")["page"] == [1, 4]
+    assert semspace.concordance(space, "walrus")["page"] == ([4] if alone else [None, 4])
+    if not alone:
+        space.remove("b.pdf")
+        assert semspace.concordance(space, "autumn")["page"] == [4]

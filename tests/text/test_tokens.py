@@ -138,9 +138,17 @@ def test_unspaced_scripts_are_refused_without_the_segmenter(monkeypatch):
     assert "2 characters" in " ".join(job.notes)
 
 
-def test_an_endless_word_is_refused():
-    with pytest.raises(SemspaceError, match="document 2 has a word of 200,000 bytes"):
-        semspace.tokenise(["a fine text", "the " + "x" * 200_000])
+def test_an_endless_word_costs_only_itself():
+    job = Job()
+    corpus = semspace.tokenise(["a text", f"the {'é' * 60_000} and {'é' * 70_000} end"], job=job)
+    assert [corpus.words.names[token] for token in corpus.tokens[2:]] == [
+        "the",
+        "é" * 50,
+        "and",
+        "é" * 50,
+        "end",
+    ]
+    assert "cut short" in job.notes[0]
 
 
 def test_a_very_long_line_is_cut_into_passages(monkeypatch):

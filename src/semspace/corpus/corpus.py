@@ -1,5 +1,6 @@
 """A corpus as arrays: token ids in passages, passages in documents, and the text that they came from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
@@ -10,6 +11,7 @@ from .._runtime import store
 from .._runtime.disk import Stored
 from .._runtime.workers import weighted_spans
 from ..errors import SemspaceError, some
+from ..read.pagination import FIRST_PAGE, PAGE_END
 from ..text.analyser import Analyser
 from ..text.labels import Labels
 
@@ -171,6 +173,46 @@ class Corpus:
         'The ship sails.'
         """
         return self.passage_text(self.first_passages[document], self.first_passages[document + 1] - 1)
+
+    @property
+    def has_pages(self) -> bool:
+        """Whether any document is from a PDF."""
+        return FIRST_PAGE in self.metadata
+
+    def pages(self, passages: Iterable[int], places: Iterable[int]) -> list[int | None]:
+        """Find the pages of PDFs on which some places in the text stand.
+
+        Parameters
+        ----------
+        passages
+            The passage of each place.
+        places
+            Bytes of `text`.
+
+        Returns
+        -------
+        list
+            Each page's number as a PDF viewer counts it, from 1. None where a document has no pages.
+
+        Examples
+        --------
+        >>> corpus = semspace.tokenise([{"text": "a ship", "first_page": 7}, {"text": "a jet"}])
+        >>> corpus.pages([0, 1], corpus.spans[:, 0])
+        [7, None]
+        """
+        firsts, ends = self.metadata.get(FIRST_PAGE), dict[int, np.ndarray]()
+        pages: list[int | None] = []
+        for passage, place in zip(passages, places, strict=True):
+            document = int(self.documents[passage])
+            if not (firsts and (first := firsts[document]) and first.isdecimal()):
+                pages.append(None)
+                continue
+            if document not in ends:
+                spans = self.spans[self.first_passages[document] : self.first_passages[document + 1]]
+                text = np.asarray(self.text[spans[0, 0] : spans[-1, 1]])
+                ends[document] = spans[0, 0] + np.flatnonzero(text == ord(PAGE_END))
+            pages.append(int(first) + int(np.searchsorted(ends[document], place)))
+        return pages
 
     def stop_mask(self) -> np.ndarray:
         """Which words are stop words."""

@@ -17,6 +17,7 @@ from .._runtime.memory import Appender
 from ..errors import SemspaceError, checks_keywords, choose, missing_extra, some
 from ..read.described import DescribedReader
 from ..read.documents import Batch
+from ..read.pagination import FIRST_PAGE
 from ..read.sources import Source
 from ..text.analyser import Analyser
 from ..text.labels import Labels
@@ -32,6 +33,7 @@ from .vocabulary import Vocabulary
 PIECE = 4 << 20  # bytes of text in a block, and so in one passage at most
 WHOLE_DOCUMENT_PIECE = 16 << 20
 PASSAGE_BYTES = 70  # what a passage's place in the text and the tokens costs in memory
+KEPT_OF_OVERLONG = 100  # bytes
 UNSPACED_SHARE = 0.02  # characters a word: more than stray names, so refused where there is no segmenter
 
 
@@ -56,7 +58,6 @@ class _Tokens:
     documents: np.ndarray
     words: np.ndarray
     counts: np.ndarray
-    overlong: tuple[int, int]  # the bytes of a word past the limit, if there is one, and its document
     tally: Counter[str]
     digest: bytes
 
@@ -70,23 +71,29 @@ def _tokenise_block(block: _Text, analyser: Analyser, unit: str | None, longest:
     else:
         found = intern(text, spans)
     documents = (owners + block.first_document).astype(np.int32)
-    sizes = np.diff(found.starts) - 1
-    overlong = (0, 0)
-    if len(sizes) and sizes.max() > MAX_TOKEN_BYTES:
-        place = np.argmax(found.ids == sizes.argmax())
-        overlong = (int(sizes.max()), int(documents[np.searchsorted(found.offsets, place, "right") - 1]))
+    words, tally["overlong"] = _cut_overlong(found.words, found.starts)
     return _Tokens(
         found.ids,
         found.marks,
         np.diff(found.offsets),
         spans + block.start,
         documents,
-        found.words,
+        words,
         np.bincount(found.ids, minlength=len(found)),
-        overlong,
         tally,
         hashlib.sha256(text.data).digest() + hashlib.sha256(block.ends.data).digest(),
     )
+
+
+def _cut_overlong(words: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, int]:
+    """The lines of `words` with endless ones, such as encoded pictures, cut short; and their number."""
+    overlong = np.flatnonzero(np.diff(starts) - 1 > MAX_TOKEN_BYTES)
+    if not len(overlong):
+        return words, 0
+    lines = words.tobytes().split(b"\n")
+    for number in overlong:
+        lines[number] = lines[number][:KEPT_OF_OVERLONG].decode(errors="ignore").encode()
+    return np.frombuffer(bytearray(b"\n").join(lines), np.uint8), len(overlong)
 
 
 class _Documents:
@@ -183,6 +190,7 @@ def read_corpus(
 def _read_corpus(
     reader: DescribedReader, unit: str | None, language: str | None, job: Job, longest: int
 ) -> Corpus:
+    reader.processes = job.workers.local.threads
     language, batches = language_code(language), iter(reader)
     first = next(batches, Batch([], [], {}, False))
     casing = casing_for(language, first.texts)
@@ -218,11 +226,15 @@ def _read_corpus(
 
 def split_lone_document(corpus: Corpus) -> Corpus:
     """Each passage as a document, numbered from 1."""
+    metadata = {name: cells * corpus.passages for name, cells in corpus.metadata.items()}
+    if corpus.has_pages:
+        pages = corpus.pages(np.arange(corpus.passages), corpus.spans[:, 0])
+        metadata[FIRST_PAGE] = [None if page is None else str(page) for page in pages]
     return replace(
         corpus,
         documents=np.arange(corpus.passages, dtype=np.int32),
         ids=[str(number + 1) for number in range(corpus.passages)],
-        metadata={name: cells * corpus.passages for name, cells in corpus.metadata.items()},
+        metadata=metadata,
     )
 
 
@@ -246,11 +258,6 @@ def tokenise_batches(
     for block in job.workers.map(
         partial(_tokenise_block, analyser=analyser, unit=unit, longest=longest), documents.blocks(batches)
     ):
-        if block.overlong[0]:
-            raise SemspaceError(
-                f"document {documents.ids[block.overlong[1]]} has a word of {block.overlong[0]:,} bytes, and "
-                f"the limit is {MAX_TOKEN_BYTES:,}; remove it, or leave the document out"
-            )
         vocabulary.add(block.ids, block.words, block.counts)
         marks.append(block.marks)
         lengths.append(block.lengths)
@@ -303,6 +310,7 @@ def _notes(tally: Counter[str], cuts: int) -> list[str]:
         ],
         f"{tally['unspaced']:,} characters of Chinese, Japanese or Thai were left out; "
         "the 'segment' extra reads them.": tally["unspaced"],
+        f"Words of over {MAX_TOKEN_BYTES:,} bytes were cut short.": tally["overlong"],
         f"Documents over {WHOLE_DOCUMENT_PIECE >> 20} MB were cut into several passages.": cuts,
     }
     return [note for note, count in notes.items() if count]

@@ -128,8 +128,10 @@ export function figures(...items) {
   );
 }
 
-export const place = (row) =>
-  link(`${row.id}, passage ${whole(row.passage)}`, "document", { id: row.id, passage: row.passage, mark: row.match });
+export function place(row) {
+  const within = row.page ? `page ${row.page}` : `passage ${whole(row.passage)}`;
+  return link(`${row.id}, ${within}`, "document", { id: row.id, passage: row.passage, mark: row.match });
+}
 
 export function quotation(row) {
   const words = h("p", { dir: "auto" }, "…", row.before, h("mark", row.match), row.after, "…");

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...corpus.corpus import Corpus
 from ...errors import SemspaceError, some
+from ...read.pagination import pages_before
 
 
 class Collection:
@@ -54,6 +55,13 @@ class Collection:
     def passage_text(self, passage: int) -> str:
         part, local = self.locate(passage)
         return self.parts[part].passage_text(local)
+
+    def page(self, passage: int, snippet: str) -> int | None:
+        """The page of a PDF on which a snippet of a passage has its first match."""
+        part, local = self.locate(passage)
+        corpus = self.parts[part]
+        [first] = corpus.pages([local], [corpus.spans[local, 0]])
+        return None if first is None else first + pages_before(corpus.passage_text(local), snippet)
 
     def document_text(self, document: int) -> str:
         part, local = self.locate(int(self.first_passages[document]))

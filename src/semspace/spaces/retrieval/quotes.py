@@ -20,22 +20,27 @@ Span = tuple[int, int]
 
 
 def quote(corpus: Corpus, positions: np.ndarray, length: int = 1, width: int = WIDTH) -> dict[str, list[Any]]:
-    """The `QUOTE` columns for the `length` tokens at each position."""
+    """The `QUOTE` columns for the `length` tokens at each position, and their `page` if there are PDFs."""
 
     @cache
     def source(passage: int) -> tuple[str, list[Span]]:
         text = corpus.passage_text(passage)
         return text, token_spans(corpus, text, passage)
 
-    rows = []
-    for position, passage in zip(positions.tolist(), passages_of(corpus, positions).tolist(), strict=True):
+    rows, places, passages = [], [], passages_of(corpus, positions).tolist()
+    for position, passage in zip(positions.tolist(), passages, strict=True):
         document = corpus.documents[passage]
         first, (text, spans) = int(corpus.first_passages[document]), source(passage)
         matched = spans[position - corpus.offsets[passage] :][:length] or [(0, 0)]
         begin, end = matched[0][0], matched[-1][1]
         where = corpus.ids[document], passage - first + 1, position - int(corpus.offsets[first]) + 1
         rows.append((*where, *_around(text, begin, end, width)))
-    return {name: [row[place] for row in rows] for place, name in enumerate(QUOTE)}
+        if corpus.has_pages:
+            places.append(corpus.spans[passage, 0] + len(text[:begin].encode()))
+    columns = {name: [row[place] for row in rows] for place, name in enumerate(QUOTE)}
+    if corpus.has_pages:
+        return {"id": columns["id"], "page": corpus.pages(passages, places)} | columns
+    return columns
 
 
 def _around(text: str, begin: int, end: int, width: int) -> tuple[str, str, str]:
