@@ -137,6 +137,14 @@ def test_a_pattern_reads_the_end_of_the_path(pattern, path, values):
     assert list(NamePattern(pattern).fields(path, path).values()) == values
 
 
+def test_every_format_keeps_the_metadata_of_its_own_file(tmp_path):
+    pytest.importorskip("lxml")
+    page = "<html><head><title>Own</title></head><body><p>Some words.</p></body></html>"
+    names = [f"{year}.{'html' if year % 3 else 'txt'}" for year in range(1900, 1930)]
+    found, _ = read(write(tmp_path, dict.fromkeys(names, page)), pattern="{year}")
+    assert [found[name]["year"] for name in names] == [name[:4] for name in names]
+
+
 def test_names_that_do_not_fit_or_are_unclear_are_reported(tmp_path):
     archive = tmp_path / "a.zip"
     with zipfile.ZipFile(archive, "w") as packed:

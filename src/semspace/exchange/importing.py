@@ -16,7 +16,8 @@ from ..errors import SemspaceError, at_least, checks_keywords, choose, refuse_un
 from ..read import files, rows
 from ..read.decoding import decoded
 from ..read.formats import RECORDS, TABLES
-from ..read.remote.addresses import Address, fetch_file, is_address
+from ..read.remote.addresses import Address, is_address
+from ..read.remote.fetching import fetch_file
 from ..read.sources import TableSource
 from ..read.workbooks import WORKBOOK_MARKS, WORKBOOKS
 from ..spaces.space import Space

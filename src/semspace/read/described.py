@@ -14,7 +14,8 @@ from ..errors import SemspaceError, warn
 from . import folders, joining
 from .documents import Batch, Reader
 from .filters import Where, parse_where
-from .remote.addresses import Address, fetch, is_address
+from .remote.addresses import Address, is_address
+from .remote.fetching import fetch
 from .selection import Selection
 from .sheets import Sheet, read_sheet
 from .sidecars import find_in_archives, find_sidecar, is_table, try_table

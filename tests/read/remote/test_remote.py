@@ -11,7 +11,8 @@ import pytest
 import semspace
 from semspace import SemspaceError
 from semspace._runtime.progress import silent
-from semspace.read.remote.addresses import Address, fetch
+from semspace.read.remote.addresses import Address
+from semspace.read.remote.fetching import fetch
 from semspace.read.remote.wikipedia import read_cap
 
 arrow, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
