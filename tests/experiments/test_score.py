@@ -90,7 +90,8 @@ SAVED = {
 def test_sheets_as_people_save_them(compass, cli, tmp_path, content):
     (tmp_path / "items.csv").write_bytes(content)
     rows = cli("score", compass.path, tmp_path / "items.csv", "--a", "prime", "--b", "target", "--json").rows
-    assert [row["similarity"] for row in rows] == pytest.approx([0.6, 0.36, 0.96])
+    expected = [0.6, None, 0.36, None, 0.96] if content == SAVED["titled"] else [0.6, 0.36, 0.96]
+    assert [row["similarity"] for row in rows] == pytest.approx(expected)
 
 
 def test_the_users_cells_come_back_and_stay_text(compass, cli, tmp_path):

@@ -243,3 +243,39 @@ def test_a_far_off_cell_in_ods():
         book.writestr("content.xml", f"<office:document-content>{table}</office:document-content>")
     sheet = read_sheet(Upload("a.ods", buffer.getvalue()), columns=["a"])
     assert sheet.cells == [["sun", None], [None, "note"]]
+
+
+ROWS = st.lists(st.sampled_from([["a", "b"], ["two\nlines", "c"], ["d", "e\n\nf"], ["", ""], []]), max_size=8)
+
+
+@given(ROWS, st.sampled_from([",", "\t", "workbook"]), st.sampled_from(["target", "target\nword", None]))
+def test_a_sheet_given_back_lines_up_with_its_file(rows, saved, name):
+    rows = [*rows, ["last", "row"]] if name else [["first", "row"], *rows, ["last", "row"]]
+    written = [["prime", name], *rows, [], []] if name else rows
+    if saved == "workbook":
+        sheet = read_sheet(workbook(written), header=bool(name))
+    else:
+        text = io.StringIO()
+        csv.writer(text, delimiter=saved).writerows(written)
+        sheet = sheet_of(text.getvalue(), header=bool(name))
+    table = sheet.table({"count": np.arange(len(sheet)), "score": np.ones(len(sheet), np.float32)})
+    assert table[sheet.header[0]] == [row[0] if any(row) else None for row in rows]
+    assert table.to_dict()["score"] == [1 if any(row) else None for row in rows]
+    assert [count for count in table.to_dict()["count"] if count is not None] == list(range(len(sheet)))
+
+
+def test_the_lines_of_records_and_a_far_off_row_add_no_empty_rows():
+    assert len(sheet_of('{"a": "x"}\n\n{"a": "y"}\n', "a.jsonl").table()) == 2
+    with pytest.warns(SemspaceWarning, match="do not paste"):
+        assert len(sheet_of("a,b\nx,y\n" + "\n" * 5000 + "z,w\n").table()) == 2
+
+
+@pytest.mark.parametrize("separator", "\t ,;")
+def test_what_r_writes_without_row_names(separator, tmp_path):
+    text = '"cue"|"target"\n"say \\"hi\\""|NA\n"NA"|"C:\\"\nNA|"a \\"b\\", c"\n"sun"|"sea"\n'
+    sheet = sheet_of(text.replace("|", separator), columns=["cue", "target"])
+    assert sheet.column("cue") == ['say "hi"', "NA", "", "sun"]
+    assert sheet.column("target") == ["", "C:\\", 'a "b", c', "sea"]
+    for name in ("a.csv", "a.xlsx", "a.parquet", "a.jsonl"):
+        sheet.table().save(tmp_path / name)
+        assert read_sheet(tmp_path / name).column("cue") == ['say "hi"', "NA", "NA", "sun"]

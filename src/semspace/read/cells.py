@@ -22,6 +22,13 @@ _MISSING = frozenset(
 _NO_NUMBER = frozenset([*map(str.lower, _MISSING), "none", "n.a.", "--"])
 
 
+class Absent(str):
+    """The `NA` that R writes without quote marks. It is written back as it was, but is never a word."""
+
+
+ABSENT = Absent("NA")
+
+
 def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
     grouped = rf"[1-9]\d{{0,2}}(?:{thousands}\d{{3}})+|[1-9]\d?(?:{thousands}\d\d)+{thousands}\d{{3}}"
     return re.compile(rf"[-+]?(?={decimal}?\d)(?:{grouped}|\d*)(?:{decimal}\d*)?(?:[eE][-+]?\d+)?")

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from ..errors import SemspaceError
 from ..tables.formulas import FORMULA
-from .cells import is_missing, is_number
+from .cells import ABSENT, is_missing, is_number
 from .files import MAX_LINE, split_lines
 
 Row = tuple[int, list]
@@ -20,6 +20,7 @@ _NO_SEPARATOR = "\x1f"
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 200, 1 << 20
 _MAX_CELL_LINES = 1_000_000
 _SPACED_NAMES = re.compile(r'"[^"]*"(?:(?: "[^"]*")+\n|\n"1" )')  # as R writes by default
+_QUOTED_NAMES = re.compile(r'"[^"]*"(?:[\t ,;|]"[^"]*")*\n')  # as R writes with any separator
 _HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 
 
@@ -49,8 +50,9 @@ def delimited_rows(
     if separator != _NO_SEPARATOR and _lacks_first_name(sample, separator):
         sample = [f'""{separator}{sample[0]}', *map(_doubled_quotes, sample[1:])]
         lines = map(_doubled_quotes, lines)
+    is_from_r = bool(sample and _QUOTED_NAMES.fullmatch(sample[0]))
     width = _usual_width(sample, separator)[0]
-    return separator, iter(_Splitter(itertools.chain(sample, lines), separator, width, name))
+    return separator, iter(_Splitter(itertools.chain(sample, lines), separator, width, name, is_from_r))
 
 
 def _is_punctuation(sample: list[str], mark: str, is_name: Callable[[str], bool], tabs: bool) -> bool:
@@ -137,8 +139,9 @@ def _unguarded(cells: list[str]) -> list[str]:
 class _Splitter:
     """Lines to rows. Only a line with a quote mark needs the csv module, which may ask for more lines."""
 
-    def __init__(self, lines: Iterator[str], separator: str, width: int, name: str) -> None:
+    def __init__(self, lines: Iterator[str], separator: str, width: int, name: str, is_from_r: bool) -> None:
         self.lines, self.separator, self.width, self.name = lines, separator, width, name
+        self.is_from_r = is_from_r
         self.ahead: deque[str] = deque()  # lines that were looked at and given back
         self.taken: list[str] = []  # the later lines of the row at hand
 
@@ -146,10 +149,24 @@ class _Splitter:
         lines, separator, ahead, taken, number = self.lines, self.separator, self.ahead, self.taken, 1
         unquoted = self._csv if separator in ",;" else self._tsv
         while line := ahead.popleft() if ahead else next(lines, ""):
+            if self.is_from_r and '\\"' in line and self._has_escaped_quotes(line):
+                line = _doubled_quotes(line)
             cells = unquoted(line, number) if '"' in line else self._split(line)
+            if self.is_from_r and "NA" in cells and '"NA"' not in "".join([line, *taken]):
+                cells = [ABSENT if cell == "NA" else cell for cell in cells]
             yield number, _unguarded(cells) if taken or "'" in line else cells
             number += 1 + len(taken)
             taken.clear()
+
+    def _has_escaped_quotes(self, line: str) -> bool:
+        """Whether the line is a whole row only if a backslash escapes a quote mark."""
+        return not self._is_whole(line) and self._is_whole(_doubled_quotes(line))
+
+    def _is_whole(self, line: str) -> bool:
+        try:
+            return len(self._parse([line], line, strict=True)) == self.width
+        except csv.Error:
+            return False
 
     def _split(self, line: str) -> list[str]:
         return line.removesuffix("\n").split(self.separator) if line != "\n" else []

@@ -40,6 +40,7 @@ class TableRows:
     separator: str | None = None
     title: str = ""  # the last row above the table
     places: Sequence[int] = ()  # where a worksheet's columns stand, from 1
+    head: Row | None = None  # the header as it stands in a worksheet or a delimited file
 
 
 def fold(name: str) -> str:
@@ -161,6 +162,7 @@ def _headed(table: TableRows, header: bool | None, wanted: set[str]) -> TableRow
         )
     table.has_header = header
     if header:
+        table.head = head[start]
         table.header = [cell_text(value) for value in head[start][1]]
         table.rows = _even(itertools.chain(head[start + 1 :], rows), len(table.header), table)
     else:

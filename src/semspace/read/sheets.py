@@ -9,12 +9,15 @@ import numpy as np
 
 from ..errors import SemspaceError, some, warn
 from ..tables.table import Column, Table
+from ..tables.values import plain
 from . import files
-from .cells import cell_text, is_missing, read_numbers
+from .cells import Absent, cell_text, is_missing, read_numbers
 from .files import Upload
 from .rows import TableRows, file_rows, fold, frame_rows, is_frame, record_rows
 
 __all__ = ["Sheet", "Upload", "read_sheet"]
+
+_FREE_EMPTY_ROWS = 1000
 
 
 @dataclass
@@ -31,6 +34,7 @@ class Sheet:
     separator: str | None = None
     title: str = ""
     places: list[int] | None = None  # where each column stands in the file, from 1, if it came from one
+    gaps: Sequence[int] = ()  # for each row, the number of empty rows just above it in the file
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -62,7 +66,7 @@ class Sheet:
     def column(self, column: str | int) -> list[str]:
         """The cells as text without stray spaces. `null`, `NA` and `007` are words; missing is ""."""
         values = self.cells[self.index(column)]
-        return [(value if type(value) is str else cell_text(value)).strip() for value in values]
+        return [value.strip() if type(value) is str else _text(value) for value in values]
 
     def numbers(self, column: str | int) -> np.ndarray:
         """The cells as float64, with a decimal point or a decimal comma. Empty and `NA` are NaN."""
@@ -81,7 +85,10 @@ class Sheet:
         return f"{self.name}, {self.unit} {self.lines[row]:,}"
 
     def table(self, added: Mapping[str, Column] | None = None, **extras: Any) -> Table:
-        """The sheet cell for cell, then the added columns. One whose name is taken becomes `name_2`."""
+        """The sheet cell for cell, then the added columns. One whose name is taken becomes `name_2`.
+
+        The file's empty rows are put back, so that the result can be pasted beside it.
+        """
         columns: dict[str, Column] = {}
         for name, values in zip(self.header, self.cells, strict=True):
             columns[_free(name, columns, exact=True)] = values
@@ -90,6 +97,11 @@ class Sheet:
             if free != name:
                 warn(f"{self.name} has a column {name!r} of its own, so the new one is {free!r}")
             columns[free] = column
+        if sum(self.gaps) > _FREE_EMPTY_ROWS + 3 * len(self):
+            warn(f"{self.name} is mostly empty rows. They are left out, so do not paste the result beside it")
+        elif any(self.gaps):
+            rows = np.arange(len(self)) + np.cumsum(self.gaps)
+            columns = {name: _spread(column, rows) for name, column in columns.items()}
         return Table(columns, **extras)
 
 
@@ -129,7 +141,35 @@ def read_sheet(
     places = [table.places[at] if table.places else at + 1 for at in kept]
     names = [table.header[at] for at in kept] if table.has_header else [f"column {n}" for n in places]
     layout = table.unit, table.has_header, table.notes, table.separator, table.title, places
-    return Sheet(table.name, names, [cells[at] for at in kept], lines, *layout)
+    return Sheet(table.name, names, [cells[at] for at in kept], lines, *layout, _gaps(table, lines, cells))
+
+
+def _text(value: Any) -> str:
+    return "" if isinstance(value, Absent) else cell_text(value).strip()
+
+
+def _gaps(table: TableRows, lines: list[int], columns: list[list[Any]]) -> list[int]:
+    """The number of empty rows above each row. In a delimited file a row may take several lines."""
+    if not lines or (table.has_header and table.head is None):  # records, whose lines are not rows
+        return []
+    first, names = table.head or (lines[0] - 1, [])
+    if lines[-1] - first == len(lines):
+        return []
+    gaps = np.diff([first, *lines]) - 1
+    if table.separator is not None:
+        rows = itertools.chain([names], zip(*columns, strict=True))
+        gaps -= ["".join(cells).count("\n") for cells in itertools.islice(rows, len(lines))]
+    return gaps.tolist()
+
+
+def _spread(column: Column, rows: np.ndarray) -> Column:
+    """The column with its cells moved to those rows, and the others missing."""
+    if isinstance(column, np.ndarray) and column.dtype.kind == "f":
+        numbers = np.full(rows[-1] + 1, np.nan, column.dtype)
+        numbers[rows] = column
+        return numbers
+    cells = dict(zip(rows.tolist(), plain(column), strict=True))
+    return [cells.get(row) for row in range(rows[-1] + 1)]
 
 
 def _by_column(table: TableRows, most_cells: int | None) -> tuple[list[int], list[list[Any]]]:

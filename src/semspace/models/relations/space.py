@@ -136,7 +136,8 @@ class RelationSpace(IndexedSpace):
         """
         sheet, rows = read_pairs(table, 2 * self.size, encoding)
         first, second = [row[: self.size] for row in rows], [row[self.size :] for row in rows]
-        return _noting_gaps(sheet.table(ranking.compare(self, first, second, method)), "similarity")
+        scores = Table(ranking.compare(self, first, second, method))
+        return sheet.table(_noting_gaps(scores, "similarity").columns)
 
     @cached_property
     def _stored(self) -> Profiles:
@@ -252,7 +253,8 @@ class RelationSpace(IndexedSpace):
         at_least(0, feedback=feedback)
         sheet, pairs = read_pairs(candidates, self.size, encoding)
         columns = ranking.rank(self, pairs, read_pairs(examples, self.size, encoding)[1], method, feedback)
-        table, order = sheet.table(columns), np.argsort(-columns["similarity"], kind="stable").tolist()
+        table = replace(sheet, gaps=()).table(columns)
+        order = np.argsort(-columns["similarity"], kind="stable").tolist()
         ranked = Table({name: [cells[row] for row in order] for name, cells in table.to_dict().items()})
         return _noting_gaps(ranked, "similarity")
 
@@ -349,7 +351,8 @@ class RelationSpace(IndexedSpace):
 
         sheet, asked = read_pairs(pairs, self.size, encoding)
         lessons, taught = read_pairs(labelled, self.size, encoding)
-        return _noting_gaps(sheet.table(label(self, asked, taught, read_labels(lessons))), "probability")
+        labels = Table(label(self, asked, taught, read_labels(lessons)))
+        return sheet.table(_noting_gaps(labels, "probability").columns)
 
     @checks_keywords
     def support(self, pair: Pair, other: Pair | None = None, *, n: int = 5) -> Table:
