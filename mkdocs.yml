@@ -52,6 +52,7 @@ nav:
   - Make a space:
       - build.md
       - input.md
+      - documents.md
       - metadata.md
       - no-corpus.md
       - words.md

@@ -7,7 +7,9 @@ from html import escape
 
 import pytest
 
+import semspace
 from semspace import SemspaceError
+from semspace.read import extraction
 from semspace.read.documents import Reader
 
 START = "*** START OF THE PROJECT GUTENBERG EBOOK A VERY LONG\nTITLE ***"
@@ -145,6 +147,13 @@ def test_xml_stays_within_itself(read, tmp_path):
         with pytest.raises(SemspaceError, match="not well-formed XML"):
             read("a.xml", data)
     assert read("a.xml", '<!DOCTYPE a SYSTEM "absent.dtd" [<!ENTITY x "own">]><a>&x;</a>')[0][1] == "own"
+
+
+def test_a_large_tree_must_fit_the_memory(read, tmp_path, monkeypatch):
+    monkeypatch.setattr(extraction, "_TREE", 1 << 40)
+    assert read("a.xml", "<a>One ship</a>")[0][1] == "One ship"
+    with pytest.raises(SemspaceError, match=r"reading a\.xml needs about"):
+        semspace.build(tmp_path, model="search")
 
 
 def test_a_word_file(read):

@@ -6,6 +6,8 @@ import pytest
 
 import semspace
 from semspace import SemspaceError
+from semspace._runtime.job import Job
+from semspace._runtime.workers import Workers
 from semspace.read import contents, extraction
 from semspace.read.documents import Reader
 
@@ -65,6 +67,11 @@ def test_running_text_without_furniture(tmp_path, name):
     assert metadata == {"title": "Fleets", "author": "The Admiralty", "date": "1999-02-03", "first_page": "1"}
 
 
+def test_a_foot_in_small_type_close_under_the_text(tmp_path):
+    pages = [[*column([WIDE] * 3), (72, 665, 8, f"example.org {number}/3")] for number in (1, 2, 3)]
+    assert read(tmp_path / "a.pdf", pdf(pages))[0].split() == WIDE.split() * 9
+
+
 def test_text_that_recurs_in_the_body_is_kept(tmp_path):
     pages = [column([f"This is page {number} of the story."]) for number in range(6)]
     assert read(tmp_path / "a.pdf", pdf(pages))[0].count("story") == 6
@@ -106,7 +113,7 @@ def test_an_unguarded_script_extracts_in_other_processes(tmp_path):
         "from semspace.read import contents, documents\n"
         "contents.TASK = contents.WORTH_A_POOL = contents._AHEAD = 1\n"
         "reader = documents.Reader(sys.argv[1])\n"
-        "reader.processes = 2\n"
+        "documents.cores = lambda: 2\n"
         "print(b' '.join(next(iter(reader)).texts).decode(), 'pypdfium2' in sys.modules)\n"
     )
     done = subprocess.run([sys.executable, script, folder], capture_output=True, text=True, check=True)
@@ -128,7 +135,7 @@ def test_a_file_that_crashes_its_process_costs_only_itself(tmp_path, monkeypatch
     monkeypatch.setattr(contents, "TASK", 1)
     monkeypatch.setattr(contents, "WORTH_A_POOL", 1)
     reader = Reader(tmp_path)
-    reader.processes = 2
+    reader.job = Job(Workers(2))
     [batch] = reader
     assert (batch.texts[0], len(batch.ids), reader.unread) == (b"0.srt", 20, ["1.srt"])
 

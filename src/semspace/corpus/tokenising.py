@@ -190,7 +190,7 @@ def read_corpus(
 def _read_corpus(
     reader: DescribedReader, unit: str | None, language: str | None, job: Job, longest: int
 ) -> Corpus:
-    reader.processes = job.workers.local.threads
+    reader.job = job
     language, batches = language_code(language), iter(reader)
     first = next(batches, Batch([], [], {}, False))
     casing = casing_for(language, first.texts)

@@ -159,7 +159,7 @@ def _tar_stream(blocks: Iterator[bytes], name: str) -> Iterator[tuple[tarfile.Ta
                 yield member, content(member)
                 archive.members.clear()  # type: ignore[attr-defined]
             # tarfile takes a broken or missing header for the end. The true end is blocks of zeros.
-            rest = iter(partial(archive.fileobj.read, files.BLOCK), b"")  # type: ignore[union-attr]
+            rest = iter(partial(archive.fileobj.read, files.BLOCK), b"")
             if {block.count(0) == len(block) for block in rest} != {True}:
                 raise damaged("its end is not where it should be")
     except (tarfile.TarError, RecursionError) as error:

@@ -11,15 +11,16 @@ from .._runtime.workers import spans
 from ..errors import SemspaceError
 from . import files
 from .document import Document, Entry
-from .extraction import EXTRACTORS, WORTH_A_POOL, Extractors, cost
+from .extraction import EXTRACTORS, WORTH_A_POOL, Extractors, cost, tree_bytes
 from .folders import Listing
 from .formats import ARCHIVES, TEXTS, ReadingPass, read_documents, short_prose
-from .prose import Extraction
+from .prose import MAX_MARKUP, Extraction
 
 TRIAL = 8 << 20  # bytes of a file's text that are held back, so that it can still be left out whole
 RUN = 128  # small text files that are read at once, which spares each most of the steps that others take
 TASK = 1 << 20  # the work that goes to a process at once, as `cost` counts it
 _AHEAD = 64 << 20  # the work that may wait for its turn, beside a task for each process
+_ALONE = 100 << 20  # bytes of memory; files that take more are extracted one at a time
 _OVERHEAD = 256  # bytes that a held document counts for beside its text
 
 
@@ -67,6 +68,8 @@ def _documents(
 ) -> Iterable[Document]:
     """A file's documents, or none if it cannot be read."""
     _count(reading, entry.label, "tagged" if entry.suffix == ".conllu" else "words", 1)
+    if not extracted and entry.suffix in EXTRACTORS and reading.require and entry.size <= MAX_MARKUP:
+        reading.require(tree_bytes(entry.suffix, entry.size), f"reading {entry.label}", "split the file")
     try:
         documents = reading.take(extracted) if extracted else read_documents(entry, reading)
         return documents if listing.is_one_file and entry.file in listing.labels else _tried(documents)
@@ -102,13 +105,13 @@ def _extracted_ahead(
 
     def start(is_much: bool) -> None:
         for task, _ in list(waiting)[len(started) :]:
-            sources = [reading.extraction(entry) for entry in task if entry.suffix in EXTRACTORS]
+            sources = [reading.extraction(entry) for entry in task if _is_for_pool(entry)]
             started.append(extractors.start(sources, is_much))
 
     def finish_first() -> Iterator[tuple[Entry, Extraction | None]]:
         results = iter(started.popleft()())
         for entry in waiting.popleft()[0]:
-            yield entry, next(results) if entry.suffix in EXTRACTORS else None
+            yield entry, next(results) if _is_for_pool(entry) else None
 
     for first in entries:
         if first.suffix not in EXTRACTORS:
@@ -141,17 +144,26 @@ def _tasks(entries: Iterator[Entry], reading: ReadingPass) -> Iterator[tuple[lis
             reading.unread.files += 1
             reading.unread.add(entry.label, files.name_of(entry.file), error)
             continue
+        if entry.suffix in EXTRACTORS or isinstance(entry.file, files.Upload):
+            entry = entry._replace(size=_size(entry.file))
         task.append(entry)
-        if isinstance(entry.file, files.Upload):
-            work += cost(entry.suffix, len(entry.file.data))
-        else:
-            is_work = entry.suffix in EXTRACTORS and os.path.isfile(entry.file)
-            work += cost(entry.suffix, os.path.getsize(entry.file) if is_work else 0)
+        work += cost(entry.suffix, entry.size)
         if work >= TASK or entry.blocks:
             yield task, work
             task, work = [], 0
     if task:
         yield task, work
+
+
+def _size(file: files.File) -> int:
+    if isinstance(file, files.Upload):
+        return len(file.data)
+    packing = 5 if os.fspath(file).lower().endswith(files.COMPRESSED) else 1
+    return packing * os.path.getsize(file) if os.path.isfile(file) else 0
+
+
+def _is_for_pool(entry: Entry) -> bool:
+    return entry.suffix in EXTRACTORS and tree_bytes(entry.suffix, entry.size) <= _ALONE
 
 
 def _count(reading: ReadingPass, label: str, kind: str, count: int) -> None:

@@ -26,6 +26,7 @@ class Entry(NamedTuple):
     prefix: str
     suffix: str
     blocks: Iterator[bytes] | None = None
+    size: int = 0  # in bytes, where it has been looked up
 
     def held(self) -> "Entry":
         """The same file with its blocks in memory."""

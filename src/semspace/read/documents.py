@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from .._runtime.job import Job
 from .._runtime.workers import cores
 from ..errors import SemspaceError, at_least, some
 from ..tables.table import Table
@@ -64,7 +65,7 @@ class Reader:
         text, id = (None if name is None else str(name) for name in (text, id))
         self._reading = ReadingPass(Columns(text, id), encoding, chat.speaker_codes(speakers))
         self.strict = strict
-        self.processes: int | None = None  # that may extract text at once; by default one for each core
+        self.job: Job | None = None  # whose threads and memory the extraction of text keeps to
         self.needs_speakers = True  # whether an input without one of them is refused
         self.listing: folders.Listing | None = None
         self._source = self._classify(source)
@@ -124,7 +125,9 @@ class Reader:
 
     def __iter__(self) -> Iterator[Batch]:
         columns = Columns(self._columns.text, self._columns.id, self._columns.titles)
-        self._reading = ReadingPass(columns, self.encoding, self._reading.speakers)
+        self._reading = ReadingPass(
+            columns, self.encoding, self._reading.speakers, self.job.scratch.require if self.job else None
+        )
         waiting: list[tuple[str, bytes, dict[str, str | None], str]] = []
         size, continues = 0, False
         for found in self._documents():
@@ -186,7 +189,8 @@ class Reader:
 
     def _documents(self) -> Iterator[Document | Run]:
         if self.listing is not None:
-            documents = listed_documents(self.listing, self._reading, self.processes or cores())
+            processes = self.job.workers.local.threads if self.job else cores()
+            documents = listed_documents(self.listing, self._reading, processes)
             if first := next(documents, None):
                 self.tokens = next(iter(self._reading.kinds))
                 yield first

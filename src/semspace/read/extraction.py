@@ -23,12 +23,18 @@ EXTRACTORS = {
 """The module and the function for each extension. A module, and so its library, is imported on first use."""
 
 WORTH_A_POOL = 4 << 20  # bytes of markup, which take about as long as starting the processes
+_TREE = 15  # bytes of memory for a byte of densely tagged markup
 _COST = {".pdf": 8, ".docx": 8, ".epub": 3, ".srt": 4, ".vtt": 4}  # of a byte, where that of markup is 1
 
 
 def cost(suffix: str, size: int) -> int:
     """About how much work a file is, in bytes of markup."""
     return _COST.get(suffix, 1) * size + 4096
+
+
+def tree_bytes(suffix: str, size: int) -> int:
+    """About how much memory an HTML or XML file takes while it is parsed. Other formats take little."""
+    return _TREE * size if EXTRACTORS[suffix][0] in ("webpages", "plain_xml") else 0
 
 
 def extract(sources: list[Extraction]) -> list[Extraction]:

@@ -29,6 +29,7 @@ class ReadingPass:
     columns: Columns
     encoding: str | None
     speakers: set[str]
+    require: Callable[[int, str, str], None] | None = None  # refuses work that does not fit the memory
     file: str = ""  # the label of the file whose documents are being yielded
     heard: set[str] = field(default_factory=set)
     remarks: list[str] = field(default_factory=list)
@@ -90,8 +91,9 @@ def read_documents(entry: Entry, reading: ReadingPass) -> Iterable[Document]:
     first, blocks = files.peek(entry.blocks or files.byte_blocks(entry.file))
     source, suffix = Input(entry.file, entry.label, entry.prefix, first, blocks), entry.suffix
     if source.first.startswith(b"%PDF-") and suffix not in READABLE:
-        held = entry._replace(suffix=".pdf", blocks=blocks).held()
-        return reading.take(extract([reading.extraction(held)])[0])
+        entry = entry._replace(suffix=".pdf", blocks=blocks).held()
+    if entry.suffix in EXTRACTORS:
+        return reading.take(extract([reading.extraction(entry)])[0])
     if not suffix and source.first.startswith((*WORKBOOK_MARKS, PARQUET_MARK)):
         return _table(source, reading)
     return FORMATS.get(suffix, _text)(source, reading)

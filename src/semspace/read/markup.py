@@ -7,13 +7,14 @@ libxml2 then joins all the text at once, which is several times faster than walk
 import re
 from collections.abc import Iterable
 from html.entities import html5
+from typing import TypeAlias
 
 from lxml import etree
 
 from ..errors import SemspaceError
 from .prose import Extraction, heading
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 BREAK, LINE, HEADING, GLUE = "\ufdd0\ufdd1\ufdd2\ufdd3"  # the last joins a word over white space
 _DECLARED = re.compile(rb"""(?:<\?xml[^>]{0,100}encoding|<meta[^>]{0,200}charset) *= *["']?([\w-]+)""", re.I)
 _ENTITY = re.compile(rb"&(?!amp;|lt;|gt;|quot;|apos;)([A-Za-z][A-Za-z0-9]{1,30};)")

@@ -5,7 +5,7 @@ A PDF records only where its letters stand, so all of this is inferred from size
 
 import re
 from collections import Counter, defaultdict
-from itertools import chain, pairwise
+from itertools import chain, pairwise, takewhile
 from operator import attrgetter
 
 from .pagination import PAGE_END
@@ -75,7 +75,7 @@ def _spacing(pages: list[list[Line]], body: float) -> float:
 
 def _without_furniture(pages: list[list[Line]], body: float, spacing: float) -> list[list[Line]]:
     """Leave out the lines at a page's edge that are its number, hold its number, or recur on other pages."""
-    edges = [_edge_lines(page, spacing) for page in pages]
+    edges = [_edge_lines(page, body, spacing) for page in pages]
     signs = [{line: _signs(line, number, body) for line in edge} for number, edge in enumerate(edges)]
     counts = Counter(sign for page in signs for sign in set().union(*page.values()))
     enough = 2 if len(pages) <= 5 else 3
@@ -94,15 +94,16 @@ def _without_furniture(pages: list[list[Line]], body: float, spacing: float) -> 
     return kept
 
 
-def _edge_lines(page: list[Line], spacing: float) -> list[Line]:
-    """The few lines at the top and bottom that a gap sets apart, or else an outermost bare number."""
+def _edge_lines(page: list[Line], body: float, spacing: float) -> list[Line]:
+    """The top and bottom lines that a gap or small type sets apart, or an outermost bare number."""
     ordered = sorted(page, key=attrgetter("depth"))
     found: list[Line] = []
     for lines in (ordered[: EDGE_LINES + 1], ordered[: -EDGE_LINES - 2 : -1]):
         gaps = [
             count for count, (a, b) in enumerate(pairwise(lines), 1) if abs(a.depth - b.depth) > GAP * spacing
         ]
-        found += lines[: gaps[0]] if gaps else [line for line in lines[:1] if line.text.isdecimal()]
+        small = list(takewhile(lambda line: line.size * LARGER <= body, lines[:EDGE_LINES]))
+        found += lines[: gaps[0]] if gaps else small or [line for line in lines[:1] if line.text.isdecimal()]
     if len(set(found)) == len(page):  # a page with so little on it keeps its sentences
         return [line for line in found if not line.text.endswith(_ENDS)]
     return found

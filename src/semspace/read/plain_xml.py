@@ -1,5 +1,7 @@
 """XML of any kind. TEI and XHTML have their own readers. In the rest, an element of text is a paragraph."""
 
+from functools import cache
+
 from . import markup, tei, webpages
 from .markup import BREAK, HEADING, LINE, Element, local_name, text_of
 from .prose import MAX_MARKUP, Extraction
@@ -8,6 +10,7 @@ _BLOCKS = {"p", "para", "paragraph", "div", "section", "sec", "li", "item", "tex
 _HEADINGS = {"title", "head", "heading", "headline", "h1", "h2", "h3"}
 _WORDS = {"w", "word", "tok", "token", "pc"}
 _ABOUT = {"title": ("title",), "author": ("author", "creator"), "date": ("date", "pubdate")}
+_MOST = {"title": 1, "author": 50, "date": 1}
 _NOT_TEXT = {"header", "teiheader", "meta", "metadata"}
 
 
@@ -26,16 +29,19 @@ def read_xml(source: Extraction) -> None:
 
 
 def _take_about(root: Element) -> dict[str, str | None]:
-    """The first title, and an author or date where the file has only one. Those two leave the text."""
+    """The first title, and the authors or date if they stand in one place. Those two leave the text."""
     about: dict[str, str | None] = {}
+    is_running_text = cache(_has_text)
     for name, tags in _ABOUT.items():
-        found = [each for tag in tags for each in root.iter("{*}" + tag, "{*}" + tag.upper())]
-        if found and (name == "title" or len(found) == 1):
-            about[name] = " ".join(found[0].itertext())
+        found = list(root.iterdescendants(*("{*}" + form for tag in tags for form in (tag, tag.upper()))))
+        if name != "title":
+            found = [each for each in found if not is_running_text(each.getparent())]
+        if found and (name == "title" or found[0].getparent() is found[-1].getparent()):
+            about[name] = "; ".join(" ".join(each.itertext()) for each in found[: _MOST[name]])
         else:
             about[name] = root.get(name)
         if name != "title":
-            markup.drop(each for each in found if each is not root and not _has_text(each.getparent()))
+            markup.drop(found)
     return about
 
 

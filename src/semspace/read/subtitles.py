@@ -14,7 +14,8 @@ from .prose import MAX_MARKUP, Extraction
 PAUSE = 2000  # milliseconds of silence that end a paragraph
 PARAGRAPH = 600  # characters after which one ends with its sentence, and at twice that with its cue
 _CUE = re.compile(r"^.*-->.*\n(?:.+\n?)*", re.MULTILINE)  # pysubs2 would take notes and cues' names for text
-_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]+)>")
+_BLANK_LINES = re.compile(r"\n{3,}")  # pysubs2 takes time by the square of their number
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]+)>")
 _TAGS = re.compile(r"</?(?:[A-Za-z]|\d+:\d)[^<>]*>|\{\\[^{}]*\}")
 _SENTENCE_ENDS = tuple('.?!…。？！"”')
 
@@ -28,7 +29,7 @@ class _Cue(NamedTuple):
 
 def read_subtitles(source: Extraction) -> None:
     text, format = source.utf8(source.data(MAX_MARKUP)).decode(), source.suffix[1:]
-    cues = "\n".join(_CUE.findall(text)) if format == "vtt" else text
+    cues = "\n".join(_CUE.findall(text)) if format == "vtt" else _BLANK_LINES.sub("\n\n", text)
     events = pysubs2.SSAFile.from_string(cues, format, keep_html_tags=True)
     if not events and text.strip() and not text.startswith("WEBVTT"):
         raise SemspaceError(f"{source.name} has no subtitles with times; if it is plain text, name it .txt")

@@ -93,8 +93,12 @@ def running_text(root: Element, title: str, is_book: bool) -> list[str]:
     mark(root.iter("td", "th"), "", " ")
     mark(root.iter("br"), "", LINE)
     for link in root.iter("a"):
-        if link.get("href") and next(link.iterancestors(*_HEADINGS), None) is None:
+        if not link.get("href"):
+            continue
+        if next(link.iterancestors(*_HEADINGS), None) is None:
             mark([link], _LINK, _LINK_END)
+        elif link.text in ("§", "¶", "#"):  # a heading's link to itself
+            link.text = ""
     for element in root.iter(*_HEADINGS):
         markup.mark_heading(element, int(element.tag[1]))
     text = text_of(root)

@@ -181,6 +181,7 @@ class UpdatableSpace(Space):
         from ...corpus.tokenising import split_lone_document, tokenise_batches
 
         analyser, unit = self.analyser, self.settings["unit"]
+        reader.job = job
         batches = iter(reader)
         first_batch = list(islice(batches, 1))  # it shows what kind of text an archive holds
         if reader.tokens != analyser.tokens:
