@@ -65,10 +65,10 @@ def search(
         raise SemspaceError("--encoding has no effect without --queries; leave it out")
     with _uncollected(), progress_bar() as progress:
         hits = space.search(asked, progress=progress, **options)
-    _show(hits, out, single=queries is None)
+    _show(hits, out, single=queries is None, passages=bool(options.get("passages")))
 
 
-def _show(hits: "Table", out: Output, single: bool) -> None:
+def _show(hits: "Table", out: Output, single: bool, passages: bool) -> None:
     """JSON has the ignored words beside its rows; otherwise they go to stderr."""
     from ..spaces.retrieval.query import UNKNOWN
 
@@ -84,12 +84,12 @@ def _show(hits: "Table", out: Output, single: bool) -> None:
     if not len(hits):
         say("No document matches.")
     if single and "snippet" in hits and out.output is None and sys.stdout.isatty():
-        _print_hits(hits)
+        _print_hits(hits, passages)
     else:
         out.show(semspace.Table(hits.columns))
 
 
-def _print_hits(hits: "Table") -> None:
+def _print_hits(hits: "Table", passages: bool) -> None:
     """A paragraph for each hit, since a terminal's table would cut its snippet short."""
     from rich.console import Console
     from rich.padding import Padding
@@ -101,13 +101,20 @@ def _print_hits(hits: "Table") -> None:
     console = Console(highlight=False)
     for row in hits.rows:
         rank, id, score, snippet, why = (row.pop(name) for name in ("rank", "id", "score", "snippet", "why"))
+        if passages:
+            text, start, end, headings = (row.pop(name) for name in ("text", "start", "end", "headings"))
+            row = {"characters": f"{start} to {end}", **row}
+        fit = f"  {score:.2f}  relevance {row.pop('relevance'):.2f}  "
         details = cell({name: value for name, value in row.items() if value and name != "query_id"})
-        heading = Text.assemble((f"{rank:>2}. {cell(id)}", "bold"), f"  {score:.2f}  ", (details, "cyan"))
+        heading = Text.assemble((f"{rank:>2}. {cell(id)}", "bold"), fit, (details, "cyan"))
         pieces = [
             (piece, "bold yellow" if place % 2 else "")
             for place, piece in enumerate(cell(snippet).split(MARK))
         ]
         console.print(heading, no_wrap=True, overflow="ellipsis")
+        if passages:
+            lines = "\n".join(cell(line) for line in text.expandtabs().splitlines())
+            pieces = [(f"{cell(headings)}\n", "bold"), (lines, "")] if headings else [(lines, "")]
         console.print(Padding(Text.assemble(*pieces, "\n", (cell(why), "dim")), (0, 0, 1, 4), expand=False))
 
 

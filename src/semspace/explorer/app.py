@@ -1,6 +1,7 @@
 """The routes: the page's own files, /api/about, and /api/QUESTION.FORMAT."""
 
 import mimetypes
+import threading
 from functools import lru_cache
 from pathlib import Path
 
@@ -31,12 +32,24 @@ class Api:
     """Quick questions, slow ones and plots each have a queue, so that none waits behind another kind."""
 
     def __init__(self, space: Space) -> None:
-        with speaking(Form("about")):
-            self.space, self.facts = space, about(space)
-        self._kept = lru_cache(KEPT_ANSWERS)(self._ask)
+        self._kept, self._following = lru_cache(KEPT_ANSWERS)(self._ask), threading.Lock()
+        self._take_on(space)
         self._quick, self._slow, self._plots = map(CapacityLimiter, (2 * cores(), 4, 2))
 
+    def _take_on(self, space: Space) -> None:
+        with speaking(Form("about")):
+            self.space, self.facts = space, about(space)
+        self._kept.cache_clear()
+
+    def _follow(self) -> Space:
+        """The space with any other writer's changes."""
+        with self._following:
+            if (latest := self.space.latest()) is not self.space:
+                self._take_on(latest)
+            return latest
+
     async def about(self, request: Request) -> Response:
+        await to_thread.run_sync(self._follow)
         return Response(json_bytes(self.facts), media_type=MEDIA_TYPES["json"])
 
     async def question(self, request: Request) -> Response:
@@ -53,20 +66,21 @@ class Api:
         saved = {} if kind == "json" else {"content-disposition": f'attachment; filename="{name}.{kind}"'}
         return Response(content, headers=saved, media_type=MEDIA_TYPES[kind])
 
-    def _ask(self, name: str, fields: Fields) -> Answer:
+    def _ask(self, space: Space, name: str, fields: Fields) -> Answer:
         with speaking(Form(name)), collected_warnings() as warnings:
-            table = QUESTIONS[name].ask(self.space, fields)
+            table = QUESTIONS[name].ask(space, fields)
             return Answer(table, list(map(restate, warnings)))
 
     def _render(self, name: str, kind: str, fields: Fields, look: Fields) -> bytes:
-        answer = (self._kept if QUESTIONS[name].slow else self._ask)(name, fields)
+        space = self._follow()
+        answer = (self._kept if QUESTIONS[name].slow else self._ask)(space, name, fields)
         if kind == "json":
             return answer.to_json()
         if kind != "svg":
             return answer.to_file(kind, look.optional("part"))
         pixels = look.number("width", 0, least=240, most=2000) if look.optional("width") else None
         with collected_warnings():  # the page has had them with the table
-            return answer.to_svg(name, self.space, fields, pixels)
+            return answer.to_svg(name, space, fields, pixels)
 
 
 def _refuse(request: Request, error: Exception) -> Response:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import semspace
 
-from ..errors import SemspaceError
+from ..errors import SemspaceError, choose
 from ..evidence.pages import document_page
 from ..experiments.columns import describe_columns
 from ..read.files import read_text
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 MOST_ROWS = 100  # A list of neighbours, hits or the like may be this long.
 MOST_LINES = 1000  # A concordance or a ranking of change may be this long.
 MOST_SHEET_ROWS, MOST_SHEET_CELLS, MOST_MATRIX_ROWS = 200_000, 5_000_000, 1000
+SWITCH = {"true": True, "false": False, "1": True, "0": False, "yes": True, "no": False}
 
 
 def _count(fields: Fields, default: int, most: int = MOST_ROWS) -> int:
@@ -60,6 +61,7 @@ def concordance(space: Space, fields: Fields) -> Table:
 def search(space: Space, fields: Fields) -> Table:
     where = [part for part in (fields.optional("where") or "").split(";") if part.strip()]
     options: dict[str, Any] = {name: fields.optional(name) for name in ("like", "mode")}
+    options["passages"] = choose("passages", fields.optional("passages") or "false", SWITCH)
     return space.search(fields.optional("query"), _count(fields, 10), where=where or None, **options)
 
 

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Mapping
 from copy import deepcopy
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -91,6 +91,54 @@ class SavedSpace:
                     )
                 store.write(target, self.manifest, self.arrays)
                 self.become(*store.read(target))
+
+    def refresh(self) -> bool:
+        """Take on what another writer has changed in the space's folder. Checking costs one small read.
+
+        Returns
+        -------
+        bool
+            Whether anything had changed.
+
+        Examples
+        --------
+        >>> writer = semspace.build({"a": "a red ship"}, model="search", output="ships.space")
+        >>> reader = semspace.load("ships.space")
+        >>> writer.add({"b": "a blue ship"})["added"]
+        [1]
+        >>> reader.refresh(), reader.refresh(), reader.search("blue")[0].id
+        (True, False, 'b')
+        """
+        with self.lock:
+            if (latest := self.latest()) is self:
+                return False
+            self.become(latest.manifest, latest.arrays)
+            return True
+
+    def latest(self) -> Self:
+        """`refresh` for a space that threads share: it leaves this one as it is, for questions under way.
+
+        Returns
+        -------
+        Space
+            This space, or the folder's present one if another writer has changed it.
+
+        Examples
+        --------
+        >>> space = semspace.build({"a": "a red ship"}, model="search", output="ships.space")
+        >>> space.latest() is space
+        True
+        """
+        if self.path is None or not self._is_stale(self.path):
+            return self
+        return self.reopened(self.path)
+
+    def reopened(self, folder: Path, mapped: bool = True) -> Self:
+        """The space as its folder now has it."""
+        manifest, arrays = store.read(folder, mapped=mapped)
+        if manifest["model"] != self.manifest["model"]:
+            raise SemspaceError(f"{folder} is no longer a {self.manifest['model']} space; load it again")
+        return type(self)(manifest, arrays, folder)
 
     def _is_stale(self, folder: Path) -> bool:
         loaded = {array.file.revision for array in self.arrays.values() if isinstance(array, SavedArray)}

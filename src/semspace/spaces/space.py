@@ -438,6 +438,7 @@ class Space(WordVectors):
         mode: Literal["fused", "keyword", "latent"] | None = None,
         phrases: bool | None = None,
         snippets: bool = True,
+        passages: bool = False,
         exact: bool = False,
         progress: Progress = silent,
     ) -> Table:
@@ -448,7 +449,7 @@ class Space(WordVectors):
         query
             A text, a list of texts, a dict of them by id, or the Path of a file of them.
         n
-            How many documents to list for each query.
+            How many documents, or passages, to list for each query.
         where
             A filter on metadata, such as topic=law or "year>=1950". Also !=, <, <=, > and ~ (contains).
         like
@@ -458,7 +459,9 @@ class Space(WordVectors):
         phrases
             Whether quotes mark phrases. By default they do, unless over 8 words lie outside them.
         snippets
-            Whether to give each hit's snippet, reason and metadata. Ids and scores alone are faster.
+            Whether to give each hit's snippet, reason, relevance and metadata. Ids and scores are faster.
+        passages
+            List the best passages, with their full text and headings. A document may have several.
         exact
             Give every passage a latent score, not only the best few hundred by their words.
         progress
@@ -467,8 +470,9 @@ class Space(WordVectors):
         Returns
         -------
         Table
-            Each hit's `query_id`, `rank`, `id`, `score`, `snippet` and `why`. The extra `ignored` lists the
-            words that played no part.
+            Each hit's `query_id`, `rank`, `id`, `score`, `snippet`, `why` and `relevance` from 0 to 1. A
+            passage also has its `text`, its `start` and `end` in the document's characters, and its
+            `headings`. The extra `ignored` lists the words that played no part.
 
         Examples
         --------
@@ -479,7 +483,9 @@ class Space(WordVectors):
         if like is not None:
             refuse_unused(Space.search, "with --like", phrases=phrases)
         options = {"where": where, "like": like, "mode": mode, "phrases": phrases, "snippets": snippets}
-        hits: Table = self.finder.search(query, n, exact=exact, progress=progress, **options)
+        hits: Table = self.finder.search(
+            query, n, exact=exact, passages=passages, progress=progress, **options
+        )
         return hits
 
     @checks_keywords

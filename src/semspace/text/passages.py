@@ -8,6 +8,7 @@ import numpy as np
 
 from .layout import find_layout
 from .lines import Lines, spans_between
+from .sections import section_starts
 
 UNITS = ("paragraph", "line", "sentence", "document")
 # With no unit named, a line of over LONG_LINE bytes is cut into passages of about STRETCH.
@@ -28,11 +29,15 @@ def split_passages(
 
     Those are "wrapped" paragraphs, and the "lines" and "stretches" that long text was split into.
     Document i ends with the newline at `ends[i]`. An empty document keeps its place with one empty passage.
-    With the unit "document", one of over `longest` bytes is cut into passages of about that size.
+    With the unit "document" and a `longest`, each section is a passage, or several if it has more bytes.
     """
     documents, tally = spans_between(ends), Counter[str]()
     if unit == "document":
-        return *_sections(text, documents, longest or len(text)), tally
+        spans = documents
+        if longest:
+            spans = _divided(spans, section_starts(text, spans))
+            spans = _divided(spans, _even_cuts(text, spans, longest))
+        return spans, np.searchsorted(ends, spans[:, 1]), tally
     lines = Lines.of(text, ends)
     spans, owners = lines.spans, lines.documents
     if unit != "line" and len(spans):
@@ -45,6 +50,9 @@ def split_passages(
         owners = np.searchsorted(ends, spans[:, 1])
     if unit == "sentence":
         spans, owners = _sentences(text, spans, owners, language)
+    # Offsets count from a document's first passage, which therefore takes in any blank lines above it.
+    is_first = np.diff(owners, prepend=-1) > 0
+    spans[is_first, 0] = documents[owners[is_first], 0]
     empty = np.flatnonzero(np.bincount(owners, minlength=len(ends)) == 0)
     places = np.searchsorted(owners, empty)
     return np.insert(spans, places, documents[empty], axis=0), np.insert(owners, places, empty), tally
@@ -65,10 +73,15 @@ def _stretches(text: np.ndarray, lines: np.ndarray) -> np.ndarray:
     return np.concatenate(cuts)
 
 
-def _sections(text: np.ndarray, documents: np.ndarray, longest: int) -> tuple[np.ndarray, np.ndarray]:
-    """Long documents in even parts, each ending with a paragraph if it can, or else a sentence or a word."""
+def _divided(spans: np.ndarray, cuts: np.ndarray) -> np.ndarray:
+    """The spans, with a new one starting at each of these bytes."""
+    return np.sort(np.concatenate([spans.ravel(), np.repeat(cuts, 2)])).reshape(-1, 2)
+
+
+def _even_cuts(text: np.ndarray, sections: np.ndarray, longest: int) -> np.ndarray:
+    """Cuts for even parts, each ending with a paragraph if it can, or else a sentence or a word."""
     cuts = []
-    for start, end in documents[documents[:, 1] - documents[:, 0] > longest].tolist():
+    for start, end in sections[sections[:, 1] - sections[:, 0] > longest].tolist():
         document, at = text[start:end].tobytes(), 0
         while (left := len(document) - at) > longest:
             size = left // math.ceil(left / longest)
@@ -77,8 +90,7 @@ def _sections(text: np.ndarray, documents: np.ndarray, longest: int) -> tuple[np
             if not (found := found or _GAPS[-1].search(document, near[1])):
                 break
             cuts.append(start + (at := found.end()))
-    spans = np.sort(np.concatenate([documents.ravel(), np.repeat(np.array(cuts, np.int64), 2)]))
-    return spans.reshape(-1, 2), np.searchsorted(documents[:, 1], spans[1::2])
+    return np.array(cuts, np.int64)
 
 
 def _sentences(

@@ -43,7 +43,7 @@ class Search(Model):
         yield sentences.opening(space, self.description)
         yield sentences.corpus(space)
         if settings["unit"] == "document" and facts["passages"] > facts["documents"]:
-            yield f"A document over {LONGEST:,} bytes was cut into several passages."
+            yield f"Documents were cut into passages at marked headings and where over {LONGEST:,} bytes."
         yield f"The index held {facts['words']:,} distinct words."
         yield sentences.terms(space)
         yield sentences.weighting(space, "bm25")

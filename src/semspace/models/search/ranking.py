@@ -1,5 +1,6 @@
 """The rankings of a search space: keyword, latent and fused. docs/formulas/search.md defines them."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -7,9 +8,11 @@ from functools import partial
 import numpy as np
 
 from ...errors import SemspaceError, choose
-from ...spaces.retrieval.finder import NO_HITS, Finder, Ranker, Ranking, ScorePart
+from ...spaces.retrieval.finder import Finder
 from ...spaces.retrieval.query import Match, Query
+from ...spaces.retrieval.ranking import NO_HITS, Parts, Ranker, Ranking, ScorePart, query_length, taken, total
 from ...steps.compare.measures import best
+from ...steps.weighting import bm25_idf
 from .index import Index, latent_weight
 from .interpreter import IndexInterpreter
 from .kernels import best_passages
@@ -29,9 +32,15 @@ LIKE_TERMS = 40  # A document that serves as a query is searched by this many of
 
 
 class IndexFinder(Finder):
-    def __init__(self, index: Index) -> None:
+    """A word that a query repeats counts by its count to the power `repeats` in the default ranking."""
+
+    def __init__(self, index: Index, repeats: float) -> None:
         self.index, self.scorer, self.latent_weight = index, Scorer(index), latent_weight(index)
         super().__init__(IndexInterpreter(self.scorer))
+        self._repeats = repeats
+        self._rarest = float(bm25_idf(np.zeros(1), index.statistics.passages)[0])
+        # A term in a heading adds what one use of it does in a passage of the mean length.
+        self._once = 1 / (1 + index.settings["k1"])
 
     def ranker(self, mode: str | None, exact: bool, queries: Sequence[Query]) -> Ranker:
         mode = mode or ("keyword" if self.index.settings["keyword_only"] else "fused")
@@ -54,16 +63,22 @@ class IndexFinder(Finder):
         assert allowed is not None  # a phrase of stop words, or exclusions alone: all hits score alike
         totals = allowed.astype(np.float32)
         passages = self._best(totals, None, n)
-        return Ranking(passages, totals[passages], {"phrase": ScorePart(totals[passages])})
+
+        def parts_of(passages: np.ndarray) -> Parts:
+            return {"phrase": ScorePart(np.ones(len(passages), np.float32))}
+
+        return Ranking(passages, totals[passages], parts_of(passages), 1, parts_of)
 
     def _best(self, totals: np.ndarray, allowed: np.ndarray | None, n: int) -> np.ndarray:
         return best_passages(totals, self.collection.documents, allowed, n)
 
-    def _weights(self, query: Query, sequence: list[int], scale: np.ndarray) -> dict[int, float]:
+    def _weights(
+        self, query: Query, sequence: list[int], scale: np.ndarray, repeats: float = 1
+    ) -> dict[int, float]:
         """Each term's count times its scale. A whole document keeps its heaviest, with damped counts."""
         counts = Counter(sequence)
         if not query.is_document:
-            return {term: count * scale.item(term) for term, count in counts.items()}
+            return {term: count**repeats * scale.item(term) for term, count in counts.items()}
         spread = self.index.statistics.spread
         weights = {term: count**0.5 * scale.item(term) for term, count in counts.items() if spread[term] > 1}
         return dict(Counter(weights).most_common(LIKE_TERMS))
@@ -74,61 +89,100 @@ class IndexFinder(Finder):
         self.scorer.add_terms(weights, totals, matches)
         return totals
 
+    def _relevance(self, query: Query, weights: dict[int, float], matched: float) -> float:
+        """The best BM25 over the length of the query, as in a cosine, and squeezed to under 1."""
+        wanted = [*weights.values(), *(match.weight for match in query.matches)]
+        return math.tanh(matched / query_length(query, wanted, self._rarest)) if matched else 0
+
     def _keyword(self, query: Query, sequence: list[int], n: int, allowed: np.ndarray | None) -> Ranking:
         weights = self._weights(query, sequence, self.index.statistics.idf)
         totals = self._bm25(weights, query.matches)
         passages = self.scorer.best_as_typed(query, totals, self.collection.documents, allowed, n)
-        scores = totals[passages]
-        return Ranking(passages, scores, {"keyword": ScorePart(scores, query.loose | weights)})
+        if not len(passages):
+            return NO_HITS
+        terms, scores = query.loose | weights, totals[passages]
+
+        def parts_of(passages: np.ndarray) -> Parts:
+            return {"keyword": ScorePart(totals[passages], terms)}
+
+        fit = self._relevance(query, weights, scores.item(0))
+        return Ranking(passages, scores, {"keyword": ScorePart(scores, terms)}, fit, parts_of, self._once)
 
     def _latent(self, query: Query, sequence: list[int], n: int, allowed: np.ndarray | None) -> Ranking:
-        weights = query.loose | self._weights(query, sequence, self.index.statistics.idf)
-        if not (vector := self.scorer.fold_in(weights)).any():
+        """Any query has a high cosine with something, so its words say how well it fits the collection."""
+        weights = self._weights(query, sequence, self.index.statistics.idf)
+        if not (vector := self.scorer.fold_in(query.loose | weights)).any():
             query.ignored |= {form: "no latent vector" for form in query.forms if form not in query.ignored}
         cosines = self.scorer.cosines(vector)
         passages = self._best(cosines, allowed, n)
-        return Ranking(passages, cosines[passages], {"latent": ScorePart(cosines[passages], weights)})
+        totals = self._bm25(weights, query.matches)
+        fit = self._relevance(query, weights, float(totals[self._best(totals, allowed, 1)].sum()))
+
+        def parts_of(passages: np.ndarray) -> Parts:
+            return {"latent": ScorePart(cosines[passages], query.loose | weights)}
+
+        return Ranking(passages, cosines[passages], parts_of(passages), fit, parts_of)
 
     def _fused(
         self, query: Query, sequence: list[int], n: int, allowed: np.ndarray | None, exact: bool
     ) -> Ranking:
-        """keyword + feedback + latent, the first two scaled so that the best of the top hits has 1."""
-        weights = self._weights(query, sequence, self.index.statistics.importance)
+        """The sum of the `signals`. Keyword and feedback are each scaled so that the best voter has 1."""
+        weights = self._weights(query, sequence, self.index.statistics.importance, self._repeats)
         keyword = self._bm25(weights, query.matches)
         self.scorer.blend_documents(weights, keyword, query.matches)
-        voters, named = self._first_hits(query, sequence, keyword, allowed)
-        if not len(voters):
+        first = self.scorer.best_as_typed(query, keyword, self.collection.documents, allowed, PAIR_DEPTH)
+        if not len(first):
             return NO_HITS
+        fit = self._relevance(query, weights, keyword.item(first[0]))
+        voters, named = self._voters(query, first, keyword, allowed)
         top = keyword.item(voters[0])
         votes = np.exp((keyword[voters] / top - 1) / TEMPERATURE)
 
         related = self._related(voters, votes, top)
+        added = {term: weight for term, weight in related.items() if term not in weights}
         lexical = self.scorer.buffers()[1]
         lexical[:] = keyword
         self.scorer.add_terms(related, lexical)
         vector = unit(self.scorer.fold_in(weights) + self.scorer.centroid(voters, votes))
+
+        def signals(passages: np.ndarray) -> Parts:
+            """Another signal is another part here, and may add its own best to the `candidates`."""
+            direct = keyword[passages] / top
+            return {
+                "keyword": ScorePart(direct, query.loose | weights),
+                "feedback": ScorePart(np.maximum(lexical[passages] / top - direct, 0), added),
+                "latent": ScorePart(self.latent_weight * self.scorer.cosines(vector, passages)),
+            }
+
         if exact or len(lexical) <= SCAN_PASSAGES:
             totals = lexical / top + self.latent_weight * self.scorer.cosines(vector)
             candidates = self._best(totals, allowed, n)
         else:
             depth = round(CANDIDATES * max(self.latent_weight, 1 / 3))
             candidates = self._best(lexical, allowed, max(depth, 3 * n))
-
         passages = np.concatenate([named, voters, candidates])
-        direct, latent = keyword[passages] / top, self.latent_weight * self.scorer.cosines(vector, passages)
-        feedback = np.maximum(lexical[passages] / top - direct, 0)
+        parts = signals(passages)
+        scores = total(parts)
         # A voter gets its vote's share of the most that anyone gains, so the best keyword hit stays first.
-        shares = np.concatenate([np.ones(len(named)), votes, np.zeros(len(candidates))], dtype=np.float32)
-        feedback = np.maximum(feedback, shares * (feedback + latent).max() - latent)
-        scores = direct + feedback + latent
+        gains, shares = (
+            scores - parts["keyword"].scores,
+            np.concatenate([np.ones(len(named), np.float32), votes]),
+        )
+        raised = np.maximum(shares * gains.max() - gains[: len(shares)], 0)
+        parts["feedback"].scores[: len(shares)] += raised
+        scores[: len(shares)] += raised
         order = self._once_each(passages, scores)[:n]
-        added = {term: weight for term, weight in related.items() if term not in weights}
-        parts = {
-            "keyword": ScorePart(direct[order], query.loose | weights),
-            "feedback": ScorePart(feedback[order], added),
-            "latent": ScorePart(latent[order]),
-        }
-        return Ranking(passages[order], scores[order], parts)
+
+        def parts_of(chosen: np.ndarray) -> Parts:
+            """All of a document's passages get the bonus for pairs here, and not only its best."""
+            own, others = signals(chosen), ~np.isin(chosen, first)
+            own["keyword"].scores[others] += self._pair_bonus(query, chosen[others]) / top
+            # Only the exact matches stay raised. Other voters would push aside the best document's passages.
+            raises = dict(zip(passages[: len(named) + 1].tolist(), raised.tolist(), strict=False))
+            own["feedback"].scores += [raises.get(passage, 0) for passage in chosen.tolist()]
+            return own
+
+        return Ranking(passages[order], scores[order], taken(parts, order), fit, parts_of, self._once / top)
 
     def _once_each(self, passages: np.ndarray, scores: np.ndarray) -> np.ndarray:
         """The places of each document's best passage, from the best."""
@@ -136,16 +190,18 @@ class IndexFinder(Finder):
         firsts = np.unique(self.collection.documents[passages[order]], return_index=True)[1]
         return order[np.sort(firsts)]
 
-    def _first_hits(
-        self, query: Query, sequence: list[int], keyword: np.ndarray, allowed: np.ndarray | None
+    def _pair_bonus(self, query: Query, passages: np.ndarray) -> np.ndarray:
+        sequence = [] if query.is_document else query.terms
+        return PAIR_WEIGHT * self.scorer.pair_scores(sequence, self.index.statistics.importance, passages)
+
+    def _voters(
+        self, query: Query, first: np.ndarray, keyword: np.ndarray, allowed: np.ndarray | None
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The voters, and the passages with a rare name. Adds their bonuses to the `keyword` scores."""
-        first = self.scorer.best_as_typed(query, keyword, self.collection.documents, allowed, PAIR_DEPTH)
-        if query.is_document or not len(first):
+        """The best of the `first` hits, and the passages with a rare name. Adds bonuses to `keyword`."""
+        if query.is_document:
             return first[:VOTERS], first[:0]
-        importance = self.index.statistics.importance
-        keyword[first] += PAIR_WEIGHT * self.scorer.pair_scores(sequence, importance, first)
-        if len(named := self._naming(query, sequence, allowed)):
+        keyword[first] += self._pair_bonus(query, first)
+        if len(named := self._naming(query, query.terms, allowed)):
             keyword[named] += keyword[first].max()
             first = self._best(keyword, allowed, VOTERS)
         return first[best(keyword[first], VOTERS)], named

@@ -38,7 +38,8 @@ class SearchSpace(UpdatableSpace):
     def finder(self) -> "IndexFinder":
         from .ranking import IndexFinder
 
-        return IndexFinder(self.index)
+        # A space saved in format 1 has no such entry, and keeps its scores.
+        return IndexFinder(self.index, self.manifest.get("query_repeats", 1))
 
     def __len__(self) -> int:
         return len(self.array("word_terms"))

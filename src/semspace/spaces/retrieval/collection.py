@@ -1,8 +1,8 @@
 """Corpora read as one, with their passages and documents numbered straight through."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache, partial
 from itertools import accumulate, chain
 
 import numpy as np
@@ -10,6 +10,9 @@ import numpy as np
 from ...corpus.corpus import Corpus
 from ...errors import SemspaceError, some
 from ...read.pagination import pages_before
+from .outline import Outline
+
+HEADING_TOKENS = 60  # A passage with more tokens than this is no heading.
 
 
 class Collection:
@@ -63,6 +66,49 @@ class Collection:
         [first] = corpus.pages([local], [corpus.spans[local, 0]])
         return None if first is None else first + pages_before(corpus.passage_text(local), snippet)
 
+    @cached_property
+    def outline(self) -> Callable[[int], Outline]:
+        """A document's outline, by its position. The latest few hundred are kept."""
+        return lru_cache(256)(partial(_outline, self.parts, self.starts, self.first_passages))
+
+    def _in_outline(self, passage: int) -> tuple[Outline, int]:
+        outline = self.outline(self.documents.item(passage))
+        return outline, passage - outline.first
+
+    def excerpt(self, passage: int) -> tuple[str, int, int, str]:
+        """See `Outline.excerpt`."""
+        outline, place = self._in_outline(passage)
+        return outline.excerpt(place)
+
+    def is_heading(self, passage: int) -> bool:
+        """Whether a passage is nothing but headings. For most passages that is told without an outline."""
+        part, local = self.locate(passage)
+        corpus = self.parts[part]
+        if corpus.unit == "document" or corpus.offsets[local + 1] - corpus.offsets[local] > HEADING_TOKENS:
+            return False
+        if len(self.documents) == len(self.ids) and not corpus.passage_text(local).startswith("#"):
+            return False
+        outline, place = self._in_outline(passage)
+        return bool(outline.is_bare[place])
+
+    def beneath_headings(self, passages: np.ndarray) -> np.ndarray:
+        """The passages, with the text beneath it in place of each heading."""
+        if self.parts[0].unit == "document":
+            return passages
+        shown = passages.copy()
+        for hit, passage in enumerate(passages.tolist()):
+            if self.is_heading(passage):
+                outline, place = self._in_outline(passage)
+                shown[hit] = outline.first + outline.beneath(place)
+        return shown
+
     def document_text(self, document: int) -> str:
         part, local = self.locate(int(self.first_passages[document]))
         return self.parts[part].document_text(self.parts[part].documents[local])
+
+
+def _outline(parts: list[Corpus], starts: list[int], first_passages: np.ndarray, document: int) -> Outline:
+    """Not a method, since a cache of one would be a cycle that keeps the collection's files open."""
+    first = first_passages.item(document)
+    part = bisect_right(starts, first) - 1
+    return Outline(parts[part], parts[part].documents.item(first - starts[part]), first)

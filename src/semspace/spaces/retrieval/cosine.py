@@ -1,7 +1,9 @@
 """Search in any space that holds its corpus: the cosine of the query with each passage."""
 
+import math
 from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,9 +15,10 @@ from ...steps.compare.measures import best, unit
 from ...steps.compare.rows import FEW_QUERIES
 from ...steps.sparse import Sparse
 from .collection import Collection
-from .finder import NO_HITS, Finder, Ranker, Ranking, ScorePart
+from .finder import Finder
 from .interpreter import Interpreter
 from .query import Query
+from .ranking import NO_HITS, Parts, Ranker, Ranking, ScorePart, query_length
 
 if TYPE_CHECKING:
     from ..space import Space
@@ -24,7 +27,7 @@ if TYPE_CHECKING:
 class CosineFinder(Finder):
     def __init__(self, space: "Space") -> None:
         super().__init__(Interpreter(Collection([space.corpus]), space.analyser, space.words, self.holding))
-        self._space = space
+        self._space, self._rarest = space, float(space.weights.max(initial=0))
 
     def ranker(self, mode: str | None, exact: bool, queries: Sequence[Query]) -> Ranker:
         if mode not in (None, "latent"):
@@ -61,21 +64,71 @@ class CosineFinder(Finder):
     def _rank(
         self, query: Query, n: int, allowed: np.ndarray | None, scored: Mapping[str, np.ndarray]
     ) -> Ranking:
-        space, firsts = self._space, self.collection.first_passages
+        space = self._space
         bags = space.bags([query.text])
         if not space.lengths[bags.rows].any():
             if not query.condition:
                 return NO_HITS
             raise SemspaceError(f"{query.text!r} has no word with a vector; add one, or build --model search")
-        scores = scored[query.text]
-        if allowed is not None:
-            scores = np.where(allowed, scores, np.nan)
-        documents = best(np.fmax.reduceat(scores, firsts[:-1]), n)
-        passages = np.array(
-            [firsts[d] + np.nanargmax(scores[firsts[d] : firsts[d + 1]]) for d in documents], int
-        )
+        cosines = scored[query.text]
+        scores = cosines.copy() if allowed is None else np.where(allowed, cosines, np.nan)
+        passages = self._best(cosines, scores, allowed, n)
         weights = dict(zip(bags.rows.tolist(), space.weights[bags.rows].tolist(), strict=True))
-        return Ranking(passages, scores[passages], {"cosine": ScorePart(scores[passages], weights)})
+
+        def parts_of(passages: np.ndarray) -> Parts:
+            for document in np.unique(self.collection.documents[passages]).tolist():
+                self._share_headings(document, cosines, scores, allowed)
+            return {"cosine": ScorePart(scores[passages], weights)}
+
+        if not len(passages):
+            return NO_HITS
+        # Relevance is the cosine with a query that keeps its unknown words, at right angles to everything.
+        known = math.hypot(*weights.values()) / (query_length(query, weights.values(), self._rarest) or 1)
+        cosine = ScorePart(scores[passages], weights)
+        return Ranking(passages, cosine.scores, {"cosine": cosine}, known * cosine.scores.item(0), parts_of)
+
+    def _best(
+        self, cosines: np.ndarray, scores: np.ndarray, allowed: np.ndarray | None, n: int
+    ) -> np.ndarray:
+        """The best passage of each of the n best documents.
+
+        Sharing out its headings can only lower a document's best score, so it is done for the leaders alone.
+        """
+        firsts = self.collection.first_passages
+        by_document = np.fmax.reduceat(scores, firsts[:-1])
+
+        def best_in(document: int) -> int:
+            return int(firsts[document] + np.nanargmax(scores[firsts[document] : firsts[document + 1]]))
+
+        depth = n
+        while True:
+            leaders = best(by_document, depth).tolist()
+            passages = list(map(best_in, leaders))
+            headed = list(map(self.collection.is_heading, passages))
+            if not any(headed[:n]):
+                return np.array(passages[:n], int)
+            for document in compress(leaders, headed):
+                self._share_headings(document, cosines, scores, allowed)
+                by_document[document] = np.fmax.reduce(scores[firsts[document] : firsts[document + 1]])
+            depth += depth // 2 + 1
+
+    def _share_headings(
+        self, document: int, cosines: np.ndarray, scores: np.ndarray, allowed: np.ndarray | None
+    ) -> None:
+        """Take its bare headings out of a document's `scores`, and count each for the passages beneath it.
+
+        A passage gets the mean of its cosine and theirs, weighted by the vectors' lengths, if that is higher.
+        """
+        outline = self.collection.outline(document)
+        span = slice(outline.first, outline.first + len(outline.paths))
+        own, sizes = cosines[span], self._space.array("passage_lengths")[span]
+        products, shared = np.nan_to_num(own) * sizes, np.full(len(own), np.nan)
+        hits = outline.possible_hits(allowed)
+        passages, headings = outline.beneath_bare
+        sums = products + np.bincount(passages, products[headings], len(own))
+        lengths = sizes + np.bincount(passages, sizes[headings], len(own))
+        shared[hits] = np.maximum(own, sums / np.where(lengths > 0, lengths, np.nan))[hits]
+        scores[span] = shared
 
     def holding(self, phrase: list[str]) -> np.ndarray:
         from .phrases import holding_phrase

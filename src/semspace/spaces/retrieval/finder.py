@@ -2,8 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from numbers import Integral
 from typing import Any
@@ -19,32 +18,14 @@ from ...tables.table import Table
 from .filters import Filters
 from .interpreter import Interpreter
 from .query import UNKNOWN, Query
+from .ranking import NO_HITS, Ranker, Ranking, ScorePart, taken, total
 from .snippets import snippet
 
 Queries = str | Iterable[str] | Mapping[int, str] | os.PathLike[str]
 BATCH = 32  # A thread takes this many queries at a time.
 WORDS_SHOWN = 5  # Each part of a score names this many words.
-
-
-@dataclass
-class ScorePart:
-    """One addend of the hits' scores, and the weight of each term that it rests on."""
-
-    scores: np.ndarray
-    terms: Mapping[int, float] = field(default_factory=dict)
-
-
-@dataclass
-class Ranking:
-    """Each hit's best passage and its score, from the best, and the parts of that score by name."""
-
-    passages: np.ndarray
-    scores: np.ndarray
-    parts: dict[str, ScorePart] = field(default_factory=dict)
-
-
-Ranker = Callable[[Query, int, np.ndarray | None], Ranking]
-NO_HITS = Ranking(np.empty(0, np.int32), np.empty(0, np.float32))
+DOCUMENTS_READ = 20  # Passages are chosen from at least this many of the best documents.
+EXCERPT = ("text", "start", "end", "headings")
 
 
 class Finder(ABC):
@@ -83,6 +64,7 @@ class Finder(ABC):
         exact: bool,
         phrases: bool | None,
         snippets: bool,
+        passages: bool,
         progress: Progress,
     ) -> Table:
         """See `Space.search`."""
@@ -100,16 +82,16 @@ class Finder(ABC):
         else:
             asked = {name: self.interpreter.read(text, phrases) for name, text in _named(queries).items()}
         self._report(asked, single=queries is None or isinstance(queries, str))
-        n, listed = min(n, len(self.collection.ids)), list(asked.values())
+        listed = list(asked.values())
 
         def rank_batch(batch: slice) -> list[Ranking]:
             rank = self.ranker(mode, exact, listed[batch])
-            return [self._ranking(query, n, allowed, rank) for query in listed[batch]]
+            return [self._ranking(query, n, allowed, rank, passages) for query in listed[batch]]
 
         batches = spans(len(listed), BATCH)
         done = map(rank_batch, batches) if len(batches) < 2 else Workers().map(rank_batch, batches)
         rankings = [each for batch in tracked(done, "searching", len(batches), progress) for each in batch]
-        return self._table(asked, rankings, snippets, progress)
+        return self._table(asked, rankings, snippets, passages, progress)
 
     def _report(self, asked: dict[str, Query], single: bool) -> None:
         """Refuse an empty query, and name the words and queries that can find nothing."""
@@ -127,18 +109,49 @@ class Finder(ABC):
         elif unknown := [form for form, reason in query.ignored.items() if reason == UNKNOWN]:
             warn(f"ignored words that are not in this space: {some(unknown, 20)}")
 
-    def _ranking(self, query: Query, n: int, allowed: np.ndarray | None, rank: Ranker) -> Ranking:
+    def _ranking(
+        self, query: Query, n: int, allowed: np.ndarray | None, rank: Ranker, by_passage: bool
+    ) -> Ranking:
         if (meeting := self.interpreter.allowed(query)) is not None:
             allowed = meeting if allowed is None else allowed & meeting
-        return rank(query, n, allowed) if query.has_words else NO_HITS
+        if not query.has_words:
+            return NO_HITS
+        depth = max(2 * n, DOCUMENTS_READ) if by_passage else n
+        ranking = rank(query, min(depth, len(self.collection.ids)), allowed)
+        if by_passage and len(ranking.passages):
+            return self._by_passage(ranking, n, allowed)
+        ranking.parts_of = None  # It may hold a score for every passage.
+        return ranking
+
+    def _by_passage(self, ranking: Ranking, n: int, allowed: np.ndarray | None) -> Ranking:
+        """The best passages of a ranking's documents. Bare headings are left out, and count for the rest."""
+        assert ranking.parts_of
+        outlines = map(self.collection.outline, self.collection.documents[ranking.passages].tolist())
+        hits = [(outline, place) for outline in outlines for place in outline.possible_hits(allowed).tolist()]
+        passages = np.array([outline.first + place for outline, place in hits], np.int32)
+        parts = ranking.parts_of(passages)
+        if ranking.heading_share:
+            weights = next(iter(parts.values())).terms
+            above = [outline.terms_above(place, self._terms_in) for outline, place in hits]
+            bonuses = [sum(weights[term] for term in terms.intersection(weights)) for terms in above]
+            parts["heading"] = ScorePart(ranking.heading_share * np.array(bonuses, np.float32))
+        scores = total(parts)
+        order = np.argsort(-scores, kind="stable")[:n]
+        order = order[scores[order] > 0]
+        return Ranking(passages[order], scores[order], taken(parts, order), ranking.relevance)
+
+    def _terms_in(self, text: str) -> set[int]:
+        known = self.terms.index
+        return {known[key] for key in self.analyser.keys(self.analyser.split(text, known)) if key in known}
 
     def _show(self, query: Query, ranking: Ranking) -> list[tuple[str, str]]:
         """Each hit's snippet and reason. The snippet marks the words of the first part that has any."""
         wanted = {term for part in ranking.parts.values() for term in part.terms}
         quoted = dict.fromkeys(query.marked, 1e3)
         parts = [(name, part.scores.tolist(), part.terms) for name, part in ranking.parts.items()]
-        held, shown = self.forms_in(ranking.passages, wanted), []
-        for hit, (passage, forms) in enumerate(zip(ranking.passages.tolist(), held, strict=True)):
+        passages = self.collection.beneath_headings(ranking.passages)
+        held, shown = self.forms_in(passages, wanted), []
+        for hit, (passage, forms) in enumerate(zip(passages.tolist(), held, strict=True)):
             marked: dict[str, float] = {}
             reasons = []
             for name, scores, terms in parts:
@@ -154,21 +167,35 @@ class Finder(ABC):
         return shown
 
     def _table(
-        self, asked: dict[str, Query], rankings: list[Ranking], snippets: bool, progress: Progress
+        self,
+        asked: dict[str, Query],
+        rankings: list[Ranking],
+        snippets: bool,
+        by_passage: bool,
+        progress: Progress,
     ) -> Table:
         sizes, joined = [len(each.passages) for each in rankings], [NO_HITS, *rankings]
-        documents = self.collection.documents[np.concatenate([each.passages for each in joined])].tolist()
+        passages = np.concatenate([each.passages for each in joined])
+        documents = self.collection.documents[passages].tolist()
+        scores = np.concatenate([each.scores for each in joined], dtype=np.float32)
         columns: dict[str, Any] = {
             "query_id": [name for name, size in zip(asked, sizes, strict=True) for _ in range(size)],
             "rank": [rank for size in sizes for rank in range(1, size + 1)],
             "id": list(map(self.collection.ids.__getitem__, documents)),
-            "score": np.concatenate([each.scores for each in joined], dtype=np.float32),
+            "score": scores,
         }
         if snippets:
             # On this thread alone: it is all Python, and threads would only pass the GIL to and fro.
             by_query = tracked(map(self._show, asked.values(), rankings), "snippets", len(asked), progress)
             shown = [hit for hits in by_query for hit in hits]
             columns["snippet"], columns["why"] = [text for text, _ in shown], [why for _, why in shown]
+        if snippets or by_passage:
+            scales = np.array([each.relevance_per_score for each in rankings], np.float32)
+            columns["relevance"] = np.maximum(scores * scales.repeat(sizes), 0)
+        if by_passage:
+            excerpts = list(map(self.collection.excerpt, passages.tolist()))
+            columns |= {name: [each[place] for each in excerpts] for place, name in enumerate(EXCERPT)}
+        if snippets:
             for name, cells in self.collection.metadata.items():
                 label = f"metadata.{name}" if name in columns else name
                 columns[label] = [shown_cell(cells[document]) for document in documents]

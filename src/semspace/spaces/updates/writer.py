@@ -53,7 +53,7 @@ def update(
         if not (space.path / store.MANIFEST).exists():
             raise SemspaceError(f"{space.path} is no longer a space; save this one again and load it")
         if dry_run:
-            return change(_latest(space, space.path, mapped=True), job).report
+            return change(space.reopened(space.path), job).report
         store.check_target(space.path)
         with store.writing(space.path):
             work = WorkFolder.make(space.path, "update")
@@ -72,16 +72,9 @@ def update(
         return report
 
 
-def _latest(space: S, folder: Path, mapped: bool) -> S:
-    manifest, arrays = store.read(folder, mapped=mapped)
-    if manifest["model"] != space.manifest["model"]:
-        raise SemspaceError(f"{folder} is no longer a {space.manifest['model']} space; load it again")
-    return type(space)(manifest, arrays, folder)
-
-
 def _change_folder(space: S, folder: Path, change: Callable[[S, Job], Outcome[R]], job: Job) -> R:
     """A function of its own, so that nothing maps the old files when they are deleted: Windows needs that."""
-    latest = _latest(space, folder, mapped=False)
+    latest = space.reopened(folder, mapped=False)
     check_format_1(latest.arrays)  # before they are given checksums
     outcome = change(latest, job)
     if outcome.contents:

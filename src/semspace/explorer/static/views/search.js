@@ -3,7 +3,7 @@ import { count, decimal, h, link, shortened } from "../dom.js";
 import { choice, number, text } from "../forms.js";
 import { answer, card, chips, downloads, empty, hint } from "../parts.js";
 
-const OWN_COLUMNS = ["query_id", "rank", "id", "score", "snippet", "why"];
+const OWN_COLUMNS = ["query_id", "rank", "id", "score", "relevance", "snippet", "why"];
 const MODES = [
   ["", "words and meaning"],
   ["keyword", "exact words"],
@@ -28,7 +28,7 @@ function hit(row, columns, state) {
       { dir: "auto" },
       pieces.map((piece, place) => (place % 2 ? h("mark", piece) : piece)),
     ),
-    h("p.source", `Score ${decimal(row.score)}`, row.why && `, from ${row.why}`, " · ", more),
+    h("p.source", `Relevance ${decimal(row.relevance)} · Score ${decimal(row.score)}`, row.why && `, from ${row.why}`, " · ", more),
   );
 }
 
