@@ -38,3 +38,19 @@ def test_a_sync_keeps_what_it_cannot_read(folder):
     assert space.add(folder, sync=True, force=True)["removed"] == [1]
     assert space.search("number3")["id"][0] == "3.txt" and space.search("zebra")["id"] == ["r1"]
     assert any(note.startswith("Not read: 3.txt") for note in space.info()["notes"])
+
+
+def test_a_sync_keeps_the_rows_of_a_broken_table_whose_ids_look_like_files(tmp_path):
+    for number in range(30):
+        (tmp_path / f"{number}.csv").write_text(f"id,text\nletter{number}.txt,a red ship\n")
+    space = semspace.build(tmp_path, model="search", keyword_only=True)
+    (tmp_path / "3.csv").write_text('id,text\nletter3.txt,"a red ship\n')
+    assert space.add(tmp_path, sync=True)["documents"] == [30]
+
+
+def test_a_broken_pdf_does_not_keep_a_deleted_row(folder):
+    (folder / "scan.pdf").write_bytes(b"%PDF-1.4")
+    (folder / "rows.csv").write_text("id,text\nr1,a zebra\nr2,a yak\n")
+    space = semspace.build(folder, model="search", keyword_only=True)
+    (folder / "rows.csv").write_text("id,text\nr1,a zebra\n")
+    assert space.add(folder, sync=True)["removed"] == [1]

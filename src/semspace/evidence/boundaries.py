@@ -106,7 +106,10 @@ def _range(item: str, dated: bool) -> Span | None:
     if last is None:
         return Span(_number(first), math.inf)
     if first.isdecimal() and last.isdecimal() and len(first) == 4 and len(last) == 2:
-        last = first[:2] + last
+        years = (int(last) - int(first)) % 100  # 1890-05 ends in 1905
+        if dated and int(last) < int(first[2:]) and read_dates([item]):  # among dates, 2020-03 is a month
+            return None
+        last = str(int(first) + years)
     low, high = _number(first), _number(last)
     if high < low:
         return None

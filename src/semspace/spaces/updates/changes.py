@@ -9,7 +9,7 @@ from ..._runtime.job import Job
 from ...corpus.corpus import Corpus
 from ...errors import SemspaceError, some
 from ..retrieval.collection import Collection
-from .recognition import Files, file_of, is_file_name
+from .recognition import Files, file_of, is_file_name, may_hold_rows
 from .splicing import splice
 
 FEW = 10  # documents that can always be removed by their ids
@@ -76,7 +76,7 @@ def syncing(
         removed=[id for id in held if id not in given],
     )
     if files is not None:
-        _spare_passed_over(change, unread, job)
+        _spare_passed_over(change, files, unread, job)
         _spare_unread(change, files, job)
         if files.home is not None and files.root.resolve() != files.home.resolve():
             change.doubts += _if_outside(change.removed, files.home)
@@ -102,15 +102,13 @@ def _if_outside(removed: list[str], home: Path) -> list[str]:
     return [f"the input is only part of {home}, so that would remove {some(present, 3)}, which it still has"]
 
 
-def _spare_passed_over(change: Change, labels: list[str], job: Job) -> None:
+def _spare_passed_over(change: Change, files: Files, labels: list[str], job: Job) -> None:
     """Keep the documents of the files and archives that the reader passed over."""
     starts = tuple(label + mark for label in labels for mark in ":/")
-    may_hold_rows = any(map(is_file_name, labels))  # a table's id does not say which file it came from
-    kept = {
-        id: None
-        for id in change.removed
-        if f"{id}:".startswith(starts) or (may_hold_rows and not is_file_name(file_of(id)))
-    }
+    hides_rows = any(map(may_hold_rows, labels))  # a row's id does not say which file it came from
+    kept = dict.fromkeys(
+        id for id in change.removed if f"{id}:".startswith(starts) or (hides_rows and files.may_be_row(id))
+    )
     if kept:
         change.removed = [id for id in change.removed if id not in kept]
         job.notes.append(f"Kept {some(kept, 5)}, since {some(labels, 3)} cannot be read.")
@@ -120,8 +118,10 @@ def _spare_unread(change: Change, files: Files, job: Job) -> None:
     """Keep the documents that may lie behind a dead link, or in a file that is there but gave nothing."""
 
     def is_unread(id: str) -> bool:
+        if files.dead_links and files.may_be_row(id):
+            return True
         if not is_file_name(name := file_of(id)):
-            return bool(files.dead_links)  # a table's id does not say which file it came from
+            return False
         return id in files.labels or _is_out_of_reach((files.home or files.root) / name)
 
     if unread := dict.fromkeys(filter(is_unread, change.removed)):

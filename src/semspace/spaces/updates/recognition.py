@@ -9,9 +9,11 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from ...read.documents import Reader
+from ...read.extraction import EXTRACTORS
 from ...read.files import suffix_of
 from ...read.formats import READABLE
 
@@ -27,6 +29,19 @@ class Files:
     root: Path
     home: Path | None
     dead_links: list[str]
+
+    @cached_property
+    def _suffixes(self) -> frozenset[str]:
+        return READABLE.intersection(map(suffix_of, self.labels))
+
+    def may_be_row(self, id: str) -> bool:
+        """Whether an id may be a table's own. So may "a.txt", unless the input has files of that kind."""
+        return suffix_of(file_of(id)) not in self._suffixes
+
+
+def may_hold_rows(name: str) -> bool:
+    """Whether a file may give its documents ids of their own. A PDF, for one, does not."""
+    return is_file_name(name) and suffix_of(name) not in EXTRACTORS
 
 
 def is_file_name(name: str) -> bool:
