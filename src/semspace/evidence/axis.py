@@ -11,12 +11,15 @@ from typing import Any
 import numpy as np
 
 from .._runtime.workers import weighted_spans
-from ..errors import SemspaceError, at_least, checks_keywords, refuse_unused, some, warn
+from ..errors import SemspaceError, UnknownWordError, at_least, checks_keywords, refuse_unused, some, warn
+from ..read.filters import Where
 from ..spaces.bags import Bags
 from ..spaces.space import Space
 from ..steps.compare.measures import best, lengths, unit
 from ..steps.compare.rows import Rows
 from ..tables.table import Table
+from ..text import patterns
+from .lookup import allowed_documents, find_uses, fitting_words
 from .periods import Grouping, Periods, group_documents
 
 BLOCK_TOKENS = 1 << 18
@@ -33,6 +36,7 @@ def axis(
     documents: bool = False,
     by: str | None = None,
     periods: Periods = None,
+    where: Where = None,
     min_count: int = 5,
     seed: int = 0,
 ) -> Table:
@@ -43,7 +47,7 @@ def axis(
     space
         Any space with word vectors.
     low
-        Seed words for the negative end.
+        Seed words for the negative end. A pattern such as war* stands for each word that it matches.
     high
         Seed words for the positive end.
     words
@@ -57,6 +61,9 @@ def axis(
     periods
         For numbers or dates: how many periods, where later ones start (1865,1945), or their ranges
         (1861-65,1939-45). Default: up to 6, with equally many documents.
+    where
+        Only the documents that meet a filter on metadata, such as party=Whig or "year>=1950".
+        The words at each end are then those that these documents use. The axis stays the same.
     min_count
         The uses that a word needs to be listed at an end.
     seed
@@ -84,34 +91,77 @@ def axis(
         refuse_unused(axis, "with named words or --by", n=n)
     if words is not None or by is not None or documents:
         refuse_unused(axis, "unless the words at each end are listed", min_count=min_count)
+    if words is not None:
+        refuse_unused(axis, "with named words", where=where or None)
+    allowed = allowed_documents(space.corpus, where) if where else None
     low, high = _seeds(space, low), _seeds(space, high)
     direction, for_texts = _direction(space, low, high, False), _direction(space, low, high, True)
     ends = {"low_end": low, "high_end": high}
 
     if words is not None:
-        words = _listed(words)
+        words = _listed(space, words)
         bags = _bags(space, words)
         of_words = Rows(space.embed(bags)).scores(direction)[0]
         positions = np.where(bags.total > 1, _positions(space, bags, for_texts), of_words)
         return Table({"word": words, "position": positions}, **ends)
     if by is not None:
-        grouping = group_documents(space.corpus, by, periods)
+        grouping = group_documents(space.corpus, by, periods, None, allowed)
         columns = _by_period(_document_positions(space, for_texts), grouping, seed)
         return Table(columns, **ends, by=by, ordered=grouping.ordered)
     if documents:
         positions = _document_positions(space, for_texts)
+        if allowed is not None:
+            positions[~allowed] = np.nan
         chosen = _ends(positions, n)
         return Table({"id": [space.corpus.ids[d] for d in chosen], "position": positions[chosen]}, **ends)
     positions, seeds = space.rows().scores(direction)[0], space.find(low + high)
     positions[seeds[seeds >= 0]] = np.nan
-    if space.frequencies is not None:
+    if allowed is not None:
+        positions[_frequencies_within(space, allowed) < max(min_count, 1)] = np.nan
+    elif space.frequencies is not None:
         positions[space.frequencies < min_count] = np.nan
     chosen = _ends(positions, n)
     return Table({"word": space.words.take(chosen).names, "position": positions[chosen]}, **ends)
 
 
-def _listed(words: str | Sequence[str]) -> list[str]:
-    return [words] if isinstance(words, str) else list(words)
+def _listed(space: Space, given: str | Sequence[str]) -> list[str]:
+    """The words or texts, with each pattern replaced by the words that it stands for."""
+    listed, unmatched = [], []
+    for text in [given] if isinstance(given, str) else given:
+        if not patterns.is_pattern(text, space.words.index):
+            listed.append(text)
+            continue
+        for alternative in patterns.alternatives(text):
+            found = _matching(space, alternative) if "*" in alternative else [alternative]
+            held = set(listed)
+            listed += [word for word in found if word not in held]
+            if not found:
+                unmatched.append(alternative)
+    if unmatched and not listed:
+        raise UnknownWordError(unmatched[0], (), "matches no word in this space")
+    if unmatched:
+        warn(f"no word in this space matches {some(unmatched, 20)}")
+    return listed
+
+
+def _matching(space: Space, pattern: str) -> list[str]:
+    """The space's words that fit, or for a phrase, the wordings that the corpus has."""
+    if len(patterns.stretches(pattern, space.analyser)) > 1 and space.has_corpus:
+        try:
+            return list(find_uses(space.corpus, pattern).wordings())
+        except UnknownWordError:
+            return []
+    return space.words.take(fitting_words(space.words, pattern, space.analyser)).names
+
+
+def _frequencies_within(space: Space, documents: np.ndarray) -> np.ndarray:
+    """How often the marked documents use each word of the space."""
+    corpus = space.corpus
+    counts = np.zeros(len(corpus.words) + 1, np.int64)
+    for block in corpus.blocks():
+        kept = np.repeat(documents[corpus.documents[block.passages]], np.diff(block.offsets))
+        counts += np.bincount(np.asarray(block.tokens)[kept], minlength=len(counts))
+    return counts[corpus.words.find_all(space.words.keys)]
 
 
 def _bags(space: Space, texts: list[str]) -> Bags:
@@ -123,9 +173,11 @@ def _bags(space: Space, texts: list[str]) -> Bags:
 
 def _seeds(space: Space, given: str | Sequence[str]) -> list[str]:
     """Those that the space knows."""
-    seeds = _listed(given)
+    seeds = _listed(space, given)
     if not seeds:
         raise SemspaceError("each end of an axis needs a seed word or more: --low WORD --high WORD")
+    for seed in seeds:
+        patterns.warn_of_marks(seed, space.analyser)
     if not space.bags(seeds).known.any():
         raise space.unknown(seeds[0])
     if not len(known := np.flatnonzero(lengths(space.embed(_bags(space, seeds))))):

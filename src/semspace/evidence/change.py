@@ -7,10 +7,12 @@ import numpy as np
 
 from .._runtime.progress import Progress, silent
 from ..errors import SemspaceError, at_least, checks_keywords, refuse_unused, warn
+from ..read.filters import Where
 from ..spaces.space import Space
 from ..tables.table import Table
 from .contexts import Contexts
 from .history import history
+from .lookup import allowed_documents, find_uses
 from .periods import FEWEST_DOCUMENTS, MOST_VALUES, Periods, group_documents
 from .permutation import q_values
 from .shifts import group_counts, measure_shifts, sample_uses, testable
@@ -27,6 +29,8 @@ def change(
     n: int | None = None,
     periods: Periods = None,
     groups: Sequence[str] | None = None,
+    where: Where = None,
+    match_case: bool = False,
     min_count: int = 10,
     seed: int = 0,
     progress: Progress = silent,
@@ -40,7 +44,7 @@ def change(
     by
         The metadata column, such as year or author, that divides the documents.
     word
-        Follow this word: its curve, neighbours gained and lost, and quotations.
+        Follow this word, phrase or pattern: its curve, neighbours gained and lost, and quotations.
     n
         How many words to list (20), or neighbours in each period (8).
     periods
@@ -48,6 +52,10 @@ def change(
         (1861-65,1939-45). Default: up to 6, with equally many documents.
     groups
         Compare only these groups, in this order, such as early,late.
+    where
+        Only the documents that meet a filter on metadata, such as party=Whig or "year>=1950".
+    match_case
+        Only the uses written with the same capitals, so that US is not us.
     min_count
         The uses that a word needs to be tested.
     seed
@@ -73,10 +81,11 @@ def change(
     at_least(1, n=1 if n is None else n, min_count=min_count)
     at_least(0, seed=seed)
     corpus = space.corpus
-    grouping = group_documents(corpus, by, periods, groups)
+    grouping = group_documents(corpus, by, periods, groups, allowed_documents(corpus, where))
     if word is not None:
         refuse_unused(change, "where one word is followed", min_count=min_count)
-        return history(space, word, grouping, by, n or 8, seed)
+        return history(space, find_uses(corpus, word, match_case), grouping, by, n or 8, seed)
+    refuse_unused(change, "unless one word is followed", match_case=match_case)
     contexts = Contexts.of(space)
     words = np.flatnonzero((corpus.frequencies >= min_count) & ~corpus.stop_mask())
     counts = group_counts(corpus, grouping, words)

@@ -13,6 +13,7 @@ from ..steps.compare.measures import best, paired
 from ..steps.count.positions import evenly, passages_of
 from ..steps.count.uses import positions_of, terms_of, windows
 from ..tables.table import Table
+from ..text.patterns import is_pattern
 
 PASSAGE_REACH = 40  # words each side, for a space that counts whole passages
 QUOTES = 3
@@ -85,6 +86,10 @@ def explain(space: Space, a: str, b: str, *, n: int = 10, quotes: int | None = N
         if quotes:
             raise SemspaceError("two texts are explained without quotations; leave out --quotes")
         return explain_texts(space, a, b, n)
+    if pattern := next((word for word in (a, b) if is_pattern(word, space.words.index)), None):
+        raise SemspaceError(
+            f"explain compares two words, and {pattern!r} is a pattern; name one of its words"
+        )
     quotes = QUOTES if quotes is None else quotes
     at_least(0, quotes=quotes)
     corpus, similarity = space.corpus, space.similarity(*space.vectors[[space.row(a), space.row(b)]])

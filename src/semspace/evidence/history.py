@@ -1,21 +1,20 @@
 """One word through the periods: a curve with a band, its neighbours and quotations."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from .._runtime.progress import silent
 from .._runtime.tally import run_starts
-from ..corpus.corpus import Corpus
-from ..errors import SemspaceError
-from ..spaces.retrieval.quotes import quote
 from ..spaces.space import Space
 from ..steps.compare.measures import best, unit
 from ..steps.count.positions import evenly
-from ..steps.count.uses import documents_of, positions_of, sum_runs, terms_of
+from ..steps.count.uses import documents_of, sum_runs
 from ..steps.resampling import band, resample
 from ..tables.table import Table
+from ..text.labels import Labels
 from .contexts import Contexts
+from .lookup import Uses
 from .periods import FEWEST_DOCUMENTS, Grouping
 from .permutation import drift_share, group_weights
 from .shifts import general_drift, group_counts, measure_shifts, sample_uses, testable, without_reprints
@@ -74,15 +73,36 @@ class PeriodUses:
         return np.asarray(totals / (uses * np.sqrt(np.maximum(squares, least)))[:, None])
 
 
-def history(space: Space, word: str, grouping: Grouping, by: str, n: int, seed: int) -> Table:
+def _as_one_word(contexts: Contexts, uses: Uses) -> tuple[Contexts, np.ndarray]:
+    """Contexts over a corpus in which the uses, and only they, are one word; and that word's id.
+
+    A phrase's later words become a second new word. Neither has a vector, so they are no part of a context.
+    """
+    corpus, new = contexts.corpus, len(contexts.corpus.words)
+    if (
+        len(uses.terms) == 1
+        and corpus.frequencies[uses.terms[0]] == len(uses.positions) == uses.lengths.sum()
+    ):
+        return contexts, uses.terms
+    tokens = np.array(corpus.tokens)
+    for step in range(1, uses.lengths.max(initial=0)):
+        tokens[uses.positions[uses.lengths > step] + step] = new + 1
+    tokens[uses.positions] = new
+    words, frequencies = Labels([*corpus.words, uses.name, ""]), np.pad(corpus.frequencies, (0, 2))
+    merged = replace(corpus, words=words, frequencies=frequencies, tokens=tokens)
+    return Contexts(
+        merged, np.pad(contexts.vectors, ((0, 2), (0, 0))), np.pad(contexts.weights, (0, 2))
+    ), np.array([new])
+
+
+def history(space: Space, uses: Uses, grouping: Grouping, by: str, n: int, seed: int) -> Table:
     """A row for each period. One in which the word has too few documents is a gap."""
-    corpus, contexts = space.corpus, Contexts.of(space)
-    if len(ids := terms_of(corpus, word)) > 1:
-        raise SemspaceError(f"{word!r} is several words in this space; follow one at a time")
+    contexts, ids = _as_one_word(Contexts.of(space), uses)
+    corpus = contexts.corpus
     candidates = np.union1d(np.flatnonzero(corpus.frequencies >= NEIGHBOUR_COUNT), ids)
     counts = group_counts(corpus, grouping, candidates)
     own = counts[candidates == ids[0]]
-    positions = without_reprints(corpus, grouping, positions_of(corpus, ids))
+    positions = without_reprints(corpus, grouping, uses.positions)
     groups = grouping.labels[documents_of(corpus, positions)]
     usages = [PeriodUses.of(contexts, positions[groups == group]) for group in range(len(grouping))]
     usages = _without_drift(usages, general_drift(contexts, grouping, np.random.default_rng(seed)))
@@ -93,7 +113,9 @@ def history(space: Space, word: str, grouping: Grouping, by: str, n: int, seed: 
     curve, reference = _curve(usages, seed)
     neighbours: dict[int, list[str]] = {}
     for group in attested:
-        present = candidates[(counts[:, group] >= NEIGHBOUR_COUNT) & (candidates != ids[0])]
+        present = candidates[
+            (counts[:, group] >= NEIGHBOUR_COUNT) & ~np.isin(candidates, [*ids, *uses.terms])
+        ]
         present = present[contexts.weights[present] > 0]
         cosines = contexts.vectors[present] @ usages[group].direction
         nearest = best(np.where(cosines > 0, cosines, np.nan), 2 * n)
@@ -111,7 +133,7 @@ def history(space: Space, word: str, grouping: Grouping, by: str, n: int, seed: 
             **dict(zip(("similarity", "low", "high"), curve, strict=True)),
             "neighbors": [", ".join(neighbours.get(group, [])[:n]) or None for group in range(len(grouping))],
         },
-        word=corpus.words[ids[0]],
+        word=uses.name,
         by=by,
         ordered=grouping.ordered,
         compared_with=None if reference is None else grouping.names[reference],
@@ -119,7 +141,8 @@ def history(space: Space, word: str, grouping: Grouping, by: str, n: int, seed: 
         p_value=None if shifts is None else float(shifts.p[0]),
         gained=[name for name in last[:n] if name not in first],
         lost=[name for name in first[:n] if name not in last],
-        quotations=_quotations(corpus, grouping, usages),
+        **uses.within(grouping.labels >= 0).extras(),
+        quotations=_quotations(uses, grouping, usages),
     )
 
 
@@ -145,14 +168,14 @@ def _curve(usages: list[PeriodUses], seed: int) -> tuple[np.ndarray, int | None]
     return curve, reference
 
 
-def _quotations(corpus: Corpus, grouping: Grouping, usages: list[PeriodUses]) -> Table:
+def _quotations(uses: Uses, grouping: Grouping, usages: list[PeriodUses]) -> Table:
     """In each period, from different documents, the uses most like it and least like the other periods."""
     directions = np.array([usage.direction for usage in usages])
     periods, chosen = [], []
     for name, usage, direction in zip(grouping.names, usages, directions, strict=True):
         marked = direction - directions.mean(axis=0) / 2
         ranked = usage.positions[np.argsort(-(usage.vectors @ marked), kind="stable")]
-        firsts = np.sort(np.unique(documents_of(corpus, ranked), return_index=True)[1])[:QUOTES]
+        firsts = np.sort(np.unique(documents_of(uses.corpus, ranked), return_index=True)[1])[:QUOTES]
         periods += [name] * len(firsts)
         chosen.append(ranked[firsts])
-    return Table({"period": periods, **quote(corpus, np.concatenate(chosen))})
+    return Table({"period": periods, **uses.quote(np.concatenate(chosen))})

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -50,19 +50,27 @@ class Grouping:
 
 
 def group_documents(
-    corpus: Corpus, by: str, periods: Periods = None, groups: Sequence[str] | None = None
+    corpus: Corpus,
+    by: str,
+    periods: Periods = None,
+    groups: Sequence[str] | None = None,
+    among: np.ndarray | None = None,
 ) -> Grouping:
     """Categories in order of appearance, or numbers and dates in rising order and, if many, in bins.
 
     `periods` is the number of bins, which hold about equally many documents, the values at which the
     second and later bins start, or ranges. It may be text, such as "1865,1945" or "1861-65, 1939-45".
     `groups` chooses some of the resulting names, and their order. Commas part the names in an item that
-    is not itself one.
+    is not itself one. With `among`, the documents that it marks are grouped as if there were no others.
     """
-    grouping, notes = _grouping(corpus, by, periods, groups)
+    column = corpus.column(by)
+    kept = np.arange(len(column)) if among is None else np.flatnonzero(among)
+    grouping, notes = _grouping([column[document] for document in kept.tolist()], by, periods, groups)
     for note in notes:
         warn(note)
-    return grouping
+    labels = np.full(len(column), -1)
+    labels[kept] = grouping.labels
+    return replace(grouping, labels=labels)
 
 
 def usable_columns(space: Space) -> list[str]:
@@ -72,16 +80,16 @@ def usable_columns(space: Space) -> list[str]:
     usable = []
     for name in space.corpus.metadata:
         with suppress(SemspaceError):
-            _grouping(space.corpus, name, None, None)
+            _grouping(space.corpus.column(name), name, None, None)
             usable.append(name)
     return usable
 
 
 def _grouping(
-    corpus: Corpus, by: str, periods: Periods, groups: Sequence[str] | None
+    column: list[str | None], by: str, periods: Periods, groups: Sequence[str] | None
 ) -> tuple[Grouping, list[str]]:
     notes: list[str] = []
-    cells = _single_cells(corpus.column(by), by, groups, notes)
+    cells = _single_cells(column, by, groups, notes)
     counts = Counter(cell for cell in cells if not is_missing(cell))
     if groups is not None:
         groups = [

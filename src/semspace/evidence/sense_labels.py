@@ -12,7 +12,8 @@ from ..spaces.space import Space
 from ..spaces.uses import REACH, ContextWords, leading, rarity
 from ..steps.compare.measures import unit
 from ..steps.count.positions import evenly
-from ..steps.count.uses import documents_of, positions_of, terms_of, windows
+from ..steps.count.uses import documents_of, windows
+from .lookup import Uses, find_uses
 from .sense_clusters import learn_senses
 
 MOST_USES = 2000  # The senses are learned from this many uses, and then all uses are assigned to them.
@@ -30,30 +31,32 @@ class Senses:
     The uses of a common word that has one sense are not all read. The others have a fit of 0.
     """
 
-    terms: np.ndarray
-    positions: np.ndarray
+    uses: Uses
     labels: np.ndarray
     fits: np.ndarray
+
+    @property
+    def positions(self) -> np.ndarray:
+        return self.uses.positions
 
     def __len__(self) -> int:
         return int(self.labels.max()) + 1
 
 
-def find_senses(space: Space, word: str) -> Senses:
-    """The senses of a word or a phrase over the whole corpus. The same space always gives the same ones."""
+def find_senses(space: Space, word: str, match_case: bool = False) -> Senses:
+    """The senses of a word or pattern over the whole corpus. The same space always gives the same ones."""
     corpus = space.corpus
     if not len(space) or space.is_sparse:
         raise SemspaceError(
             "senses need word vectors of a few hundred dimensions, and this space has none; "
             "build one with --model words"
         )
-    terms = terms_of(corpus, word)
-    positions = positions_of(corpus, terms)
-    if not len(positions):
+    uses = find_uses(corpus, word, match_case)
+    if not len(uses.positions):
         raise SemspaceError(f"{word!r} does not occur in this space's documents")
     with one_blas_thread():  # The products are small, and the number of cores must not change the senses.
-        labels, fits = _label(UseReader.of(space, terms), positions)
-    return Senses(terms, positions, labels, fits)
+        labels, fits = _label(UseReader.of(space, uses.terms), uses.positions)
+    return Senses(uses, labels, fits)
 
 
 def _label(reader: "UseReader", positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

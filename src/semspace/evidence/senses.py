@@ -7,11 +7,12 @@ import numpy as np
 from .._runtime.tally import run_starts
 from ..corpus.corpus import Corpus
 from ..errors import SemspaceError, checks_keywords, warn
-from ..spaces.retrieval.quotes import quote
+from ..read.filters import Where
 from ..spaces.space import Space
 from ..steps.count.positions import evenly
 from ..steps.count.uses import documents_of, windows
 from ..tables.table import Table
+from .lookup import allowed_documents
 from .periods import FEWEST_DOCUMENTS, MOST_VALUES, Grouping, Periods, group_documents
 from .sense_clusters import CLUSTER_USES
 from .sense_labels import MOST_USES, Senses, find_senses, sources_of, without_copies
@@ -32,6 +33,8 @@ def senses(
     by: str | None = None,
     periods: Periods = None,
     groups: Sequence[str] | None = None,
+    where: Where = None,
+    match_case: bool = False,
 ) -> Table:
     """The senses that a word has in the space's documents, from the commonest.
 
@@ -43,13 +46,18 @@ def senses(
     space
         A space built from text.
     word
-        A word or a phrase.
+        A word, a phrase, or a pattern such as bank|banks.
     by
         A metadata column, such as a year, by which to break down the shares. It does not change the senses.
     periods
         How many periods to put the numbers or dates of `by` in, or the values at which later ones start.
     groups
         The values of `by` to show, in order.
+    where
+        Only the documents that meet a filter on metadata, such as party=Whig or "year>=1950".
+        The senses keep the numbers that they have in the whole corpus.
+    match_case
+        Only the uses written with the same capitals, so that US is not us.
 
     Returns
     -------
@@ -67,13 +75,14 @@ def senses(
     corpus = space.corpus
     if by is None and (periods is not None or groups is not None):
         raise SemspaceError("--periods and --groups divide a metadata column; name one with --by")
-    grouping = None if by is None else group_documents(corpus, by, periods, groups)
-    found = find_senses(space, word)
+    allowed = allowed_documents(corpus, where)
+    grouping = None if by is None else group_documents(corpus, by, periods, groups, allowed)
+    found = find_senses(space, word, match_case)
     if len(found) == 1 and len(found.positions) < FEW_USES:
         warn(f"the uses of {word!r} ({len(found.positions)}) are too few to show that it has only one sense")
-    quotations = _quotations(corpus, found)
+    found, numbers = _within(found, allowed)
+    quotations = _quotations(corpus, found, numbers)
     examples = {row.sense: f"{row.before}{row.match}{row.after}" for row in reversed(list(quotations))}
-    numbers = list(range(1, len(found) + 1))
     table = Table(
         {
             "sense": numbers,
@@ -81,12 +90,13 @@ def senses(
             "words": _telling_words(corpus, found),
             "example": [examples[number] for number in numbers],
         },
-        word=" ".join(corpus.words.take(found.terms).names),
+        word=found.uses.name,
         uses=len(found.positions),
+        **found.uses.extras(),
         quotations=quotations,
     )
     if grouping is not None:
-        shares = _shares(corpus, found, grouping)
+        shares = _shares(corpus, found, numbers, grouping)
         table.extras |= {"by": by, "ordered": grouping.ordered, "periods": shares}
         if len(grouping) <= MOST_VALUES:
             columns = shares["share"].reshape(len(grouping), len(found))
@@ -94,6 +104,17 @@ def senses(
                 f"in {name}": cells for name, cells in zip(grouping.names, columns, strict=True)
             }
     return table
+
+
+def _within(found: Senses, allowed: np.ndarray | None) -> tuple[Senses, list[int]]:
+    """The senses that occur in those documents, labelled from 0 again, and their numbers in the corpus."""
+    if allowed is None:
+        return found, list(range(1, len(found) + 1))
+    kept = allowed[documents_of(found.uses.corpus, found.positions)]
+    if not kept.any():
+        raise SemspaceError(f"{found.uses.name!r} does not occur in the documents that --where leaves")
+    present, labels = np.unique(found.labels[kept], return_inverse=True)
+    return Senses(found.uses.take(kept), labels, found.fits[kept]), (present + 1).tolist()
 
 
 def _telling_words(corpus: Corpus, found: Senses) -> list[str | None]:
@@ -113,7 +134,7 @@ def _telling_words(corpus: Corpus, found: Senses) -> list[str | None]:
     # One stray use of a rare word would give it a high ratio, so a word is expected to have that one.
     scores = np.sqrt(counts) * np.log(np.maximum(rates, 1e-12) / (usual + 1 / sizes))
     scores[rates < rates.max(axis=0)] = 0
-    own, telling = corpus.words.take(found.terms).names, []
+    own, telling = corpus.words.take(found.uses.terms).names, []
     for row in scores:
         order = np.argsort(-row, kind="stable")[: 10 * WORDS]
         names = corpus.words.take(candidates[order[row[order] > 0]]).names
@@ -127,20 +148,20 @@ def _is_telling(name: str, own: list[str]) -> bool:
     return not is_form and not name[0].isdigit()
 
 
-def _quotations(corpus: Corpus, found: Senses) -> Table:
+def _quotations(corpus: Corpus, found: Senses, numbers: list[int]) -> Table:
     """The most typical uses of each sense, each from another source."""
-    numbers, chosen = [], []
+    quoted, chosen = [], []
     for sense in range(len(found)):
         members = np.flatnonzero(found.labels == sense)
         ranked = found.positions[members[np.argsort(-found.fits[members], kind="stable")[:MOST_USES]]]
         ranked = without_copies(corpus, ranked)
         firsts = np.sort(np.unique(sources_of(corpus, ranked), return_index=True)[1])[:QUOTES]
-        numbers += [sense + 1] * len(firsts)
+        quoted += [numbers[sense]] * len(firsts)
         chosen.append(ranked[firsts])
-    return Table({"sense": numbers, **quote(corpus, np.concatenate(chosen), len(found.terms))})
+    return Table({"sense": quoted, **found.uses.quote(np.concatenate(chosen))})
 
 
-def _shares(corpus: Corpus, found: Senses, grouping: Grouping) -> Table:
+def _shares(corpus: Corpus, found: Senses, numbers: list[int], grouping: Grouping) -> Table:
     """A row for each period and sense."""
     documents = documents_of(corpus, found.positions)
     starts = run_starts(documents)[:-1]
@@ -158,7 +179,7 @@ def _shares(corpus: Corpus, found: Senses, grouping: Grouping) -> Table:
     return Table(
         {
             "period": [name for name in grouping.names for _ in range(len(found))],
-            "sense": list(range(1, len(found) + 1)) * len(grouping),
+            "sense": numbers * len(grouping),
             "uses": uses.ravel(),
             "per_million": (1e6 * uses / tokens[:, None]).ravel(),
             "share": share.ravel(),

@@ -19,7 +19,9 @@ _SPACES = re.compile(r"\s+")
 Span = tuple[int, int]
 
 
-def quote(corpus: Corpus, positions: np.ndarray, length: int = 1, width: int = WIDTH) -> dict[str, list[Any]]:
+def quote(
+    corpus: Corpus, positions: np.ndarray, length: int | np.ndarray = 1, width: int = WIDTH
+) -> dict[str, list[Any]]:
     """The `QUOTE` columns for the `length` tokens at each position, and their `page` if there are PDFs."""
 
     @cache
@@ -28,10 +30,11 @@ def quote(corpus: Corpus, positions: np.ndarray, length: int = 1, width: int = W
         return text, token_spans(corpus, text, passage)
 
     rows, places, passages = [], [], passages_of(corpus, positions).tolist()
-    for position, passage in zip(positions.tolist(), passages, strict=True):
+    sizes = np.broadcast_to(length, len(positions)).tolist()
+    for position, passage, size in zip(positions.tolist(), passages, sizes, strict=True):
         document = corpus.documents[passage]
         first, (text, spans) = int(corpus.first_passages[document]), source(passage)
-        matched = spans[position - corpus.offsets[passage] :][:length] or [(0, 0)]
+        matched = spans[position - corpus.offsets[passage] :][:size] or [(0, 0)]
         begin, end = matched[0][0], matched[-1][1]
         where = corpus.ids[document], passage - first + 1, position - int(corpus.offsets[first]) + 1
         rows.append((*where, *_around(text, begin, end, width)))
