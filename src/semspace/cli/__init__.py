@@ -3,9 +3,11 @@
 import atexit
 import gc
 import os
+import re
 import sys
 import warnings
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from pkgutil import resolve_name
 from typing import Any
 
@@ -79,6 +81,10 @@ SUBCOMMANDS: dict[str, dict[str, tuple[str | None, str]]] = {
 }
 
 
+# In a search, -oauth2 and "--reload fails" are query text, but -n, -n5, -o=FILE and --json are options.
+_QUERY_TEXT = re.compile(r"-(?!-|[noh]?$|n\d+$|[no]=)|--[^=\s]*\s")
+
+
 def make_app() -> App:
     app = App(
         name="semspace",
@@ -130,7 +136,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         warnings.simplefilter("always", SemspaceWarning)
         warnings.showwarning = lambda message, *_, **__: say(f"note: {message}")
         try:
-            make_app()(arguments, print_error=False, exit_on_error=False)
+            make_app()(
+                _shielded(sys.argv[1:] if arguments is None else arguments),
+                print_error=False,
+                exit_on_error=False,
+            )
         except UnusedCliTokensError as error:
             return _fail(
                 f"did not expect {some(map(repr, error.unused_tokens or ()))}; put a text in quotes, commas "
@@ -150,6 +160,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
         except KeyboardInterrupt:
             return _fail("interrupted", 130)
     return 0
+
+
+def _shielded(arguments: Sequence[str]) -> list[str]:
+    """Put a space before query text that starts with a dash, or -oauth2 would be read as -o auth2."""
+    shielded = list(arguments)
+    if shielded[:1] == ["search"]:
+        for place, (before, argument) in enumerate(pairwise(arguments), 1):
+            if _QUERY_TEXT.match(argument) and before not in ("-n", "-o", "--output"):
+                shielded[place] = f" {argument}"
+    return shielded
 
 
 def _fail(message: str, status: int = 1) -> int:

@@ -1,6 +1,7 @@
 """Commands that search documents, and that keep a search space up to date."""
 
 import gc
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from ..spaces.space import Space
     from ..tables.table import Table
 
+
+_UNQUOTED = re.compile(r'^ ?([-+]|\w+:)(\w[^"]* [^"]*)$')
 
 duplicates = Command("duplicates")
 
@@ -48,7 +51,7 @@ def search(
     Parameters
     ----------
     query
-        Words to search for. Those in "double quotes" must stand together: '"heart attack" risk'.
+        Words to search for. Also '"a phrase"', -word, +word, AND, OR, NOT, 'prefix*' and title:word.
     queries
         A file of queries: one a line, or a table with their ids and texts.
     encoding
@@ -56,7 +59,7 @@ def search(
     """
     if [bool(query), queries is not None, "like" in options].count(True) != 1:
         raise SemspaceError("give one of: a query, --queries FILE or --like ID")
-    asked: str | dict[str, str] | None = " ".join(query) if query else None
+    asked: str | dict[str, str] | None = _as_typed(query) if query else None
     if queries is not None:
         from ..read.queries import read_queries
 
@@ -66,6 +69,13 @@ def search(
     with _uncollected(), progress_bar() as progress:
         hits = space.search(asked, progress=progress, **options)
     _show(hits, out, single=queries is None, passages=bool(options.get("passages")))
+
+
+def _as_typed(arguments: tuple[str, ...]) -> str:
+    """Put back the quotes that the shell took from -"a phrase" or title:"a phrase" among other words."""
+    if len(arguments) > 1:
+        arguments = tuple(_UNQUOTED.sub(r'\1"\2"', argument) for argument in arguments)
+    return " ".join(arguments)
 
 
 def _show(hits: "Table", out: Output, single: bool, passages: bool) -> None:
@@ -81,6 +91,8 @@ def _show(hits: "Table", out: Output, single: bool, passages: bool) -> None:
             reasons.setdefault(row.reason, {})[row.word] = None
     for reason, words in reasons.items():
         say(f"Ignored ({reason}): {some(words, 20)}")
+    for note in hits.extras["notes"][:20]:
+        say(note)
     if not len(hits):
         say("No document matches.")
     if single and "snippet" in hits and out.output is None and sys.stdout.isatty():

@@ -187,7 +187,7 @@ class Table:
         for name, value in self.extras.items():
             if isinstance(value, Table):
                 lines += ["", f"{name}:", value.to_text(rows=rows, width=width), ""]
-            else:
+            elif not (isinstance(value, list | dict) and not value):
                 lines.append(f"{name}: {display.cell(value)}")
         return "\n".join(lines).rstrip("\n")
 

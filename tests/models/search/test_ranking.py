@@ -72,7 +72,7 @@ def test_a_rare_name_beats_the_common_word_with_its_stem():
     ]
     texts += ["XJ parts: 9000 sold, and XJ has 9000 more."]
     space = search_space(texts)
-    assert space.search("manning", mode="keyword")[0].id != "41"
+    assert space.search("manning", mode="keyword")[0].id == "41"
     assert space.search("manning")[0].id == "41"
     assert space.search('"Manning"')["id"] == ["41"]
     assert space.search('"xj-9000"')["id"] == ["42"]
@@ -195,8 +195,8 @@ def test_unknown_words_are_listed(index):
         ("the", "stop word"),
         ("xylophone", "not in this space"),
     ]
-    with pytest.warns(SemspaceWarning, match="close spellings: violin"):
-        assert not len(index.search("violim"))
+    with pytest.warns(SemspaceWarning, match="no document has xylophone"):
+        assert not len(index.search("xylophone"))
 
 
 def test_a_search_space_answers_for_words_too(index):

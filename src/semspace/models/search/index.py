@@ -6,6 +6,7 @@ Documents lie in a main shard and, after `add`, a small recent one. Both number 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -89,6 +90,41 @@ class Shard(_Arrays):
         terms = self._array("form_terms", len(self.corpus.words))
         store.check_indices("terms", terms + 1, len(self.postings) + 1)
         return terms
+
+    def forms_of(self, term: int) -> list[int]:
+        """The corpus's words that have the term, from the most frequent."""
+        firsts, following = self._form_lists
+        forms, form = [], firsts.item(term) if term < len(firsts) else -1
+        while form >= 0:
+            forms.append(form)
+            form = following.item(form)
+        return forms
+
+    @cached_property
+    def _form_lists(self) -> tuple[np.ndarray, np.ndarray]:
+        from .kernels import link_forms
+
+        return link_forms(self.form_terms, len(self.postings))
+
+    @cached_property
+    def variants(self) -> dict[str, list[int]]:
+        """For a stem, the terms that have it as a part or with accents."""
+        if "variants" not in self.arrays:
+            return {}
+        variants: dict[str, list[int]] = store.unpack(self._array("variants", None))
+        terms = np.fromiter(chain.from_iterable(variants.values()), np.int64)
+        store.check_indices("variants", terms, len(self.postings))
+        return variants
+
+    @cached_property
+    def hyphenated(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each use of two words with a hyphen (first << 32 | second), in order; and its passage."""
+        if "hyphenated" not in self.arrays:
+            return np.empty(0, np.int64), np.empty(0, np.int32)
+        pairs = self._array("hyphenated", None)
+        passages = self._array("hyphenated_passages", len(pairs))
+        store.check_indices("hyphenated words", passages, self.passages)
+        return pairs, passages
 
     @cached_property
     def postings(self) -> Sparse:

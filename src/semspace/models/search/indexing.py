@@ -23,6 +23,7 @@ from ...steps.weighting import bm25_damping, matrix_margins, reweigh
 from ...text.labels import Labels
 from .index import NO_BASIS, LatentBasis, Statistics
 from .latent import NOISE, default_dims, factor_basis, latent_cells, passage_vectors
+from .variants import variant_arrays
 
 
 @dataclass
@@ -36,27 +37,33 @@ class Counted:
     statistics: Statistics
     lengths: np.ndarray
     mean_length: float
+    variants: store.Arrays
 
 
-def number_terms(corpus: Corpus, known: Labels) -> tuple[Labels, np.ndarray]:
-    """The known terms and then the corpus's new ones, and the term of each of its words."""
-    forms, stops = corpus.words.names, corpus.analyser.stop_words
-    keys = corpus.analyser.keys(forms)
-    shown = dict(zip(reversed(keys), reversed(forms), strict=True))  # the first form is the most frequent
+def number_terms(corpus: Corpus, known: Labels) -> tuple[Labels, np.ndarray, dict[str, int]]:
+    """The known terms and then the corpus's new ones, each of its words' terms, and each stem's first word.
+
+    A stop word's term is -1.
+    """
+    forms, keys = corpus.words.names, corpus.analyser.keys(corpus.words.names)
+    firsts: dict[str, int] = {}  # each stem's first form, which is its most frequent
+    leaders = np.fromiter(map(firsts.setdefault, keys, count()), np.int32, len(keys))
+    numbers, is_new = np.full(len(keys), -1, np.int32), leaders == np.arange(len(keys))
     # Looking up every known term among these few is quicker than indexing the known ones.
-    held = np.flatnonzero(np.fromiter(map(shown.__contains__, known.keys), bool, len(known))).tolist()
-    numbers = {known.keys[term]: term for term in held}
-    new = [key for key in dict.fromkeys(keys) if key not in numbers and key not in stops]
-    numbers.update(zip(new, count(len(known))))
-    terms = Labels([*known.names, *map(shown.__getitem__, new)], known.keys + new)
-    return terms, np.fromiter(map(numbers.get, keys, repeat(-1)), np.int32, len(keys))
+    places = np.fromiter(map(firsts.get, known.keys, repeat(-1)), np.int32, len(known))
+    numbers[places[places >= 0]] = np.flatnonzero(places >= 0)
+    is_new[[firsts[word] for word in corpus.analyser.stop_words if word in firsts]] = False
+    new = np.flatnonzero(is_new & (numbers < 0))
+    numbers[new] = np.arange(len(known), len(known) + len(new))
+    added = Labels(forms, keys).take(new)
+    return Labels(known.names + added.names, known.keys + added.keys), numbers[leaders], firsts
 
 
 def count_terms(
     corpus: Corpus, settings: Mapping[str, Any], job: Job, known: Labels | None = None, mean_length: float = 0
 ) -> Counted:
     """A later shard is given the terms and the mean length of the first."""
-    terms, form_terms = number_terms(corpus, known or Labels([]))
+    terms, form_terms, firsts = number_terms(corpus, known or Labels([]))
     if not len(terms):
         raise SemspaceError("the documents would hold only stop words; give more text")
     tally = partial(count_block, rows=job.share(form_terms), height=len(terms))
@@ -67,9 +74,8 @@ def count_terms(
     damping = bm25_damping(columns.total / mean_length, settings["k1"], settings["b"])
     saturations = reweigh(counts, lambda f, row, column: f / (f + damping.take(column)), job).cells
     statistics = Statistics(rows.cells.astype(np.int64), rows.total.astype(np.int64), corpus.passages)
-    return Counted(
-        corpus, terms, form_terms, saturations, statistics, columns.total.astype(np.int32), mean_length
-    )
+    lengths, variants = columns.total.astype(np.int32), variant_arrays(corpus, firsts, form_terms, job)
+    return Counted(corpus, terms, form_terms, saturations, statistics, lengths, mean_length, variants)
 
 
 def shard_arrays(counted: Counted, cells: Sparse, basis: LatentBasis, job: Job) -> store.Arrays:
@@ -78,6 +84,7 @@ def shard_arrays(counted: Counted, cells: Sparse, basis: LatentBasis, job: Job) 
     return {
         **store.nest("corpus", counted.corpus.arrays()),
         **store.nest("postings", transpose(counted.saturations, job).arrays()),
+        **counted.variants,
         "form_terms": counted.form_terms,
         "term_counts": counted.statistics.counts,
         "passage_terms": counted.lengths,

@@ -1,5 +1,8 @@
 """The loops of a query."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 
 from ..._runtime.jit import kernel
@@ -59,39 +62,108 @@ def blend(totals: np.ndarray, documents: np.ndarray, whole: np.ndarray) -> None:
         totals[passage] = mean * np.float32(totals[passage] > 0)
 
 
+class Wording(NamedTuple):
+    """A shard's tokens, whose passages are numbered from `first`, and a query's words as they were typed.
+
+    Word w has the `forms` from `starts[w]` up to `starts[w + 1]`, which earn those `shares` of `weights[w]`.
+    """
+
+    first: int
+    tokens: np.ndarray
+    offsets: np.ndarray
+    starts: np.ndarray
+    forms: np.ndarray
+    shares: np.ndarray
+    weights: np.ndarray
+
+
+@kernel
+def _closeness(
+    tokens: np.ndarray, starts: np.ndarray, forms: np.ndarray, shares: np.ndarray, weights: np.ndarray
+) -> float:
+    """The mean share that the words of a passage earn, each by its closest form there."""
+    earned = possible = 0.0
+    for word in range(len(weights)):
+        for place in range(starts[word], starts[word + 1]):
+            form, held = forms[place], False
+            for at in range(len(tokens)):
+                held |= tokens[at] == form
+            if held:
+                earned, possible = earned + weights[word] * shares[place], possible + weights[word]
+                break
+    return earned / possible if possible else 1.0
+
+
 @kernel
 def _fill_heap(
-    totals: np.ndarray, documents: np.ndarray, allowed: np.ndarray, found: np.ndarray, scores: np.ndarray
+    totals: np.ndarray,
+    documents: np.ndarray,
+    allowed: np.ndarray,
+    found: np.ndarray,
+    scores: np.ndarray,
+    first: int,
+    tokens: np.ndarray,
+    offsets: np.ndarray,
+    starts: np.ndarray,
+    forms: np.ndarray,
+    shares: np.ndarray,
+    weights: np.ndarray,
 ) -> None:
     """A document's passages are consecutive, so its best so far is `held` until another's turns up."""
-    held, everyone = 0, not len(allowed)
+    held, everyone, end = first, not len(allowed), first + len(offsets) - 1 if len(weights) else len(totals)
     best = np.float32(0)
-    for start in range(0, len(totals), CHUNK):
-        worst, better = scores[0], start + CHUNK > len(totals)
+    for start in range(first, end, CHUNK):
+        worst, better = scores[0], start + CHUNK > end
         if not better:  # most chunks hold nothing good enough; a fixed length lets SIMD find that out
             for i in range(CHUNK):
                 better |= totals[np.uint64(start + i)] > worst
         if better:
-            for passage in range(start, min(start + CHUNK, len(totals))):
+            for passage in range(start, min(start + CHUNK, end)):
                 if totals[passage] > scores[0] and (everyone or allowed[passage]):
                     if documents[passage] != documents[held]:
                         push(found, scores, held, float(best))
                         best = np.float32(0)
+                    if len(weights):
+                        text = tokens[offsets[passage - first] : offsets[passage - first + 1]]
+                        totals[passage] *= _closeness(text, starts, forms, shares, weights)
                     if totals[passage] > best:
                         held, best = passage, totals[passage]
     push(found, scores, held, float(best))
 
 
 _EVERYONE = np.empty(0, bool)
+_INTEGERS, _FLOATS = np.empty(0, np.int32), np.empty(0, np.float32)
+_ANY_WORDING = [Wording(0, _INTEGERS, np.empty(0, np.int64), _INTEGERS, _INTEGERS, _FLOATS, _FLOATS)]
 
 
 def best_passages(
-    totals: np.ndarray, documents: np.ndarray, allowed: np.ndarray | None, n: int
+    totals: np.ndarray,
+    documents: np.ndarray,
+    allowed: np.ndarray | None,
+    n: int,
+    wordings: Sequence[Wording] = (),
 ) -> np.ndarray:
-    """The best passage of each of the n best documents that score above 0. Ties go to the earlier."""
+    """The best passage of each of the n best documents that score above 0. Ties go to the earlier.
+
+    With a wording for each shard, the total of a passage that could be among them is first multiplied, in
+    place, by its closeness to the typed words. That only lowers a total, so the others need not be read.
+    """
     found, scores = np.full(n, -1, np.int32), np.zeros(n, np.float32)
-    _fill_heap(totals, documents, _EVERYONE if allowed is None else allowed, found, scores)
+    for wording in wordings or _ANY_WORDING:
+        _fill_heap(totals, documents, _EVERYONE if allowed is None else allowed, found, scores, *wording)
     return found[np.lexsort((found, -scores))[: np.count_nonzero(scores)]]
+
+
+@kernel
+def link_forms(form_terms: np.ndarray, terms: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each term's first form, and the next form with the same term as each; -1 where there is none."""
+    firsts, following = np.full(terms, -1, np.int32), np.full(len(form_terms), -1, np.int32)
+    for form in range(len(form_terms) - 1, -1, -1):
+        term = form_terms[form]
+        if term >= 0:
+            following[form] = firsts[term]
+            firsts[term] = form
+    return firsts, following
 
 
 @kernel

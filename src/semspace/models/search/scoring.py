@@ -3,18 +3,20 @@
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 
 from ..._runtime import store
 from ...spaces.retrieval.collection import Collection
-from ...spaces.retrieval.phrases import holding_phrase
-from ...spaces.retrieval.query import Match, Query
+from ...spaces.retrieval.phrases import count_words, holding_phrase
+from ...spaces.retrieval.query import Match, Query, Typed
 from ...steps.weighting import bm25_damping
 from .index import Index, Shard
-from .kernels import add_postings, add_whole_postings, best_passages, blend, count_pairs, find_forms
+from .kernels import Wording, add_postings, add_whole_postings, best_passages, blend, count_pairs, find_forms
 from .latent import NOISE
+
+SHORT = 4  # In a query of more terms than this, all the forms of a stem count alike.
 
 
 def unit(vector: np.ndarray) -> np.ndarray:
@@ -27,7 +29,7 @@ def _as_arrays(weights: Mapping[int, float]) -> tuple[np.ndarray, np.ndarray]:
     return np.fromiter(weights, np.int32), np.fromiter(weights.values(), np.float32)
 
 
-def _one_row(match: Match) -> tuple[np.ndarray, ...]:
+def _one_row(match: Match) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """A match as the postings of term 0, and a query for that term."""
     indptr = np.array([0, len(match.passages)])
     return indptr, match.passages, match.saturations, *_as_arrays({0: match.weight})
@@ -73,7 +75,26 @@ class Scorer:
         self, query: Query, totals: np.ndarray, documents: np.ndarray, allowed: np.ndarray | None, n: int
     ) -> np.ndarray:
         """`best_passages`, after lowering the `totals` of contenders that have a word only in other forms."""
-        return best_passages(totals, documents, allowed, n)
+        if len(query.terms) > SHORT or not any(word.has_other_forms for word in query.typed):
+            return best_passages(totals, documents, allowed, n)
+        wordings = [self._wording(query.typed, part) for part in range(len(self._shards))]
+        return best_passages(totals, documents, allowed, n, wordings)
+
+    def _wording(self, words: Sequence[Typed], part: int) -> Wording:
+        (shard, span), forms = self._shards[part], [word.forms[part] for word in words]
+        return Wording(
+            span.start,
+            self._tokens[part],
+            shard.corpus.offsets,
+            np.array([0, *accumulate(map(len, forms))], np.int32),
+            np.array([*chain(*forms)], np.int32),
+            np.array([share for word in words for share in word.shares[part]], np.float32),
+            np.array([word.weight for word in words], np.float32),
+        )
+
+    @cached_property
+    def _tokens(self) -> list[np.ndarray]:
+        return [np.asarray(shard.corpus.tokens) for shard in self.index.shards]
 
     def blend_documents(
         self, weights: Mapping[int, float], totals: np.ndarray, matches: Sequence[Match] = ()
@@ -82,7 +103,7 @@ class Scorer:
         documents = self.collection.documents
         if len(documents) == len(self.collection.ids):
             return
-        query, (by_passage, by_document) = _as_arrays(weights), self._dampings
+        query, (by_passage, by_document) = _as_arrays(weights), self.dampings
         whole = np.zeros(len(by_document), np.float32)
         for postings, (_, span) in zip(self._postings, self._shards, strict=True):
             add_whole_postings(*postings, *query, documents[span], by_passage[span], by_document, whole)
@@ -91,7 +112,7 @@ class Scorer:
         blend(totals, documents, whole)
 
     @cached_property
-    def _dampings(self) -> tuple[np.ndarray, np.ndarray]:
+    def dampings(self) -> tuple[np.ndarray, np.ndarray]:
         """Of each passage and of each document."""
         lengths = np.concatenate([shard.lengths for shard in self.index.shards])
         whole = np.bincount(self.collection.documents, lengths)
@@ -153,6 +174,17 @@ class Scorer:
                 among = None if rarest is None else passages[indptr[rarest] : indptr[rarest + 1]]
                 held.append(holding_phrase(shard.corpus, forms, among) + span.start)
         return np.concatenate(held)
+
+    def form_counts(self, form: str) -> np.ndarray:
+        """How often each passage has exactly this form."""
+        counts = np.zeros(len(self.collection.documents), np.int32)
+        held = self.holding(
+            [form], [term for term in self.index.terms.find_all([form]).tolist() if term >= 0]
+        )
+        for shard, inside, local in self._split(held):
+            if len(local):
+                counts[held[inside]] = count_words(shard.corpus, shard.corpus.words.find_all([form]), local)
+        return counts
 
     def occurrences(self, form: str) -> int:
         """How often the corpus has exactly this form."""

@@ -14,9 +14,8 @@ from ...errors import SemspaceError
 from ...steps.compare.measures import best, unit
 from ...steps.compare.rows import FEW_QUERIES
 from ...steps.sparse import Sparse
-from .collection import Collection
+from .cosine_interpreter import CosineInterpreter
 from .finder import Finder
-from .interpreter import Interpreter
 from .query import Query
 from .ranking import NO_HITS, Parts, Ranker, Ranking, ScorePart, query_length
 
@@ -26,7 +25,7 @@ if TYPE_CHECKING:
 
 class CosineFinder(Finder):
     def __init__(self, space: "Space") -> None:
-        super().__init__(Interpreter(Collection([space.corpus]), space.analyser, space.words, self.holding))
+        super().__init__(CosineInterpreter(space))
         self._space, self._rarest = space, float(space.weights.max(initial=0))
 
     def ranker(self, mode: str | None, exact: bool, queries: Sequence[Query]) -> Ranker:
@@ -129,11 +128,6 @@ class CosineFinder(Finder):
         lengths = sizes + np.bincount(passages, sizes[headings], len(own))
         shared[hits] = np.maximum(own, sums / np.where(lengths > 0, lengths, np.nan))[hits]
         scores[span] = shared
-
-    def holding(self, phrase: list[str]) -> np.ndarray:
-        from .phrases import holding_phrase
-
-        return holding_phrase(self._space.corpus, self.analyser.keys(phrase))
 
     def forms_in(self, passages: np.ndarray, terms: set[int]) -> list[dict[str, int]]:
         held = []

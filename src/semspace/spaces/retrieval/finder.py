@@ -95,6 +95,8 @@ class Finder(ABC):
 
     def _report(self, asked: dict[str, Query], single: bool) -> None:
         """Refuse an empty query, and name the words and queries that can find nothing."""
+        if corrected := [f"{b} for {a}" for query in asked.values() for a, b in query.corrected.items()]:
+            warn(f"searched for likely spellings: {some(list(dict.fromkeys(corrected)), 20)}")
         if not single:
             if empty := [name for name, query in asked.items() if not query.has_words]:
                 warn(f"queries with no known word, and so no hits: {some(empty)}")
@@ -104,7 +106,7 @@ class Finder(ABC):
             raise SemspaceError("that document has no words to search by; choose another")
         if not query.text.strip():
             raise SemspaceError("the query is empty; give at least one word")
-        if query.forms and not query.has_words:
+        if query.ignored and not query.has_words:
             self.unanswerable(query)
         elif unknown := [form for form, reason in query.ignored.items() if reason == UNKNOWN]:
             warn(f"ignored words that are not in this space: {some(unknown, 20)}")
@@ -209,7 +211,9 @@ class Finder(ABC):
             for name, query in asked.items()
             for note in query.notes
         ]
-        return Table(columns, ignored=Table.from_rows(ignored, ["query_id", "word", "reason"]), notes=notes)
+        corrected = {word: other for query in asked.values() for word, other in query.corrected.items()}
+        left_out = Table.from_rows(ignored, ["query_id", "word", "reason"])
+        return Table(columns, ignored=left_out, corrected=corrected, notes=notes)
 
 
 def _named(queries: Queries) -> dict[str, str]:

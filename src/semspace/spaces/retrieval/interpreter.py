@@ -1,61 +1,231 @@
-"""A query's text to the terms and passages of one space."""
+"""A query's text to the terms and passages of one space. docs/queries.md describes it for users."""
 
 import re
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from functools import lru_cache, reduce
+from itertools import pairwise
 
 import numpy as np
 
+from ...corpus.corpus import Corpus
 from ...text.analyser import Analyser
 from ...text.labels import Labels
 from .collection import Collection
+from .fields import Fields
+from .pasted import PROSE, closing_operators, looks_like_code, loose_words, reads_as_a_sentence
 from .query import UNKNOWN, Query
+from .syntax import (
+    MAY_HAVE_OPERATORS,
+    Condition,
+    Incomplete,
+    Item,
+    Token,
+    parse,
+    read_tokens,
+    respelled,
+    wanted_items,
+)
 
-PROSE = 8  # with more words than this outside them, quotation marks are only punctuation
-_QUOTED = re.compile(r'["“”„«「]([^"“”„«»「」]+)["“”»」]')
+SYMBOL_NAME = re.compile(r"(?<![^\W_])([a-z]+)(\+\+|#)(?![a-z#+])", re.IGNORECASE)  # C++, C#
+INSPECTED = 200  # This many passages are read to see whether the collection writes a flag.
+AS_TEXT = "Quotes and operators were searched as plain text, since"
 
 
-class Interpreter:
-    """`holding` gives the passages that have some forms in a row."""
+def starting(corpus: Corpus, prefix: str) -> np.ndarray:
+    """The corpus's words that start with `prefix`, from the most frequent."""
+    return np.array([place for place, word in enumerate(corpus.words.names) if word.startswith(prefix)], int)
 
-    def __init__(
-        self,
-        collection: Collection,
-        analyser: Analyser,
-        terms: Labels,
-        holding: Callable[[list[str]], np.ndarray],
-    ) -> None:
-        self.collection, self.analyser, self.terms, self._holding = collection, analyser, terms, holding
 
-    def read(self, text: str, phrases: bool | None, is_document: bool = False) -> Query:
-        """`phrases` says whether quotes count. With None they do, except in long prose."""
-        known, stops = self.terms.index, self.analyser.stop_words
+class Interpreter(ABC):
+    """What is the same in every model. `terms` are the words that can be searched for."""
+
+    def __init__(self, collection: Collection, analyser: Analyser, terms: Labels) -> None:
+        self.collection, self.analyser, self.terms = collection, analyser, terms
+        self.fields = Fields(collection, analyser)
+        self.passages = lru_cache(maxsize=64)(self._passages)
+        self.symbol_counts = lru_cache(maxsize=64)(self._symbol_counts)
+
+    @abstractmethod
+    def holding(self, forms: list[str]) -> np.ndarray:
+        """The passages that have these forms in a row."""
+
+    @abstractmethod
+    def holding_prefix(self, prefix: str) -> np.ndarray:
+        """The passages that have a word that starts so."""
+
+    @abstractmethod
+    def prefixed(self, prefix: str) -> Query:
+        """What to rank by for a prefix."""
+
+    @abstractmethod
+    def spelling(self, form: str, key: str, in_prose: bool) -> str | None:
+        """What to search for in place of a word that is not a term, if anything."""
+
+    def holding_word(self, text: str) -> np.ndarray:
+        """The passages that have a word in any form that the space matches to it."""
+        return self.holding(self.analyser.split(text, self.terms.index))
+
+    def words(self, text: str, correct: bool = True, alone: bool = False) -> Query:
+        """What to rank by for text without operators. `alone` says that it is the whole query."""
+        known, query = self.terms.index, Query(text)
         forms = self.analyser.split(text, known)
-        query = Query(text, forms, self.analyser.keys(forms), is_document=is_document)
-        query.terms = [known[key] for key in query.keys if key in known]
-        if is_document:
-            return query
-        quoted = [words for part in _QUOTED.findall(text) if (words := self.analyser.split(part, known))]
-        if phrases is False:
-            quoted = []
-        elif quoted and not phrases and len(forms) - sum(map(len, quoted)) > PROSE:
-            query.ignored['""'], quoted = "quotes in a long query", []
-        if forms and not quoted and stops.issuperset(query.keys):
-            quoted = [forms]  # to be or not to be
-        query.condition, query.marked = quoted or None, [" ".join(phrase) for phrase in quoted]
-        for form, key in zip(forms, query.keys, strict=True):
-            if key not in known and not any(form in phrase for phrase in quoted):
-                query.ignored[form] = "stop word" if key in stops else UNKNOWN
+        in_prose = len(forms) > PROSE
+        for form, key in zip(forms, self.analyser.keys(forms), strict=True):
+            is_stop = key in self.analyser.stop_words
+            if (
+                correct
+                and key not in known
+                and not is_stop
+                and (likely := self.spelling(form, key, in_prose))
+            ):
+                query.corrected[form] = likely
+                form, [key] = likely, self.analyser.keys([likely])
+            query.forms.append(form)
+            query.keys.append(key)
+            if key in known:
+                query.terms.append(known[key])
+            else:
+                query.ignored[form] = "stop word" if key in self.analyser.stop_words else UNKNOWN
         return query
 
+    def ranked(self, item: Item, alone: bool) -> Query:
+        """What to rank by for an item. A word that is quoted or in a field is never corrected or left out."""
+        if item.kind == "prefix":
+            part = self.prefixed(item.text)
+            return part if part.has_words or item.field else Query("", ignored={str(item): UNKNOWN})
+        if item.kind == "word" and not item.field:
+            return self.words(item.text, True, alone)
+        part = Query(item.text, marked=[" ".join(self.analyser.split(item.text, self.terms.index))])
+        part.extend(self.words(item.text, False, alone))
+        part.ignored.clear()
+        return part
+
+    def read(self, text: str, operators: bool | None, is_document: bool = False) -> Query:
+        """`operators` says whether quotes and operators count. With None they do, except in pasted text."""
+        if is_document:
+            query = Interpreter.words(self, text, correct=False)
+            query.ignored, query.is_document = {}, True
+            return query
+        query, items = Query(text), [Item(text)]
+        if operators is not False and MAY_HAVE_OPERATORS.search(text):
+            items = self._read_operators(query, bool(operators)) or (items if not query.condition else [])
+        parts = [self.ranked(item, len(items) == 1) for item in items]
+        for part in parts:
+            query.extend(part)
+        if items != [Item(text)]:
+            query.text = " ".join(part.text for part in parts) or text
+        if query.condition:
+            query.condition = respelled(query.condition, query.corrected)
+            query.notes.append(f"Every hit matches: {query.condition}")
+        elif query.forms and not query.matches and self.analyser.stop_words.issuperset(query.keys):
+            phrase = " ".join(query.forms)  # to be or not to be
+            query.condition, query.marked, query.ignored = Item(phrase, "phrase"), [phrase], {}
+        elif query.matches and SYMBOL_NAME.fullmatch(text.strip()):
+            query.condition = Item(text.strip())  # or C# would follow C++ as a related word
+        return query
+
+    def _read_operators(self, query: Query, insists: bool) -> list[Item]:
+        """Set the query's condition and return the items to rank by, or note why it is all plain text."""
+        text, prose = query.text, []
+        tokens = read_tokens(text, self.fields.names)
+        if all(token.word for token in tokens):
+            return []
+        if not insists:
+            if looks_like_code(text) or self._is_message(tokens):
+                query.notes.append(f"{AS_TEXT} the query looks like code or a message.")
+                return []
+            if len(loose_words(tokens)) > PROSE:
+                first = closing_operators(tokens)
+                if not all(token.word for token in tokens[:first]):
+                    query.notes.append(f"{AS_TEXT} they stand among over {PROSE} other words.")
+                if first == len(tokens):
+                    return []
+                prose, tokens = [Item(text[: tokens[first].start])], tokens[first:]
+        try:
+            items, condition = parse(tokens)
+        except Incomplete:
+            query.notes.append(f"{AS_TEXT} an operator or a parenthesis lacks its other half.")
+            return []
+        if condition and not insists and self._quotes_a_value(tokens, condition):
+            query.notes.append(f"No document has {condition}, so the quotes were searched as plain text.")
+            return []
+        query.condition = condition
+        return prose + items
+
+    def _is_message(self, tokens: list[Token]) -> bool:
+        """Whether it reads as a sentence, or the collection itself writes "rm -rf" or "NOT NULL"."""
+        if reads_as_a_sentence(tokens, self.analyser.stop_words):
+            return True
+        for first, second in pairwise(tokens):
+            if first.symbol == "NOT" and second.word.isupper():
+                written = rf"\b(?:NOT {re.escape(second.word)}|Not {re.escape(second.word.title())})\b"
+                if self._writes(written, self.passages(Item(f"not {second.word}", "phrase"))):
+                    return True
+            elif second.sign and second.item and not second.field and tokens[0].word:
+                command, flag = tokens[0].word, second.sign + str(second.item)
+                held = np.intersect1d(
+                    self.passages(Item(command, "phrase")), self.passages(Item(flag, "phrase"))
+                )
+                if self._writes(rf"{re.escape(command)}\b.{{0,80}} {re.escape(flag)}\b", held):
+                    return True
+        return False
+
+    def _writes(self, pattern: str, passages: np.ndarray) -> bool:
+        texts = map(self.collection.passage_text, passages[:INSPECTED].tolist())
+        return any(map(re.compile(pattern).search, texts))
+
+    def _quotes_a_value(self, tokens: list[Token], condition: Condition) -> bool:
+        """Whether it is like 'relation "users" does not exist': mostly words, and quotes that nothing has."""
+        if any(token.symbol or token.sign or token.field for token in tokens):
+            return False
+        quoted = sum(len(item.text.split()) for item in wanted_items(condition))
+        return len(loose_words(tokens)) > quoted and not self._documents(condition).any()
+
     def allowed(self, query: Query) -> np.ndarray | None:
-        """For each passage, whether it may be a hit; None if all may."""
-        if not query.condition:
+        """For each passage, whether it may be a hit; None if all may.
+
+        A condition is about whole documents. Of their passages, those that have a wanted item are allowed,
+        or all if none has.
+        """
+        if (condition := query.condition) is None:
             return None
-        documents, marked = self.collection.documents, np.zeros(len(self.collection.documents), bool)
-        held = [self._holding(phrase) for phrase in query.condition]
-        passages = np.concatenate(held)
-        if len(held) > 1:
-            for each in held:
-                passages = passages[np.isin(documents[passages], documents[each])]
-        marked[passages] = True
-        return marked
+        documents, allowed = self.collection.documents, np.zeros(len(self.collection.documents), bool)
+        for item in wanted_items(condition):
+            allowed[self.passages(item)] = True
+        if isinstance(condition, Item):
+            return allowed
+        meeting = self._documents(condition)
+        shown = np.zeros_like(meeting)
+        shown[documents[allowed]] = True
+        return np.asarray(meeting[documents] & (allowed | ~shown[documents]))
+
+    def _documents(self, condition: Condition) -> np.ndarray:
+        """For each document, whether it meets the condition."""
+        if isinstance(condition, Item):
+            meeting = np.zeros(len(self.collection.ids), bool)
+            meeting[self.collection.documents[self.passages(condition)]] = True
+            return meeting
+        if condition.operator == "NOT":
+            return ~self._documents(condition.parts[0])
+        combine = np.logical_and if condition.operator == "AND" else np.logical_or
+        return reduce(combine, map(self._documents, condition.parts))
+
+    def _passages(self, item: Item) -> np.ndarray:
+        """Those that have the item; for a field, all the passages of the documents that have it there."""
+        if item.field:
+            return np.flatnonzero(np.isin(self.collection.documents, self.fields.documents(item)))
+        if item.kind == "prefix":
+            return self.holding_prefix(item.text)
+        if not (forms := self.analyser.split(item.text, self.terms.index)):
+            return np.empty(0, np.int32)
+        names = [name[0].lower() for name in SYMBOL_NAME.finditer(item.text)]
+        held = self.holding(forms) if names or item.kind == "phrase" else self.holding_word(item.text)
+        return reduce(np.intersect1d, [self.symbol_counts(name)[0] for name in names], held)
+
+    def _symbol_counts(self, name: str) -> tuple[np.ndarray, np.ndarray]:
+        """The passages that have a name such as c++, whose signs no token keeps, and its count in each."""
+        passages = self.holding([name.rstrip("+#")])
+        pattern = re.compile(rf"{re.escape(name)}(?<![^\W_]{'.' * len(name)})(?![a-z#+])")
+        texts = map(self.collection.passage_text, passages.tolist())
+        counts = np.array([len(pattern.findall(text.lower())) for text in texts], int)
+        return passages[counts > 0], counts[counts > 0]

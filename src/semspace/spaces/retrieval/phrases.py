@@ -20,6 +20,23 @@ def _find(
                 break
 
 
+@kernel
+def _count(
+    tokens: np.ndarray, offsets: np.ndarray, wanted: np.ndarray, passages: np.ndarray, counts: np.ndarray
+) -> None:
+    for place in range(len(passages)):
+        for token in tokens[offsets[passages[place]] : offsets[passages[place] + 1]]:
+            counts[place] += wanted[np.uint32(token)]
+
+
+def count_words(corpus: Corpus, words: np.ndarray, passages: np.ndarray) -> np.ndarray:
+    """How many tokens of each of the passages are among these words of the corpus."""
+    wanted, counts = np.zeros(len(corpus.words), bool), np.zeros(len(passages), np.int32)
+    wanted[words] = True
+    _count(np.asarray(corpus.tokens), corpus.offsets, wanted, passages, counts)
+    return counts
+
+
 def holding_phrase(corpus: Corpus, words: list[str], among: np.ndarray | None = None) -> np.ndarray:
     """The passages, of all or of those `among`, that have these words of the corpus in a row."""
     phrase = corpus.words.find_all(words)

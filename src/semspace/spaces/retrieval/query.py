@@ -1,8 +1,11 @@
 """A query as a ranking sees it: terms, looser matches, and a condition on the documents."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
+
+from .syntax import Condition
 
 UNKNOWN = "not in this space"
 
@@ -19,6 +22,23 @@ class Match:
     weight: float
 
 
+@dataclass(frozen=True)
+class Typed:
+    """How much of a word's `weight` each form of its stem earns.
+
+    For each part of the collection, `forms` has the forms' numbers from the closest, and `shares` what
+    they earn.
+    """
+
+    forms: list[list[int]]
+    shares: list[list[float]]
+    weight: float
+
+    @cached_property
+    def has_other_forms(self) -> bool:
+        return any(share < 1 for shares in self.shares for share in shares)
+
+
 @dataclass
 class Query:
     """What to rank by, and what to tell the user about it.
@@ -26,7 +46,8 @@ class Query:
     `forms` are the words to rank by, in lower case, and `keys` their stems. `terms` are the numbers of the
     known ones, in order. `matches` add what no one term stands for, and `loose` gives a weight to each term
     behind them. A snippet also shows the `marked` strings. `ignored` says why each word that plays no part
-    was left out, and `notes` say what was done with quotes, operators and spellings.
+    was left out, `corrected` gives the spelling that was searched for an unknown one, and `notes` say what
+    was done with quotes and operators. `typed` has the words that should come first in just their form.
     """
 
     text: str
@@ -35,9 +56,11 @@ class Query:
     terms: list[int] = field(default_factory=list)
     matches: list[Match] = field(default_factory=list)
     loose: dict[int, float] = field(default_factory=dict)
-    condition: list[list[str]] | None = None
+    condition: Condition | None = None
     marked: list[str] = field(default_factory=list)
     ignored: dict[str, str] = field(default_factory=dict)
+    corrected: dict[str, str] = field(default_factory=dict)
+    typed: list[Typed] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     is_document: bool = False
 
@@ -45,3 +68,15 @@ class Query:
     def has_words(self) -> bool:
         """Whether there is anything to search by."""
         return bool(self.terms or self.matches or self.condition)
+
+    def extend(self, part: "Query") -> None:
+        """Add the words of a part of the query, which is left as it is."""
+        self.forms += part.forms
+        self.keys += part.keys
+        self.terms += part.terms
+        self.matches += part.matches
+        self.marked += part.marked
+        self.typed += part.typed
+        self.loose |= part.loose
+        self.ignored |= part.ignored
+        self.corrected |= part.corrected

@@ -1,0 +1,126 @@
+"""Postings made for a query, over all of an index's shards: of several terms, a prefix or a compound."""
+
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from ..._runtime.jit import kernel
+from ...spaces.retrieval.interpreter import starting
+from ...spaces.retrieval.phrases import count_words
+from .index import Shard
+from .scoring import Scorer
+
+REPEATS = 0.1  # Further uses of a loose match gain this share of what an exact one would.
+
+
+class Postings(NamedTuple):
+    """Passages in order, each with a saturation."""
+
+    passages: np.ndarray
+    saturations: np.ndarray
+
+
+NO_POSTINGS = Postings(np.empty(0, np.int32), np.empty(0, np.float32))
+
+
+@kernel
+def _merge(
+    passages: np.ndarray, saturations: np.ndarray, without: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    kept, best, count, behind = np.empty_like(passages), np.empty_like(saturations), 0, 0
+    for cell in np.argsort(passages, kind="mergesort"):
+        passage = passages[cell]
+        if count and kept[count - 1] == passage:
+            best[count - 1] = max(best[count - 1], saturations[cell])
+            continue
+        behind += np.searchsorted(without[behind:], passage)
+        if behind == len(without) or without[behind] != passage:
+            kept[count], best[count] = passage, saturations[cell]
+            count += 1
+    return kept[:count], best[:count]
+
+
+def _end_to_end(parts: Sequence[Postings]) -> Postings:
+    if len(parts) < 2:
+        return parts[0] if parts else NO_POSTINGS
+    return Postings(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def any_of(parts: Sequence[Postings], without: Postings = NO_POSTINGS) -> Postings:
+    """The passages of any part that are not in `without`, each with its best saturation."""
+    return Postings(*_merge(*_end_to_end(parts), without.passages))
+
+
+def all_of(parts: Sequence[Postings]) -> Postings:
+    """The passages that are in every part, each with its least saturation."""
+    passages = reduce(
+        lambda a, b: np.intersect1d(a, b, assume_unique=True), (part.passages for part in parts)
+    )
+    saturations = [part.saturations[np.searchsorted(part.passages, passages)] for part in parts]
+    return Postings(passages, np.minimum.reduce(saturations))
+
+
+class PostingsMaker:
+    def __init__(self, scorer: Scorer) -> None:
+        self._scorer = scorer
+        self._shards = list(zip(scorer.index.shards, scorer.collection.starts, strict=False))
+        self._cells = [shard.postings.load() for shard in scorer.index.shards]
+
+    def of_term(self, term: int) -> Postings:
+        parts = []
+        for (indptr, passages, saturations), (_, first) in zip(self._cells, self._shards, strict=True):
+            if term < len(indptr) - 1:
+                cells = slice(indptr.item(term), indptr.item(term + 1))
+                parts.append(
+                    Postings(passages[cells] + first if first else passages[cells], saturations[cells])
+                )
+        return _end_to_end(parts)
+
+    def of_counts(self, passages: np.ndarray, counts: np.ndarray | int = 1) -> Postings:
+        """Of something that the passages have so many times."""
+        saturations = counts / (counts + self._scorer.dampings[0][passages])
+        return Postings(passages.astype(np.int32), saturations.astype(np.float32))
+
+    def flattened(self, postings: Postings) -> Postings:
+        """With little gain past one use in a mean passage, so that repeats outweigh no exact match."""
+        once, saturations = 1 / (1 + self._scorer.index.settings["k1"]), postings.saturations
+        return Postings(postings.passages, np.minimum(saturations, once + (saturations - once) * REPEATS))
+
+    def of_prefix(self, prefix: str) -> tuple[Postings, list[int]]:
+        """Of the forms that start so, whatever shares their stems; and their terms, from the commonest."""
+        parts, terms = [], []
+        for shard, first in self._shards:
+            forms = starting(shard.corpus, prefix)
+            own = shard.form_terms[forms]
+            terms += own[own >= 0].tolist()
+            among = np.arange(shard.passages, dtype=np.int32) if (own < 0).any() else _holding(shard, own)
+            counts = count_words(shard.corpus, forms, among)
+            parts.append(self.of_counts(among[counts > 0] + first, counts[counts > 0]))
+        return _end_to_end(parts), list(dict.fromkeys(terms))
+
+    def of_hyphenated(self, word: str) -> dict[str, Postings]:
+        """Of each way in which the corpus writes the word with a hyphen, by that spelling."""
+        found: dict[str, list[Postings]] = {}
+        for shard, first in self._shards:
+            (pairs, passages), forms = shard.hyphenated, shard.corpus.words.index
+            for cut in range(1, len(word)):
+                if (tail := forms.get(word[cut:])) is None or (head := forms.get(word[:cut])) is None:
+                    continue
+                start = pairs.searchsorted(pair := head << 32 | tail)
+                if start < len(pairs) and pairs.item(start) == pair:
+                    held = passages[start : pairs.searchsorted(pair, "right")]
+                    held, counts = np.unique(held, return_counts=True)
+                    found.setdefault(f"{word[:cut]}-{word[cut:]}", []).append(
+                        self.of_counts(held + first, counts)
+                    )
+        return {spelling: _end_to_end(parts) for spelling, parts in found.items()}
+
+
+def _holding(shard: Shard, terms: Iterable[int]) -> np.ndarray:
+    """The shard's passages that have any of its terms."""
+    (indptr, passages, _), held = shard.postings.load(), np.zeros(shard.passages, bool)
+    for term in terms:
+        held[passages[indptr[term] : indptr[term + 1]]] = True
+    return np.flatnonzero(held).astype(np.int32)

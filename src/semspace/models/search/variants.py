@@ -1,0 +1,130 @@
+"""Other ways in which a corpus writes a word: inside an identifier, with accents, or with a hyphen.
+
+They are found once, when a shard is indexed, so that a query only looks them up.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from ..._runtime import store
+from ..._runtime.jit import kernel
+from ..._runtime.job import Job
+from ...corpus.corpus import Corpus, TokenBlock
+from ...text.runs import intern
+from ...text.tokens import Mark, split_tokens
+
+LONGEST_IDENTIFIER = 80  # characters; a longer run is encoded data
+JOINED_PARTS = 3  # Up to this many neighbouring parts also match as one word, as oauth2 in OAuth2Scheme.
+_CHUNK = 64
+_PART = re.compile(r"[A-Z]+s?(?![^\W\d_A-Z])|[A-Z]?[^\W\d_A-Z]+|\d+")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ß": "ss"}
+
+
+def unaccented(text: str) -> str:
+    """Text in lower case without the accents of Latin, Greek and Cyrillic letters."""
+    if text.isascii():
+        return text
+    for letter, plain in _PLAIN_LETTERS.items():
+        text = text.replace(letter, plain)
+    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", text)))
+
+
+def identifier_parts(token: str) -> list[str]:
+    """The parts of fetchOrderByCode, HTTPException or rotate_keys, as written. Other words have none."""
+    parts = _PART.findall(token) if len(token) <= LONGEST_IDENTIFIER else []
+    is_identifier = "_" in token or any(part[0].isupper() for part in parts[1:])
+    return parts if is_identifier and len(parts) > 1 else []
+
+
+@kernel
+def _is_hump(before: int, byte: int, after: int) -> bool:
+    """Whether a capital within a word has a small letter on one side of it."""
+    small, capital = (before >= 97) & (before <= 122), (byte >= 65) & (byte <= 90)
+    other = ((before >= 65) & (before <= 90)) | ((before >= 48) & (before <= 57))
+    return capital & (small | (other & (after >= 97) & (after <= 122)))
+
+
+@kernel
+def _in_word(byte: int) -> bool:
+    return byte >= 128 or byte == 95 or 48 <= byte <= 57 or 65 <= byte <= 90 or 97 <= byte <= 122
+
+
+@kernel
+def _find_camel_case(text: np.ndarray) -> np.ndarray:
+    """The start and end of each word that has a hump. The text ends with a newline."""
+    edges, end = [], 0
+    for first in range(1, len(text) - 1, _CHUNK):
+        has_hump = first + _CHUNK >= len(text)
+        if not has_hump:  # Most chunks have none, and a fixed length lets SIMD find that out.
+            for i in range(_CHUNK):
+                at = first + i
+                has_hump |= _is_hump(text[np.uint64(at - 1)], text[np.uint64(at)], text[np.uint64(at + 1)])
+        if has_hump:
+            for at in range(first, min(first + _CHUNK, len(text) - 1)):
+                if at >= end and _is_hump(text[at - 1], text[at], text[at + 1]):
+                    start = end = at
+                    while start and _in_word(text[start - 1]):
+                        start -= 1
+                    while end < len(text) - 1 and _in_word(text[end]):
+                        end += 1
+                    edges.append(start)
+                    edges.append(end)
+    return np.array(edges).reshape(-1, 2)
+
+
+def _scan(corpus: Corpus, block: TokenBlock) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """A block's words in camel case, and its hyphenated pairs (first << 32 | second) with their passages."""
+    spans = corpus.spans[block.passages]
+    text = np.asarray(corpus.text[spans[0, 0] : spans[-1, 1] + 1])
+    runs = intern(text, _find_camel_case(text)).words.tobytes().decode(errors="ignore").split()
+    tokens, seconds = np.asarray(block.tokens), np.flatnonzero(np.asarray(block.marks) == Mark.HYPHEN.value)
+    owners = np.searchsorted(block.offsets, seconds, "right") - 1
+    inside = seconds > block.offsets[owners]
+    seconds, owners = seconds[inside], owners[inside] + block.passages.start
+    return runs, tokens[seconds - 1].astype(np.int64) << 32 | tokens[seconds], owners.astype(np.int32)
+
+
+def _spellings(corpus: Corpus, runs: set[str]) -> Iterator[tuple[str, list[str]]]:
+    """Each identifier or accented word, and the other words that should find it."""
+    analyser, forms = corpus.analyser, corpus.words.names
+    tokens = {run for run in runs if run.isascii() and run.isalnum()}
+    tokens.update(split_tokens(" ".join(runs - tokens), segmented=False, casing="kept")[1::2])
+    tokens.update(form for form in forms if "_" in form)
+    for token in sorted(tokens):
+        if parts := list(map(analyser.lower, identifier_parts(token))):
+            sizes = range(2, min(JOINED_PARTS, len(parts) - 1) + 1)
+            joined = ["".join(parts[at : at + n]) for n in sizes for at in range(len(parts) - n + 1)]
+            yield analyser.lower(token), list(map(unaccented, [*parts, *joined, "".join(parts)]))
+    accented = [form for form in forms if not form.isascii()]
+    for form, plain in zip(accented, unaccented("\n".join(accented)).split("\n"), strict=False):
+        if plain != form:
+            yield form, [plain]
+
+
+def variant_arrays(
+    corpus: Corpus, firsts: Mapping[str, int], form_terms: np.ndarray, job: Job
+) -> store.Arrays:
+    """The arrays that docs/format.md describes. `firsts` has a word of each stem."""
+    if corpus.analyser.tokens != "words":
+        return {}
+    scanned = list(job.workers.local.map(lambda block: _scan(corpus, block), corpus.blocks()))
+    spellings = list(_spellings(corpus, {run for runs, _, _ in scanned for run in runs}))
+    distinct = list({word for form, others in spellings for word in (form, *others)})
+    keys = dict(zip(distinct, corpus.analyser.keys(distinct), strict=True))
+    variants: dict[str, list[int]] = {}
+    for form, others in spellings:
+        if keys[form] in firsts and (term := form_terms.item(firsts[keys[form]])) >= 0:
+            for other in others:
+                if len(other) > 1 and keys[other] != keys[form]:
+                    variants.setdefault(keys[other], []).append(term)
+    pairs, passages = (np.concatenate([block[place] for block in scanned]) for place in (1, 2))
+    order = np.argsort(pairs, kind="stable")
+    return {
+        "variants": store.pack(variants),
+        "hyphenated": pairs[order],
+        "hyphenated_passages": passages[order],
+    }

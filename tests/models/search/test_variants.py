@@ -1,0 +1,128 @@
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import semspace
+from semspace.models.search.postings import Postings, any_of
+from semspace.models.search.variants import identifier_parts
+
+TEXTS = {
+    "camel": "Call fetchOrderByCode, then fetchOrderByCode again.",
+    "order": "A long note on the order in which a code of any kind is read by the clerks at the desk.",
+    "snake": "Run rotate_keys nightly.",
+    "keys": "The keys of the shed hang on a nail beside the old kitchen door.",
+    "scheme": "Use OAuth2PasswordBearer or raise an HTTPException.",
+    "cpp": "Templates in C++17 and C++.",
+    "sharp": "Generics in C#.",
+    "c": "Pointers in C are much as they were in the first of the manuals.",
+    "closed": "The signoff, the signoff.",
+    "open": "A manager gives the sign-off for a release when all of its tests pass.",
+    "sign": "A road sign.",
+    "hyphen": "Send an e-mail to the help desk.",
+    "accents": "A café in Zürich, and a café in Łódź.",
+    "bare": "The cafe on the corner of the square serves soup, bread and strong tea.",
+    "conservation": "Conservation, conservation and more conservation of the estimate.",
+    "conservative": "The party was conservative in the years between the two great wars.",
+}
+pytestmark = pytest.mark.filterwarnings("ignore::semspace.SemspaceWarning")
+CASES = [
+    ("order code", ["order", "camel"]),
+    ("fetch", ["camel"]),
+    ("fetch_order_by_code", ["camel"]),
+    ("fetchOrderByCode", ["camel"]),
+    ("keys", ["keys", "snake"]),
+    ("rotate_keys", ["snake"]),
+    ("rotateKeys", ["snake"]),
+    ("shed_door", ["keys"]),
+    ("oauth2", ["scheme"]),
+    ("exceptions", ["scheme"]),
+    ("C++", ["cpp"]),
+    ("c#", ["sharp"]),
+    ("F#", []),
+    ("C", ["c", "cpp", "sharp"]),
+    ("signoff", ["closed", "open"]),
+    ("sign-off", ["open", "closed", "sign"]),
+    ("emails", ["hyphen"]),
+    ("helpdesk", ["hyphen"]),
+    ("zurich lodz", ["accents"]),
+    ("cafe", ["bare", "accents"]),
+    ("café", ["accents", "bare"]),
+    ("conservative", ["conservative", "conservation"]),
+    ("conservation", ["conservation", "conservative"]),
+    ("conservativ*", ["conservative"]),
+    ("keys -rotate", ["keys"]),
+    ("templates generics -C#", ["cpp"]),
+    ('"C++"', ["cpp"]),
+    ('"keys"', ["keys"]),
+]
+
+
+@pytest.fixture(scope="module")
+def space():
+    return semspace.build(TEXTS, model="search")
+
+
+@pytest.mark.parametrize(("query", "ids"), CASES)
+def test_words_are_found_however_written_and_exact_ones_first(space, query, ids):
+    assert space.search(query, mode="keyword")["id"] == ids
+    assert space.search(query)["id"][:1] == ids[:1]
+
+
+def test_a_snippet_marks_what_matched(space):
+    marks = {"fetch": "**fetchOrderByCode**", "C#": "**C#**", "email": "**e-mail**", "lodz": "**Łódź**"}
+    for query, mark in marks.items():
+        assert mark in space.search(query)[0].snippet
+
+
+def test_variants_follow_add_and_remove(tmp_path):
+    filler = {f"filler{number}": f"Nothing but lot {number} of the stock." for number in range(200)}
+    first, second = (dict(list(TEXTS.items())[start::2]) for start in (0, 1))
+    space = semspace.build(filler | first, model="search", keyword_only=True, output=tmp_path / "s")
+    space.add(second)
+    assert len(space.index.shards) == 2
+    for query, ids in CASES:
+        assert set(found := space.search(query)["id"]) == set(ids) and found[:1] == ids[:1], query
+    space.remove(["camel", "accents"])
+    assert not len(space.search("fetch zurich")) and space.search("keys")["id"] == ["keys", "snake"]
+    saved = b"".join(path.read_bytes() for path in (tmp_path / "s").iterdir()).lower()
+    assert b"fetch" not in saved and b"zurich" not in saved
+
+
+def test_a_first_format_index_takes_operators(tmp_path):
+    space = semspace.load(shutil.copytree(Path(__file__).parents[2] / "formats/v1/search", tmp_path / "s"))
+    assert "badger" in space.search("den")["id"] and "badger" not in space.search("den -badger")["id"]
+    assert space.search("badg*")[0].id == space.search("badgre")[0].id == "badger"
+
+
+@pytest.mark.parametrize(
+    ("token", "parts"),
+    [
+        ("HTTPException", "HTTP Exception"),
+        ("getURLs", "get URLs"),
+        ("größeBerechnen", "größe Berechnen"),
+        ("HTTP_404_NOT_FOUND", "HTTP 404 NOT FOUND"),
+        ("APIs", ""),
+        ("Paris", ""),
+        ("utf8", ""),
+    ],
+)
+def test_parts(token, parts):
+    assert identifier_parts(token) == parts.split()
+
+
+@given(st.lists(st.dictionaries(st.integers(0, 20), st.integers(1, 9)), min_size=1, max_size=5))
+def test_merged_postings_against_dicts(cells):
+    def postings(each):
+        return Postings(
+            np.array(sorted(each), np.int32), np.array([each[p] for p in sorted(each)], np.float32)
+        )
+
+    without, *parts = cells
+    merged = any_of(list(map(postings, parts)), postings(without))
+    wanted = sorted({passage for part in parts for passage in part} - without.keys())
+    assert merged.passages.tolist() == wanted
+    assert merged.saturations.tolist() == [max(part.get(passage, 0) for part in parts) for passage in wanted]
