@@ -32,6 +32,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::semspace.SemspaceWarning")
 CASES = [
     ("order code", ["order", "camel"]),
     ("fetch", ["camel"]),
+    ("fetch order", ["camel", "order"]),
     ("fetch_order_by_code", ["camel"]),
     ("fetchOrderByCode", ["camel"]),
     ("keys", ["keys", "snake"]),

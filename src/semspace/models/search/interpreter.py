@@ -210,7 +210,7 @@ class IndexInterpreter(Interpreter):
         if not (spread := len(postings.passages)):
             return False
         weight = share * float(bm25_idf(np.array(spread + exact), len(self.collection.documents)))
-        query.matches.append(Match(*postings, weight))
+        query.matches.append(Match(*postings, weight, is_word=share == 1))
         shown = terms[:MARKED_TERMS]
         query.loose |= {term: weight / len(shown) for term in shown}
         return True

@@ -91,7 +91,7 @@ class IndexFinder(Finder):
 
     def _relevance(self, query: Query, weights: dict[int, float], matched: float) -> float:
         """The best BM25 over the length of the query, as in a cosine, and squeezed to under 1."""
-        wanted = [*weights.values(), *(match.weight for match in query.matches)]
+        wanted = [*weights.values(), *(match.weight for match in query.matches if match.is_word)]
         return math.tanh(matched / query_length(query, wanted, self._rarest)) if matched else 0
 
     def _keyword(self, query: Query, sequence: list[int], n: int, allowed: np.ndarray | None) -> Ranking:
@@ -214,7 +214,7 @@ class IndexFinder(Finder):
         """
         typed = [form for form, key in zip(query.forms, query.keys, strict=True) if key in self.terms.index]
         counts = {form: count for form in typed if (count := self.scorer.occurrences(form))}
-        if not counts:
+        if not counts or any(match.is_word for match in query.matches):
             return np.empty(0, np.int32)
         rarest = min(counts, key=counts.__getitem__)
         count = counts[rarest]

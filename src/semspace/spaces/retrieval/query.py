@@ -14,12 +14,14 @@ UNKNOWN = "not in this space"
 class Match:
     """Postings made for a query, such as those of a prefix: passages in order, and a saturation for each.
 
-    It adds `weight` times the saturation to a passage's BM25.
+    It adds `weight` times the saturation to a passage's BM25. One that `is_word` is a word of the query in
+    its own right, and any other is a looser way to match one.
     """
 
     passages: np.ndarray
     saturations: np.ndarray
     weight: float
+    is_word: bool = False
 
 
 @dataclass(frozen=True)
