@@ -16,6 +16,7 @@ from .prose import Extraction, heading
 
 Element: TypeAlias = etree._Element
 BREAK, LINE, HEADING, GLUE = "\ufdd0\ufdd1\ufdd2\ufdd3"  # the last joins a word over white space
+_LONGEST_TEXT = 10_000_000  # bytes that libxml2 allows in one piece of text
 _DECLARED = re.compile(rb"""(?:<\?xml[^>]{0,100}encoding|<meta[^>]{0,200}charset) *= *["']?([\w-]+)""", re.I)
 _ENTITY = re.compile(rb"&(?!amp;|lt;|gt;|quot;|apos;)([A-Za-z][A-Za-z0-9]{1,30};)")
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))  # XML allows none of these
@@ -44,7 +45,7 @@ def parse_xml(text: bytes, name: str) -> Element:
         resolve_entities="internal",
         load_dtd=False,
         no_network=True,
-        huge_tree=b"<!ENTITY" not in text,  # so a long text is allowed, but not one that entities blow up
+        huge_tree=len(text) > _LONGEST_TEXT and b"<!ENTITY" not in text,  # it lifts libxml2's limits
         remove_comments=True,
         remove_pis=True,
         collect_ids=False,  # ids that repeat do the text no harm

@@ -40,9 +40,9 @@ def quote(
         rows.append((*where, *_around(text, begin, end, width)))
         if corpus.has_pages:
             places.append(corpus.spans[passage, 0] + len(text[:begin].encode()))
-    columns = {name: [row[place] for row in rows] for place, name in enumerate(QUOTE)}
+    columns: dict[str, list[Any]] = {name: [row[place] for row in rows] for place, name in enumerate(QUOTE)}
     if corpus.has_pages:
-        return {"id": columns["id"], "page": corpus.pages(passages, places)} | columns
+        columns = {"id": columns["id"], "page": corpus.pages(passages, places), **columns}
     return columns
 
 
