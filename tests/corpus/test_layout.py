@@ -161,6 +161,13 @@ def test_stanzas_and_paragraphs_of_one_sentence_a_line_stay_whole():
     assert semspace.tokenise(texts).passages == 10
 
 
+def test_blank_lines_rule_where_they_are_the_usual_sign():
+    paragraphs = prose(random.Random(0))
+    mostly_lines = "A title\n\n" + "\n".join(paragraphs)
+    mostly_blanks = "I said:\n" + "\n\n".join(paragraphs)
+    assert np.bincount(semspace.tokenise([mostly_lines, mostly_blanks]).documents).tolist() == [13, 12]
+
+
 def test_the_corpus_decides_which_hyphens_break_a_word():
     broken = "A govern-\nment, well-\nknown for co-\noperation, to-\nday 1990-\n1995 in un\xad\nheard ways."
     others = "Government today, to-day and to-day. Cooperation, cooperation or co-operation."

@@ -81,13 +81,15 @@ def _has_paragraph_a_line(lines: Lines, documents: _Groups, blocks: _Groups, end
     """Whether the lines between two blank ones are paragraphs.
 
     They are if they mostly close sentences, and either hold several or have no blank line in their document.
+    A document that parts most of its paragraphs by blank lines is taken at its word.
     """
     widths = lines.width * ~ends
     mostly_closed = 2 * blocks.sum(widths * lines.ends_sentence) > blocks.sum(widths)
     hold_several = blocks.sum(lines.inner_stops - 1) >= 0
     are_wide = blocks.sum(lines.width > WIDEST) > 0
     has_no_blank = documents.sum(lines.before_blank) == 0
-    return np.asarray((mostly_closed & (hold_several | has_no_blank)) | (are_wide & hold_several))
+    by_line = (mostly_closed & (hold_several | has_no_blank)) | (are_wide & hold_several)
+    return np.asarray(by_line & (documents.sum(by_line & ~ends) >= documents.sum(lines.before_blank)))
 
 
 class _Prose:
