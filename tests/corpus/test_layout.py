@@ -168,6 +168,17 @@ def test_blank_lines_rule_where_they_are_the_usual_sign():
     assert np.bincount(semspace.tokenise([mostly_lines, mostly_blanks]).documents).tolist() == [13, 12]
 
 
+def test_chinese_is_wrapped_within_words():
+    pytest.importorskip("icu4py")
+    rng, words = random.Random(0), ["我们", "喜欢", "学习", "中文", "政府", "气候", "变化", "和"]
+    paragraphs = ["".join("".join(rng.choices(words, k=9)) + "。" for _ in range(6)) for _ in range(8)]
+    wrapped = "\n".join(textwrap.fill(each, 25, initial_indent="\u3000\u3000") for each in paragraphs)
+    corpus = semspace.tokenise([wrapped.replace("\n", "\r\n"), "End."])
+    assert passages(corpus) == passages(semspace.tokenise([*paragraphs, "End."]))
+    quoted = quote(corpus, np.arange(len(corpus.tokens)))["match"]
+    assert [match.replace(" ", "").lower() for match in quoted] == " ".join(passages(corpus)).split()
+
+
 def test_the_corpus_decides_which_hyphens_break_a_word():
     broken = "A govern-\nment, well-\nknown for co-\noperation, to-\nday 1990-\n1995 in un\xad\nheard ways."
     others = "Government today, to-day and to-day. Cooperation, cooperation or co-operation."

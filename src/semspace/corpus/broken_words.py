@@ -48,7 +48,11 @@ def intern_with_breaks(
     text: np.ndarray, passages: np.ndarray, analyser: Analyser
 ) -> tuple[Interned, int, int]:
     """`intern_words` with a `Break` as the mark of each second part, and how many of those there are."""
-    newlines, kinds = _find_breaks(text, passages)
+    newlines, last = _line_ends(text, passages)
+    if len(gaps := _unspaced_wraps(text, newlines, last)) and analyser.casing != "folded":
+        text, passages = np.delete(text, gaps), passages - np.searchsorted(gaps, passages)
+        newlines, last = _line_ends(text, passages)
+    newlines, kinds = _find_breaks(text, passages, newlines, last)
     spans = cut_spans(passages, newlines) if len(newlines) else passages
     found, left_out = intern_words(text, spans, analyser.segmented, analyser.casing)
     if not len(newlines):
@@ -68,18 +72,33 @@ def _skip_padding(text: np.ndarray, places: np.ndarray) -> None:
             places[line] -= 1
 
 
-def _find_breaks(text: np.ndarray, passages: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The newlines within passages at which a word may be broken, and the kind of each `Break`."""
+def _line_ends(text: np.ndarray, passages: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The newlines within passages, and the last byte before each that is not white space."""
     newlines = np.flatnonzero(text == ord("\n"))
+    starts, ends = passages[np.searchsorted(passages[:, 0], newlines, "right") - 1].T
+    newlines = newlines[(starts < newlines) & (newlines < ends)]
     last = newlines - 1
     _skip_padding(text, last)
+    return newlines, last
+
+
+def _unspaced_wraps(text: np.ndarray, newlines: np.ndarray, last: np.ndarray) -> np.ndarray:
+    """The bytes of each `UNSPACED_WRAP`."""
+    leads = text[[np.maximum(last - 2, 0), newlines + 1]]
+    is_wrap = ((leads >= 0xE3) & (leads <= 0xE9)).all(axis=0) & (text[last] >= 0x80)
+    wraps = zip(last[is_wrap].tolist(), newlines[is_wrap].tolist(), strict=True)
+    return np.array([at for before, newline in wraps for at in range(before + 1, newline + 1)], np.int64)
+
+
+def _find_breaks(
+    text: np.ndarray, passages: np.ndarray, newlines: np.ndarray, last: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Those of the `_line_ends` at which a word may be broken, and the kind of each `Break`."""
     hyphenated = np.isin(text[last], _LAST_BYTES)
     newlines, last = newlines[hyphenated], last[hyphenated]
     starts, ends = passages[np.searchsorted(passages[:, 0], newlines, "right") - 1].T
     places, kinds, data = [], [], text.data
     for start, hyphen, newline, end in np.column_stack([starts, last, newlines, ends]).tolist():
-        if not start <= newline < end:
-            continue
         before = str(data[max(hyphen - 6, start) : newline], "utf-8", "ignore").rpartition("\n")[2]
         around = before + str(data[newline : min(newline + 200, end)], "utf-8", "ignore")
         found = next(line_breaks(around), None)

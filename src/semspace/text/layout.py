@@ -57,7 +57,7 @@ def find_layout(lines: Lines, is_prose: bool, splits_long: bool) -> Layout:
     """Unless `is_prose`, only blank lines end paragraphs. With `splits_long`, `LONG_PARAGRAPH` applies."""
     ends = lines.before_blank | lines.is_last
     is_wrapped = is_split_off = is_joined = np.zeros(len(ends), bool)
-    if ends.all() and (not is_prose or _next(lines.starts_plain).sum() < _DOUBLE_SPACED):
+    if ends.all() and (not is_prose or lines.starts_lower.sum() < _DOUBLE_SPACED):
         return Layout(ends, is_wrapped, is_split_off)
     documents, blocks = _Groups(lines.is_last), _Groups(ends)
     if is_prose:
@@ -99,7 +99,7 @@ class _Prose:
         self._lines, self._documents = lines, documents
         runs_on = lines.ends_word & _next(lines.starts_plain) & ~lines.is_last
         runs_on &= (lines.width >= NARROWEST) & (lines.width <= WIDEST)
-        over_blanks = documents.sum(runs_on & lines.before_blank)
+        over_blanks = documents.sum(runs_on & lines.before_blank & _next(lines.starts_lower))
         self._is_double_spaced = (over_blanks >= _DOUBLE_SPACED) & (2 * over_blanks > documents.sum(runs_on))
         self._before_blank = lines.before_blank & ~self._is_double_spaced
         self._runs_on = runs_on & ~self._before_blank

@@ -9,7 +9,8 @@ import numpy as np
 
 from ...corpus.corpus import Corpus
 from ...steps.count.positions import passages_of
-from ...text.hyphens import line_breaks
+from ...text.analyser import Analyser
+from ...text.hyphens import UNSPACED_WRAP, line_breaks
 from ...text.tokens import fold
 
 QUOTE = ("id", "passage", "position", "before", "match", "after")
@@ -64,8 +65,7 @@ def token_spans(corpus: Corpus, text: str, passage: int) -> list[Span]:
         return [token.span() for token in re.finditer("[^ \n]+", text)]
     if corpus.analyser.tokens != "words":
         return spans_of(text, corpus.analyser.split(text, corpus.words.index))
-    forms = corpus.analyser.cut(text)[1::2]
-    spans = spans_of(text, forms)
+    forms, spans = _words(corpus.analyser, text)
     tokens = np.asarray(corpus.tokens[corpus.offsets[passage] : corpus.offsets[passage + 1]])
     if len(tokens) == len(spans):
         return spans
@@ -73,6 +73,20 @@ def token_spans(corpus: Corpus, text: str, passage: int) -> list[Span]:
     spans = _join_parts(corpus, text, forms, spans, list(chain.from_iterable(terms)))
     ends = accumulate(map(len, terms), initial=0)
     return [(spans[first][0], spans[end - 1][1]) for first, end in pairwise(ends) if end <= len(spans)]
+
+
+def _words(analyser: Analyser, text: str) -> tuple[list[str], list[Span]]:
+    """The words of running text before any are joined at hyphens, and where they stand."""
+    wraps = [] if analyser.casing == "folded" or text.isascii() else list(UNSPACED_WRAP.finditer(text))
+    unwrapped = UNSPACED_WRAP.sub("", text) if wraps else text
+    forms = analyser.cut(unwrapped)[1::2]
+    spans = spans_of(unwrapped, forms)
+    if not wraps:
+        return forms, spans
+    origins = np.delete(
+        np.arange(len(text) + 1), [at for wrap in wraps for at in range(*wrap.span())]
+    ).tolist()
+    return forms, [(origins[begin], origins[end - 1] + 1) for begin, end in spans]
 
 
 def _join_parts(
