@@ -64,6 +64,7 @@ nav:
       - questions.md
       - texts.md
       - search.md
+      - passages.md
       - relations.md
       - evidence.md
       - change.md

@@ -235,6 +235,7 @@ def split_lone_document(corpus: Corpus) -> Corpus:
         documents=np.arange(corpus.passages, dtype=np.int32),
         ids=[str(number + 1) for number in range(corpus.passages)],
         metadata=metadata,
+        layout=corpus.layout | {"lone": corpus.passages},
     )
 
 

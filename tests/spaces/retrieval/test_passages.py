@@ -74,9 +74,13 @@ def test_filters_and_batches_apply_to_passages(spaces):
     assert "text" in spaces["search"].search("zzzz", passages=True).columns
 
 
-def test_a_lone_markdown_file_gives_no_bare_headings():
-    space = semspace.build([DOCUMENTS["car"]], min_count=1, dims=3)
-    assert space.search("engine")[0].snippet == "The **engine** burns diesel from a tank."
+@pytest.mark.parametrize("kind", ["lsa", "paragraphs"])
+def test_the_headings_of_a_lone_text_span_its_documents(kind):
+    space = semspace.build([DOCUMENTS["farm"]], **KINDS[kind] | {"min_count": 1})
+    hits = space.search("harvest")
+    assert hits[0].id == "4" and {"1", "3"}.isdisjoint(hits["id"])
+    hit = space.search("harvest", passages=True)[0]
+    assert (hit.start, hit.end, hit.headings) == (0, len(hit.text), "Farming > HARVEST.")
 
 
 def test_passages_follow_add_and_remove(tmp_path):

@@ -13,6 +13,7 @@ from ...read.pagination import pages_before
 from .outline import Outline
 
 HEADING_TOKENS = 60  # A passage with more tokens than this is no heading.
+LONE_PASSAGES = 50_000  # A lone text of more passages takes too long to outline for one query.
 
 
 class Collection:
@@ -67,9 +68,25 @@ class Collection:
         return None if first is None else first + pages_before(corpus.passage_text(local), snippet)
 
     @cached_property
+    def is_one_text(self) -> bool:
+        """Whether the documents are the paragraphs or sentences of one text, whose headings span them."""
+        first = self.parts[0]
+        return (
+            first.unit != "line"
+            and first.layout.get("lone") == len(self.ids) == first.passages <= LONE_PASSAGES
+        )
+
+    @cached_property
     def outline(self) -> Callable[[int], Outline]:
         """A document's outline, by its position. The latest few hundred are kept."""
+        if self.is_one_text:
+            whole = Outline(self.parts[0], slice(0, len(self.ids)), 0)
+            return lambda document: whole
         return lru_cache(256)(partial(_outline, self.parts, self.starts, self.first_passages))
+
+    def outlines(self, passages: Sequence[int] | np.ndarray) -> list[Outline]:
+        """Those that hold the passages, each once."""
+        return list(dict.fromkeys(map(self.outline, np.unique(self.documents[passages]).tolist())))
 
     def _in_outline(self, passage: int) -> tuple[Outline, int]:
         outline = self.outline(self.documents.item(passage))
@@ -78,7 +95,9 @@ class Collection:
     def excerpt(self, passage: int) -> tuple[str, int, int, str]:
         """See `Outline.excerpt`."""
         outline, place = self._in_outline(passage)
-        return outline.excerpt(place)
+        text, start, end, headings = outline.excerpt(place)
+        before = outline.starts[place] if self.is_one_text else 0
+        return text, start - before, end - before, headings
 
     def is_heading(self, passage: int) -> bool:
         """Whether a passage is nothing but headings. For most passages that is told without an outline."""
@@ -86,7 +105,8 @@ class Collection:
         corpus = self.parts[part]
         if corpus.unit == "document" or corpus.offsets[local + 1] - corpus.offsets[local] > HEADING_TOKENS:
             return False
-        if len(self.documents) == len(self.ids) and not corpus.passage_text(local).startswith("#"):
+        stands_alone = len(self.documents) == len(self.ids) and not self.is_one_text
+        if stands_alone and not corpus.passage_text(local).startswith("#"):
             return False
         outline, place = self._in_outline(passage)
         return bool(outline.is_bare[place])
@@ -109,6 +129,6 @@ class Collection:
 
 def _outline(parts: list[Corpus], starts: list[int], first_passages: np.ndarray, document: int) -> Outline:
     """Not a method, since a cache of one would be a cycle that keeps the collection's files open."""
-    first = first_passages.item(document)
+    first, end = first_passages[document : document + 2].tolist()
     part = bisect_right(starts, first) - 1
-    return Outline(parts[part], parts[part].documents.item(first - starts[part]), first)
+    return Outline(parts[part], slice(first - starts[part], end - starts[part]), first)

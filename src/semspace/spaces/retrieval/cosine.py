@@ -16,6 +16,7 @@ from ...steps.compare.rows import FEW_QUERIES
 from ...steps.sparse import Sparse
 from .cosine_interpreter import CosineInterpreter
 from .finder import Finder
+from .outline import Outline
 from .query import Query
 from .ranking import NO_HITS, Parts, Ranker, Ranking, ScorePart, query_length
 
@@ -75,8 +76,8 @@ class CosineFinder(Finder):
         weights = dict(zip(bags.rows.tolist(), space.weights[bags.rows].tolist(), strict=True))
 
         def parts_of(passages: np.ndarray) -> Parts:
-            for document in np.unique(self.collection.documents[passages]).tolist():
-                self._share_headings(document, cosines, scores, allowed)
+            for outline in self.collection.outlines(passages):
+                self._share_headings(outline, cosines, scores, allowed)
             return {"cosine": ScorePart(scores[passages], weights)}
 
         if not len(passages):
@@ -94,31 +95,27 @@ class CosineFinder(Finder):
         Sharing out its headings can only lower a document's best score, so it is done for the leaders alone.
         """
         firsts = self.collection.first_passages
-        by_document = np.fmax.reduceat(scores, firsts[:-1])
 
         def best_in(document: int) -> int:
             return int(firsts[document] + np.nanargmax(scores[firsts[document] : firsts[document + 1]]))
 
         depth = n
         while True:
-            leaders = best(by_document, depth).tolist()
-            passages = list(map(best_in, leaders))
+            passages = list(map(best_in, best(np.fmax.reduceat(scores, firsts[:-1]), depth).tolist()))
             headed = list(map(self.collection.is_heading, passages))
             if not any(headed[:n]):
                 return np.array(passages[:n], int)
-            for document in compress(leaders, headed):
-                self._share_headings(document, cosines, scores, allowed)
-                by_document[document] = np.fmax.reduce(scores[firsts[document] : firsts[document + 1]])
+            for outline in self.collection.outlines(list(compress(passages, headed))):
+                self._share_headings(outline, cosines, scores, allowed)
             depth += depth // 2 + 1
 
     def _share_headings(
-        self, document: int, cosines: np.ndarray, scores: np.ndarray, allowed: np.ndarray | None
+        self, outline: Outline, cosines: np.ndarray, scores: np.ndarray, allowed: np.ndarray | None
     ) -> None:
         """Take its bare headings out of a document's `scores`, and count each for the passages beneath it.
 
         A passage gets the mean of its cosine and theirs, weighted by the vectors' lengths, if that is higher.
         """
-        outline = self.collection.outline(document)
         span = slice(outline.first, outline.first + len(outline.paths))
         own, sizes = cosines[span], self._space.array("passage_lengths")[span]
         products, shared = np.nan_to_num(own) * sizes, np.full(len(own), np.nan)

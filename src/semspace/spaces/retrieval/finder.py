@@ -118,17 +118,19 @@ class Finder(ABC):
             allowed = meeting if allowed is None else allowed & meeting
         if not query.has_words:
             return NO_HITS
-        depth = max(2 * n, DOCUMENTS_READ) if by_passage else n
-        ranking = rank(query, min(depth, len(self.collection.ids)), allowed)
-        if by_passage and len(ranking.passages):
-            return self._by_passage(ranking, n, allowed)
-        ranking.parts_of = None  # It may hold a score for every passage.
-        return ranking
+        collection = self.collection
+        if not by_passage:
+            ranking = rank(query, min(n, len(collection.ids)), allowed)
+            if not (collection.is_one_text and any(map(collection.is_heading, ranking.passages.tolist()))):
+                ranking.parts_of = None  # It may hold a score for every passage.
+                return ranking
+        ranking = rank(query, min(max(2 * n, DOCUMENTS_READ), len(collection.ids)), allowed)
+        return self._by_passage(ranking, n, allowed) if len(ranking.passages) else NO_HITS
 
     def _by_passage(self, ranking: Ranking, n: int, allowed: np.ndarray | None) -> Ranking:
         """The best passages of a ranking's documents. Bare headings are left out, and count for the rest."""
         assert ranking.parts_of
-        outlines = map(self.collection.outline, self.collection.documents[ranking.passages].tolist())
+        outlines = self.collection.outlines(ranking.passages)
         hits = [(outline, place) for outline in outlines for place in outline.possible_hits(allowed).tolist()]
         passages = np.array([outline.first + place for outline, place in hits], np.int32)
         parts = ranking.parts_of(passages)

@@ -19,8 +19,8 @@ class Outline:
     if it holds nothing but headings.
     """
 
-    def __init__(self, corpus: Corpus, document: int, first: int) -> None:
-        spans = corpus.spans[slice(*corpus.first_passages[document : document + 2])]
+    def __init__(self, corpus: Corpus, passages: slice, first: int) -> None:
+        spans, document = corpus.spans[passages], corpus.documents.item(passages.start)
         self.first, self._spans = first, spans - spans[0, 0]
         self._text = np.asarray(corpus.text[spans[0, 0] : spans[-1, 1]]).tobytes()
         titles = (cells[document] for name, cells in corpus.metadata.items() if name.lower() == "title")
@@ -74,7 +74,7 @@ class Outline:
         return np.flatnonzero(marked & ~self.is_bare)
 
     @cached_property
-    def _starts(self) -> list[int]:
+    def starts(self) -> list[int]:
         """The character at which each passage starts."""
         edges = [0, *self._spans[:, 0].tolist()]
         pieces = map(self._text.__getitem__, map(slice, edges, edges[1:]))
@@ -83,5 +83,5 @@ class Outline:
     def excerpt(self, passage: int) -> tuple[str, int, int, str]:
         """A passage's text without the space around it, its start and end in characters, and its headings."""
         whole = self._text[slice(*self._spans[passage])].decode(errors="replace")
-        start, text = self._starts[passage] + len(whole) - len(whole.lstrip()), whole.strip()
+        start, text = self.starts[passage] + len(whole) - len(whole.lstrip()), whole.strip()
         return text, start, start + len(text), " > ".join(heading.title for heading in self.paths[passage])
