@@ -154,6 +154,8 @@ def test_a_quotation_knows_its_page(tmp_path, model, alone):
     assert semspace.concordance(space, "weary")["page"] == [2]
     assert semspace.concordance(space, "governments")["page"] == [1, 4]
     assert semspace.concordance(space, "walrus")["page"] == ([4] if alone else [None, 4])
+    assert space.search("autumn", n=1)["page"] == [4]
     if not alone:
+        assert space.search("narwhal", n=1)["page"] == space.search("weary", n=1)["page"] == [2]
         space.remove("b.pdf")
         assert semspace.concordance(space, "autumn")["page"] == [4]

@@ -14,6 +14,7 @@ from ..._runtime.workers import Workers, spans
 from ...errors import SemspaceError, at_least, some, warn
 from ...read.cells import shown_cell
 from ...read.filters import Where
+from ...read.pagination import FIRST_PAGE
 from ...tables.table import Table
 from .filters import Filters
 from .interpreter import Interpreter
@@ -200,7 +201,10 @@ class Finder(ABC):
             excerpts = list(map(self.collection.excerpt, passages.tolist()))
             columns |= {name: [each[place] for each in excerpts] for place, name in enumerate(EXCERPT)}
         if snippets:
-            for name, cells in self.collection.metadata.items():
+            metadata = dict(self.collection.metadata)
+            if metadata.pop(FIRST_PAGE, None):
+                columns["page"] = list(map(self.collection.page, passages.tolist(), columns["snippet"]))
+            for name, cells in metadata.items():
                 label = f"metadata.{name}" if name in columns else name
                 columns[label] = [shown_cell(cells[document]) for document in documents]
         ignored = [
