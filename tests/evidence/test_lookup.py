@@ -91,6 +91,8 @@ def test_no_mark_is_dropped_silently(space):
     for pattern in ("nation.*", "war|", "((a|b)|c)", "(a|b|c|d) " * 6):
         with pytest.raises(SemspaceError, match="alternative"):
             matches(space, pattern)
+    with pytest.warns(SemspaceWarning, match="without its marks"):
+        space.neighbors("nation*")
     with pytest.raises(SemspaceError, match="is a pattern"):
         semspace.explain(space, "nation*", "war")
 

@@ -14,6 +14,7 @@ from ..steps.compare.rows import Rows
 from ..steps.sparse import Sparse, Vectors
 from ..text.analyser import Analyser
 from ..text.labels import Labels
+from ..text.patterns import is_pattern
 from .bags import Bags
 from .saved import SavedSpace
 from .text_rules import LOG, TEXT_RULES, TextRule
@@ -213,6 +214,8 @@ class WordVectors(SavedSpace):
         vector = self.embed(bags, as_texts=as_text)
         if not abs(vector).sum():
             raise self.unknown(item)
+        if " " not in item.strip() and is_pattern(item, self.words.index):
+            warn(f"{item!r} is read without its marks; patterns work in concordance, senses, change and axis")
         if bags.unknown:
             warn(f"ignored words that are not in this space: {some(bags.unknown[0], 20)}")
         return vector
