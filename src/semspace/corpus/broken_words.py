@@ -75,6 +75,7 @@ def _skip_padding(text: np.ndarray, places: np.ndarray) -> None:
 def _line_ends(text: np.ndarray, passages: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The newlines within passages, and the last byte before each that is not white space."""
     newlines = np.flatnonzero(text == ord("\n"))
+    newlines = newlines[np.isin(newlines, passages[:, 1], invert=True, kind="table")]
     starts, ends = passages[np.searchsorted(passages[:, 0], newlines, "right") - 1].T
     newlines = newlines[(starts < newlines) & (newlines < ends)]
     last = newlines - 1

@@ -34,6 +34,8 @@ class _Groups:
         self._starts = np.flatnonzero(_previous(ends))
 
     def sum(self, values: np.ndarray) -> np.ndarray:
+        if len(self._starts) == 1:
+            return np.broadcast_to(values.sum(), len(values))
         return np.add.reduceat(values, self._starts, dtype=np.int64)[self._numbers]
 
     def quantile(self, values: np.ndarray, among: np.ndarray, share: float) -> np.ndarray:
@@ -108,13 +110,14 @@ class _Prose:
 
     def is_wrapped(self) -> np.ndarray:
         lines, total, runs_on = self._lines, self._documents.sum, self._runs_on
-        if not runs_on.any():
-            return runs_on
+        often_runs_on = total(lines.width * runs_on) > 0.25 * total(lines.width * ~lines.is_last)
+        if not often_runs_on.any():
+            return often_runs_on
         near, is_beyond = _NEAR * self._usual, lines.width > _BEYOND * self._usual
         count, stops = total(np.ones(len(runs_on), bool)), total(lines.inner_stops + lines.ends_sentence)
         stops_at_margin = total(lines.ends_sentence & (lines.width >= near) & ~lines.is_last)
         return np.asarray(
-            (total(lines.width * runs_on) > 0.25 * total(lines.width * ~lines.is_last))
+            often_runs_on
             & (total(runs_on & (self._reach >= near) & ~is_beyond) >= 0.7 * total(runs_on))
             & (total(is_beyond) <= 0.2 * count)
             & (stops * _LINES_A_SENTENCE >= count)

@@ -7,10 +7,15 @@ import numpy as np
 from .._runtime.jit import bare_kernel, kernel
 from .hyphens import HYPHENS
 
-_STOPS = np.array([*map(ord, ".!?…:。！？।؟۔։።")])
+_STOPS = ".!?…:。！？।؟۔։።"
 _CLOSING = np.array([*map(ord, "\"')]*_”’»“«」』）")])  # what may follow a sentence's stop
-_HYPHENS = np.array([*map(ord, HYPHENS)])
 _INDENT, _WIDTH, _WORD, _INNER_STOPS, _FIRST, _SECOND, _LAST, _END = range(8)
+
+
+class _Kind:
+    """Of a character. Those from HYPHEN on are parts of words, and those from CASELESS on are letters."""
+
+    OTHER, DIGIT, STOP, HYPHEN, CASELESS, LOWER, UPPER = range(7)
 
 
 @bare_kernel
@@ -103,6 +108,23 @@ def spans_between(ends: np.ndarray) -> np.ndarray:
     return np.column_stack([np.concatenate([[0], ends + 1])[:-1], ends])
 
 
+def _kind(character: str) -> int:
+    if character.isalpha():
+        return _Kind.LOWER if character.islower() else _Kind.UPPER if character.isupper() else _Kind.CASELESS
+    if character.isdigit():
+        return _Kind.DIGIT
+    return _Kind.STOP if character in _STOPS else _Kind.HYPHEN if character in HYPHENS else _Kind.OTHER
+
+
+def _kinds(codes: np.ndarray) -> np.ndarray:
+    """The `_Kind` of each code point."""
+    kinds = np.zeros(codes.max(initial=0) + 1, np.uint8)
+    kinds[codes] = 1
+    present = np.flatnonzero(kinds)
+    kinds[present] = [_kind(chr(code)) for code in present.tolist()]
+    return kinds.take(codes)
+
+
 @dataclass
 class Lines:
     """The lines that are not blank, in order. Widths are in characters, without trailing space."""
@@ -129,12 +151,12 @@ class Lines:
         table = np.zeros((8, len(spans)), np.int32)
         _measure(text, spans, _CLOSING, table)
         kept = np.flatnonzero(table[_WIDTH])
-        spans, table = spans[kept], table.take(kept, axis=1)
+        if len(kept) < len(spans):
+            spans, table = spans.take(kept, axis=0), table.take(kept, axis=1)
         documents = np.searchsorted(ends, spans[:, 1])
         is_last = np.diff(documents, append=-1) != 0
-        first, second, end = (table[row].view("U1") for row in (_FIRST, _SECOND, _END))
-        is_capitalised = np.strings.isupper(first) & ~np.strings.isupper(second)
-        ends_hyphen = np.isin(table[_END], _HYPHENS)
+        first, second, last, end = _kinds(table[_FIRST:])
+        is_capitalised = (first == _Kind.UPPER) & (second != _Kind.UPPER)
         return cls(
             spans=spans,
             documents=documents,
@@ -144,10 +166,10 @@ class Lines:
             width=table[_WIDTH],
             first_word=table[_WORD],
             inner_stops=table[_INNER_STOPS],
-            starts_lower=np.strings.islower(first),
-            starts_plain=np.strings.isalpha(first) & ~is_capitalised,
-            ends_sentence=np.isin(table[_LAST], _STOPS),
-            ends_hyphen=ends_hyphen,
-            ends_word=np.strings.isalpha(end) | ends_hyphen,
-            is_number=np.strings.isdigit(first) & np.strings.isdigit(end) & (table[_WIDTH] <= 12),
+            starts_lower=first == _Kind.LOWER,
+            starts_plain=(first >= _Kind.CASELESS) & ~is_capitalised,
+            ends_sentence=last == _Kind.STOP,
+            ends_hyphen=end == _Kind.HYPHEN,
+            ends_word=end >= _Kind.HYPHEN,
+            is_number=(first == _Kind.DIGIT) & (end == _Kind.DIGIT) & (table[_WIDTH] <= 12),
         )
