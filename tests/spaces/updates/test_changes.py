@@ -53,6 +53,19 @@ def test_a_sync_with_another_folder_needs_force(space, tmp_path):
     assert held(space) == {"menu.md": "Soup and bread."}
 
 
+def test_a_sync_with_another_table_of_numbered_rows_needs_force(tmp_path):
+    def table(animal, first):
+        return "id,text\n" + "".join(f"{first + day},A {animal} came on day {day}.\n" for day in range(20))
+
+    write(tmp_path, {"a.csv": table("fox", 1), "b.csv": table("hen", 1), "renumbered.csv": table("fox", 2)})
+    space = build(tmp_path / "a.csv", tmp_path)
+    with pytest.raises(SemspaceError, match="replace the text of 20 of the 20"):
+        space.add(tmp_path / "b.csv", sync=True)
+    assert space.add(tmp_path / "renumbered.csv", sync=True)["documents"] == [20]
+    space.add(tmp_path / "b.csv", sync=True, force=True)
+    assert all("hen" in text for text in held(space).values())
+
+
 def test_a_sync_with_a_subfolder_needs_force_even_if_it_holds_most(space, notes):
     write(notes, {f"rules/{number}.md": f"Rule {number}." for number in range(5)})
     space.add(notes, sync=True)

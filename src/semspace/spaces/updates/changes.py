@@ -80,7 +80,7 @@ def syncing(
         _spare_unread(change, files, job)
         if files.home is not None and files.root.resolve() != files.home.resolve():
             change.doubts += _if_outside(change.removed, files.home)
-    change.doubts += _if_most(change.removed, len(held))
+    change.doubts += _if_most(change.removed, len(held)) or _if_rewritten(change, held)
     return change
 
 
@@ -93,6 +93,17 @@ def _if_most(removed: list[str], documents: int) -> list[str]:
     if 2 * len(removed) <= documents:
         return []
     return [f"that would remove {len(removed):,} of the {documents:,} documents ({some(removed, 3)})"]
+
+
+def _if_rewritten(change: Change, held: dict[str, tuple[Corpus, int]]) -> list[str]:
+    """For another input that has the same ids, as any two tables with numbered rows have."""
+    if change.added is None or len(change.replaced) <= FEW or 2 * len(change.dropped) <= len(held):
+        return []
+    new = {hash(change.added.document_text(document)) for document in range(len(change.added.ids))}
+    lost = [id for id in change.dropped if hash(held[id][0].document_text(held[id][1])) not in new]
+    if 2 * len(lost) <= len(held):
+        return []
+    return [f"that would replace the text of {len(lost):,} of the {len(held):,} documents ({some(lost, 3)})"]
 
 
 def _if_outside(removed: list[str], home: Path) -> list[str]:
