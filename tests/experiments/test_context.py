@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import semspace
+from semspace.experiments.context import neighbors_in_context
 from semspace.experiments.mentions import read_context
 
 
@@ -69,6 +70,19 @@ def test_a_context_of_common_words_leaves_the_word_and_a_telling_one_moves_it(sp
     muddy = semspace.in_context(space, "bank", "It was the bank of the river.")
     assert space.similarity("bank", "money") > space.similarity("bank", "shore")
     assert space.similarity(muddy, "money") < space.similarity(muddy, "shore")
+
+
+def test_neighbours_and_similarity_use_one_vector(space):
+    context = "It was the bank of the river."
+    muddy = semspace.in_context(space, "bank", context)
+    table = neighbors_in_context(space, "bank", context, n=3)
+    assert set(table["word"]) == {"river", "shore", "brick"}
+    assert table["similarity"] == pytest.approx([space.similarity(muddy, word) for word in table["word"]])
+
+
+def test_no_context_replaces_its_word(space):
+    moved = semspace.in_context(space, "bank", "judge bank judge")
+    assert space.similarity(moved, "bank") > 0.25
 
 
 def test_the_nearer_word_counts_for_more(space):

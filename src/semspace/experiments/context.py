@@ -14,8 +14,9 @@ from ..tables.table import Table
 from .cells import Cells
 from .mentions import read_context
 
-PULL = 5.0  # A context whose words all agree moves a word by this many times its length.
-NEIGHBOR_STRIDE = 3  # With less, the neighbours of the commonest sense still lead the list.
+PULL = 3.0  # A context moves a word by at most this many times its length, so the word is never lost.
+DECISIVE = 0.68  # A context whose words agree this well has the whole pull.
+STEEPNESS = 5  # Below that, the pull falls by this power of the agreement.
 FAINT = 0.01  # Words that weigh this much in all, a tenth of one telling word, count as half a context.
 
 
@@ -60,8 +61,7 @@ def in_context(space: Space, word: str, context: str) -> Vectors:
 def neighbors_in_context(space: Space, word: str, context: str, n: int = 10, **options: Any) -> Table:
     """`Space.neighbors` of the sense that a context selects, without the word itself."""
     at_least(1, n=n)
-    moved, own = in_context(space, word, context), Cells(space, [word]).vectors()[0]
-    table = space.neighbors(own + NEIGHBOR_STRIDE * (moved - own), n + 1, **options)
+    table = space.neighbors(in_context(space, word, context), n + 1, **options)
     kept = np.flatnonzero(space.find(table["word"]) != space.find([word])[0])[:n]
     return Table({name: [column[row] for row in kept] for name, column in table.to_dict().items()})
 
@@ -98,7 +98,8 @@ def contextual(words: Cells, contexts: Cells, rows: slice = slice(None)) -> Any:
         uses = np.pad(uses, ((0, 0), (0, space.dims - uses.shape[1])))
     # Words that point the same way select a sense. The scattered words of a long passage move it less.
     agreement = lengths(uses) / (weights.sum(axis=1) + FAINT)
-    moved = own + unit(uses) * (PULL * agreement**3 * lengths(own))[:, None]
+    pull = PULL * np.minimum(agreement / DECISIVE, 1) ** STEEPNESS
+    moved = own + unit(uses) * (pull * lengths(own))[:, None]
     return moved.tocsr() if space.is_sparse else moved
 
 

@@ -48,6 +48,22 @@ def test_relatives_are_denoised_and_look_alikes_left_apart():
     assert offsets[0] > 0.8 * offsets[1]
 
 
+def test_the_same_cosine_counts_under_a_reliable_alternation_and_not_under_a_doubtful_one():
+    """Chance allows 0.2. Every -s keeps its stem's meaning, but only one -y in ten does."""
+    names, stems = [stem + ending for ending in ("", "s", "y") for stem in STEMS], len(STEMS)
+
+    def cosines(first, second):
+        if len(first) == 20_000:
+            return np.full(len(first), 0.2)
+        stem, is_plural = first % stems, np.maximum(first, second) < 2 * stems
+        closeness = np.where(stem == 1, 0.26, np.where(is_plural | (stem % 10 == 0), 0.7, 0))
+        return np.where(stem == second % stems, closeness, 0)
+
+    links = relatives(names, False, np.full(len(names), 500), cosines)
+    assert [names[row] for row in links.targets[links.sources == 1]] == [STEMS[1] + "s"]
+    assert len(links.targets[links.sources == 10]) == 2
+
+
 @pytest.fixture(scope="module")
 def lists():
     """Of 100 common words, "ja" joins words of one kind in either order, and the rest join one way."""
@@ -82,7 +98,8 @@ def test_coordinators_are_found_by_symmetry(lists):
     own = links.sources == corpus.words.find(STEMS[0])
     weights = dict(zip(corpus.words.take(links.targets[own]), links.weights[own], strict=True))
     assert set(weights) <= set(STEMS[1:8])
-    assert weights.pop(STEMS[1]) < 0 < min(weights.values())
+    assert weights[STEMS[1]] == pytest.approx(max(weights.values()))  # The habitual one is not pushed away.
+    assert min(weights.values()) > 0
 
 
 def test_a_text_without_symmetric_patterns_has_no_coordinators(lists):
@@ -97,7 +114,7 @@ def test_a_build_names_its_coordinators_and_ignores_the_threads(lists):
     assert "Coordination was read from: ja." in one.info()["notes"]
     assert "morphology and coordination" in one.info()["convention"]
     assert "coordination" not in without.info()["convention"]
-    assert one.similarity(STEMS[0], STEMS[1]) < without.similarity(STEMS[0], STEMS[1])
+    assert one.similarity(STEMS[0], STEMS[1]) > without.similarity(STEMS[0], STEMS[1])
 
 
 def test_a_space_of_the_first_release_is_described_as_it_was_built():

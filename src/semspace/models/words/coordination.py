@@ -1,4 +1,4 @@
-"""What "X and Y" says: the two words are of one kind, and they are not the same thing.
+"""What "X and Y" says: the two words are of one kind.
 
 The words that coordinate are found without a list. They are the common words whose pattern is symmetric:
 where "X and Y" occurs, "Y and X" tends to occur too (Davidov & Rappoport 2006).
@@ -15,15 +15,16 @@ from ...steps.count.positions import evenly
 from ...steps.reduction.refine import Links
 from ...text.tokens import Mark
 
-COMMON = 100  # the commonest words may coordinate, and are never X or Y
+COMMON = 100  # This many of the commonest words may coordinate, and are never X or Y.
 BLOCK_TOKENS = 1 << 18
 BLOCKS_JUDGED, BLOCKS_READ = 16, 256  # at most, evenly spaced, to find the coordinators and their pairs
 FEWEST_REVERSED = 20  # pairs that a coordinator must have in both orders
 ABOVE_MEDIAN, OF_BEST = 5, 1 / 3  # a coordinator's symmetry, against that of the other common words
 LIKENESS = 0.85  # the mean cosine of a coordinator's pairs, against that of the most symmetric word
 PRIOR = 2  # added to a word's partners and coordinations, so that a few of them move it little
-ATTRACTION, CONTRAST = 0.7, 1.15
-LARGEST_SHARE = 0.3  # of one partner; without it "Tobago" would lose all that it shares with "Trinidad"
+ATTRACTION, CONTRAST = 1.0, 2.5
+# No partner counts for more than this share, so "cold" stays beside "hot", and "wife" beside "husband".
+LARGEST_SHARE = 0.03
 PAIR_BYTES = 160  # of memory for each coordination, on its way to two links
 
 
@@ -67,8 +68,8 @@ def coordinators(corpus: Corpus, rows: np.ndarray, cosines: Cosines, job: Job) -
 def partners(corpus: Corpus, rows: np.ndarray, joining: np.ndarray, cosines: Cosines, job: Job) -> Links:
     """Links to the words that each word is coordinated with, by any of the `joining` words.
 
-    A word moves towards the mean of its partners, which shows its kind. It also gives up some of what it
-    shares with its habitual partners: "hot and cold" have the same contexts, yet the text contrasts them.
+    A word moves towards the mean of its partners, which shows its kind. It also gives up a little of what it
+    already shares with each of them, which is mostly their topic.
     """
     _, x, y = _read(corpus, rows, joining, BLOCKS_READ, job)
     job.scratch.require(PAIR_BYTES * len(x), "the coordination step", "give --coordination 0")

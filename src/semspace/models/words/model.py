@@ -81,7 +81,7 @@ def _refinement(space: Space) -> Iterator[str]:
     if "coordination" in steps:
         yield (
             "Where the corpus had symmetric patterns (such as “X and Y”), each word was moved towards the "
-            "mean of its partners in them and away from its habitual partners."
+            "mean of its partners in them, less a small part of what it already shared with each."
         )
 
 
