@@ -80,6 +80,18 @@ def test_neighbours_and_similarity_use_one_vector(space):
     assert table["similarity"] == pytest.approx([space.similarity(muddy, word) for word in table["word"]])
 
 
+def test_neighbours_in_context_leave_out_the_words_forms():
+    rng = np.random.default_rng(0)
+    stems = ["bank", *(f"{a}{b}{c}k" for a in "bdfgl" for b in "aiou" for c in "mprt")]
+    vectors = {stem: rng.normal(size=100) for stem in stems}
+    vectors |= {stem + "s": vectors[stem] + 0.3 * rng.normal(size=100) for stem in stems}
+    space = semspace.import_vectors(vectors)
+    assert space.neighbors("bank", n=1)["word"] == ["banks"]
+    listed = neighbors_in_context(space, "bank", "dark bank", n=5)["word"]
+    assert len(listed) == 5
+    assert not {"bank", "banks"} & set(listed)
+
+
 def test_no_context_replaces_its_word(space):
     moved = semspace.in_context(space, "bank", "judge bank judge")
     assert space.similarity(moved, "bank") > 0.25

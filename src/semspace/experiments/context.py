@@ -59,10 +59,15 @@ def in_context(space: Space, word: str, context: str) -> Vectors:
 
 
 def neighbors_in_context(space: Space, word: str, context: str, n: int = 10, **options: Any) -> Table:
-    """`Space.neighbors` of the sense that a context selects, without the word itself."""
+    """`Space.neighbors` of the sense that a context selects.
+
+    The word's own forms are left out, since they blend the same senses and would lead every list.
+    """
     at_least(1, n=n)
-    table = space.neighbors(in_context(space, word, context), n + 1, **options)
-    kept = np.flatnonzero(space.find(table["word"]) != space.find([word])[0])[:n]
+    moved, row = in_context(space, word, context), int(space.find([word])[0])
+    forms = space.inflections.rows(row) if row >= 0 else []
+    table = space.neighbors(moved, n + len(forms), **options)
+    kept = np.flatnonzero(~np.isin(space.find(table["word"]), forms))[:n]
     return Table({name: [column[row] for row in kept] for name, column in table.to_dict().items()})
 
 

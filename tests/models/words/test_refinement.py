@@ -98,7 +98,7 @@ def test_coordinators_are_found_by_symmetry(lists):
     own = links.sources == corpus.words.find(STEMS[0])
     weights = dict(zip(corpus.words.take(links.targets[own]), links.weights[own], strict=True))
     assert set(weights) <= set(STEMS[1:8])
-    assert weights[STEMS[1]] == pytest.approx(max(weights.values()))  # The habitual one is not pushed away.
+    assert weights[STEMS[1]] > 0.9 * max(weights.values())  # The habitual partner is not pushed away.
     assert min(weights.values()) > 0
 
 

@@ -19,8 +19,8 @@ def relatives(names: Sequence[str], tagged: bool, frequencies: np.ndarray, cosin
     """Links to the words that differ from each word by an affix, and are used like it.
 
     A link weighs the root of its alternation's reliability, and counts only as far as the two words' own
-    cosine clears a bar. The bar is low for a reliable alternation and high for a doubtful one, so "chap"
-    learns nothing from "chapter". Prefixes and suffixes each count by how much the language uses them.
+    cosine clears a bar. The bar is low for a reliable alternation and high for a doubtful one, so "card"
+    learns nothing from "car". Prefixes and suffixes each count by how much the language uses them.
     """
     chance = max(chance_cosine(cosines, len(names), CHANCE), 1e-3)
     (suffixed, suffix_weights, by_suffix), (prefixed, prefix_weights, by_prefix) = (
