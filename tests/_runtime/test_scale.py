@@ -4,6 +4,7 @@ import os
 import socket
 import subprocess
 import sys
+import time
 
 import dask
 import numpy as np
@@ -23,6 +24,14 @@ from semspace.steps.reduction.svd import factor
 from semspace.steps.sparse import Sparse
 
 MODELS = ["lsa", "words", "search", "relations"]
+
+
+@pytest.fixture(scope="module")
+def dask_can_start():
+    """On Windows, Dask first waits for five equal readings of the clock. Wine's is too fine to give them."""
+    is_fine = len({time.time() for _ in range(1000)}) > 100
+    if sys.platform == "win32" and sys.version_info < (3, 13) and is_fine:
+        pytest.skip("Dask never starts with this clock")
 
 
 @pytest.fixture(scope="module")
@@ -128,7 +137,7 @@ def test_changed_input_is_noticed(text, tmp_path, error):
 
 
 @pytest.fixture(scope="module")
-def client():
+def client(dask_can_start):
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     quick = dask.config.set({"distributed.comm.timeouts.connect": "3s"})  # to give up on a killed worker
     scheduler = {"dashboard_address": "127.0.0.1:0", "dashboard": False}
@@ -174,7 +183,7 @@ def test_another_version_is_refused(text, client, monkeypatch):
         semspace.build(text, client=client)
 
 
-def test_an_unreachable_scheduler(cli, text, tmp_path, monkeypatch):
+def test_an_unreachable_scheduler(cli, text, tmp_path, monkeypatch, dask_can_start):
     with socket.socket() as ours:  # bound, so that nothing else is there, but not listening
         ours.bind(("127.0.0.1", 0))
         monkeypatch.setattr(cluster, "PATIENCE", 0.3)
