@@ -15,7 +15,7 @@ from .baselines import association, given_column, given_row, mutual_information
 from .intentional import IntentionalModel
 from .lexicon import Learned, Lexicon
 from .planted import generate
-from .scenes import Layout, read_scenes
+from .scenes import SceneLayout, read_scenes
 from .situations import UNRECORDED, Situation, Situations
 
 __all__ = [
@@ -135,7 +135,7 @@ def read_situations(
     >>> len(read_situations([("look a dog", ["dog", "ball"]), ("a ball", ["ball"])]))
     2
     """
-    layout = Layout(
+    layout = SceneLayout(
         text=text,
         objects=objects,
         intended=intended,
@@ -145,7 +145,7 @@ def read_situations(
         encoding=encoding,
     )
     if isinstance(source, Situations):
-        if layout != Layout():
+        if layout != SceneLayout():
             raise SemspaceError("these situations are read already; to drop their cues, call .without_cues()")
         return source
     return Situations.of(map(Situation._make, read_scenes(source, layout)))

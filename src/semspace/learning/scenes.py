@@ -28,7 +28,7 @@ _SEPARATOR = re.compile(r"[,;|，；、\n]")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Layout:
+class SceneLayout:
     """The columns, keys or CHAT tiers to read. None looks for the usual names."""
 
     text: str | None = None
@@ -49,7 +49,7 @@ class _Columns:
     cues: list[str]
 
     @classmethod
-    def find(cls, header: Sequence[str], layout: Layout, source: str) -> "_Columns":
+    def find(cls, header: Sequence[str], layout: SceneLayout, source: str) -> "_Columns":
         def optional(given: str | None, usual: Sequence[str]) -> str | None:
             place = need_column(header, given, source) if given else find_column(header, usual, source)
             return None if place is None else header[place]
@@ -73,7 +73,7 @@ class _Columns:
         return cls(*roles, [header[need_column(header, name, source)] for name in layout.cues])
 
 
-def read_scenes(source: Any, layout: Layout) -> Iterator[Fields]:
+def read_scenes(source: Any, layout: SceneLayout) -> Iterator[Fields]:
     """The situations of a file, a folder, a DataFrame, or a list of files, of dicts or of tuples."""
     if is_frame(source) or isinstance(source, Table | Mapping):
         return _from_sheet(read_sheet(source), layout)
@@ -93,7 +93,7 @@ def _as_record(item: Any, number: int) -> Mapping[str, Any]:
     raise SemspaceError(f"situation {number:,} is not a dict or a (words, objects) pair")
 
 
-def _from_files(sources: Sequence[files.File], layout: Layout) -> Iterator[Fields]:
+def _from_files(sources: Sequence[files.File], layout: SceneLayout) -> Iterator[Fields]:
     """A folder stands for its files. No session runs on from one file into the next."""
     uploads = [source for source in sources if isinstance(source, files.Upload)]
     paths = [source for source in sources if not isinstance(source, files.Upload)]
@@ -115,7 +115,7 @@ def _from_files(sources: Sequence[files.File], layout: Layout) -> Iterator[Field
 
 
 def _from_records(
-    records: Iterable[tuple[int, Mapping[str, Any]]], place: str, layout: Layout
+    records: Iterable[tuple[int, Mapping[str, Any]]], place: str, layout: SceneLayout
 ) -> Iterator[Fields]:
     known: dict[tuple[str, ...], _Columns] = {}
     labels = _Labels()
@@ -129,7 +129,7 @@ def _from_records(
             raise SemspaceError(f"{place}{number:,}: {error}") from None
 
 
-def _from_sheet(sheet: Sheet, layout: Layout) -> Iterator[Fields]:
+def _from_sheet(sheet: Sheet, layout: SceneLayout) -> Iterator[Fields]:
     columns = _Columns.find(sheet.header, layout, sheet.name)
     labels = _Labels(sheet.cells[sheet.index(columns.objects)])
     recorded = columns.intended and any(sheet.column(columns.intended))
@@ -276,7 +276,7 @@ def split_labels(cell: str) -> list[str]:
     return _Labels().of(cell, "objects")
 
 
-def _from_chat(file: files.File, layout: Layout) -> Iterator[Fields]:
+def _from_chat(file: files.File, layout: SceneLayout) -> Iterator[Fields]:
     """Tiers are the columns. An utterance without the objects tier has an empty scene."""
     name, utterances = files.name_of(file), read_chat(file, encoding=layout.encoding)
     speakers, heard = speaker_codes(layout.speakers), {said.speaker for said in utterances}
