@@ -3,10 +3,10 @@
 Documents lie in a main shard and, after `add`, a small recent one. Both number their terms alike.
 """
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -106,15 +106,22 @@ class Shard(_Arrays):
 
         return link_forms(self.form_terms, len(self.postings))
 
+    def variants_of(self, stem: str) -> list[int]:
+        """The terms that have the stem as a part, or with accents."""
+        stems, terms = self._variants
+        start = bisect_left(stems, stem)
+        if start == len(stems) or stems[start] != stem:
+            return []
+        return list(terms[start : bisect_right(stems, stem, start)].tolist())
+
     @cached_property
-    def variants(self) -> dict[str, list[int]]:
-        """For a stem, the terms that have it as a part or with accents."""
-        if "variants" not in self.arrays:
-            return {}
-        variants: dict[str, list[int]] = store.unpack(self._array("variants", None))
-        terms = np.fromiter(chain.from_iterable(variants.values()), np.int64)
+    def _variants(self) -> tuple[list[str], np.ndarray]:
+        if "variant_stems" not in self.arrays:
+            return [], np.empty(0, np.int32)
+        stems = store.unpack(self._array("variant_stems", None))
+        terms = self._array("variant_terms", len(stems))
         store.check_indices("variants", terms, len(self.postings))
-        return variants
+        return stems, terms
 
     @cached_property
     def hyphenated(self) -> tuple[np.ndarray, np.ndarray]:

@@ -45,12 +45,12 @@ class _Others:
 
 
 class IndexInterpreter(Interpreter):
-    """An index without `variants`, as of format 1 or of given tokens, matches a known word by stem alone."""
+    """An index without variants, as of format 1 or of given tokens, matches a known word by stem alone."""
 
     def __init__(self, scorer: Scorer) -> None:
         super().__init__(scorer.collection, scorer.index.analyser, scorer.index.terms)
         self._scorer, self._index, self._postings = scorer, scorer.index, PostingsMaker(scorer)
-        self._has_variants = "variants" in scorer.index.arrays
+        self._has_variants = "variant_stems" in scorer.index.arrays
         self._run = lru_cache(REMEMBERED)(self._read_run)
         self._prefix = lru_cache(16)(self._postings.of_prefix)
 
@@ -165,7 +165,7 @@ class IndexInterpreter(Interpreter):
         plain = unaccented(form).replace("_", "")
         [plain_key] = [key] if plain == form else self.analyser.keys([plain])
         for shard in self._index.shards:
-            others.terms += shard.variants.get(plain_key, ())
+            others.terms += shard.variants_of(plain_key)
         if plain_key != key and plain_key in known:
             others.terms.append(known[plain_key])
         if len(form) <= LONGEST_IDENTIFIER:

@@ -5,7 +5,7 @@ They are found once, when a shard is indexed, so that a query only looks them up
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -88,21 +88,22 @@ def _scan(corpus: Corpus, block: TokenBlock) -> tuple[list[str], np.ndarray, np.
     return runs, tokens[seconds - 1].astype(np.int64) << 32 | tokens[seconds], owners.astype(np.int32)
 
 
-def _spellings(corpus: Corpus, runs: set[str]) -> Iterator[tuple[str, list[str]]]:
-    """Each identifier or accented word, and the other words that should find it."""
-    analyser, forms = corpus.analyser, corpus.words.names
-    tokens = {run for run in runs if run.isascii() and run.isalnum()}
-    tokens.update(split_tokens(" ".join(runs - tokens), segmented=False, casing="kept")[1::2])
-    tokens.update(form for form in forms if "_" in form)
-    for token in sorted(tokens):
-        if parts := list(map(analyser.lower, identifier_parts(token))):
-            sizes = range(2, min(JOINED_PARTS, len(parts) - 1) + 1)
-            joined = ["".join(parts[at : at + n]) for n in sizes for at in range(len(parts) - n + 1)]
-            yield analyser.lower(token), list(map(unaccented, [*parts, *joined, "".join(parts)]))
-    accented = [form for form in forms if not form.isascii()]
-    for form, plain in zip(accented, unaccented("\n".join(accented)).split("\n"), strict=False):
-        if plain != form:
-            yield form, [plain]
+def _spellings(corpus: Corpus, runs: set[str]) -> tuple[list[str], list[str]]:
+    """Identifiers and accented words, and beside each another word that should find it."""
+    forms, lower = corpus.words.names, corpus.analyser.lower
+    special = [form for form in forms if "_" in form or not form.isascii()]
+    plain = {run for run in runs if run.isascii() and run.isalnum()}
+    cased = split_tokens(" ".join(runs - plain), segmented=False, casing="kept")[1::2]
+    found: list[str] = []
+    finding: list[str] = []
+    for token in sorted(plain.union(cased, (form for form in special if "_" in form))):
+        if parts := unaccented(lower(" ".join(identifier_parts(token)))).split():
+            others = [*parts, "".join(parts)]
+            for size in range(2, min(JOINED_PARTS + 1, len(parts))):
+                others += ["".join(parts[at : at + size]) for at in range(len(parts) - size + 1)]
+            found += [lower(token)] * len(others)
+            finding += others
+    return found + special, finding + unaccented("\n".join(special)).splitlines()
 
 
 def variant_arrays(
@@ -112,19 +113,21 @@ def variant_arrays(
     if corpus.analyser.tokens != "words":
         return {}
     scanned = list(job.workers.local.map(lambda block: _scan(corpus, block), corpus.blocks()))
-    spellings = list(_spellings(corpus, {run for runs, _, _ in scanned for run in runs}))
-    distinct = list({word for form, others in spellings for word in (form, *others)})
+    found, finding = _spellings(corpus, {run for runs, _, _ in scanned for run in runs})
+    distinct = list({*found, *finding})
     keys = dict(zip(distinct, corpus.analyser.keys(distinct), strict=True))
-    variants: dict[str, list[int]] = {}
-    for form, others in spellings:
-        if keys[form] in firsts and (term := form_terms.item(firsts[keys[form]])) >= 0:
-            for other in others:
-                if len(other) > 1 and keys[other] != keys[form]:
-                    variants.setdefault(keys[other], []).append(term)
+    stems, words = [], []
+    for own, other in zip(map(keys.__getitem__, found), map(keys.__getitem__, finding), strict=True):
+        if len(other) > 1 and other != own and own in firsts:
+            stems.append(other)
+            words.append(firsts[own])
+    terms = form_terms[words]
+    ranked = sorted(np.flatnonzero(terms >= 0).tolist(), key=stems.__getitem__)
     pairs, passages = (np.concatenate([block[place] for block in scanned]) for place in (1, 2))
     order = np.argsort(pairs, kind="stable")
     return {
-        "variants": store.pack(variants),
+        "variant_stems": store.pack([stems[place] for place in ranked]),
+        "variant_terms": terms[ranked],
         "hyphenated": pairs[order],
         "hyphenated_passages": passages[order],
     }

@@ -37,6 +37,13 @@ class Speller:
         ranked = [
             (cost, -self._frequency(places[place]), other)
             for other, cost, place in near
-            if cost and (other[0] == word[0] or (len(word) >= ANY_START and cost == 1))
+            if _is_slip(word, other, cost)
         ]
         return min(ranked)[2] if ranked else None
+
+
+def _is_slip(word: str, other: str, edits: int) -> bool:
+    """Changing any letter of a very short word, or the first of a short one, makes too many other words."""
+    if len(word) == len(other) == SHORTEST and sorted(word) != sorted(other):
+        return False
+    return edits > 0 and (other[0] == word[0] or (len(word) >= ANY_START and edits == 1))
