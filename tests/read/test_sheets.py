@@ -250,7 +250,7 @@ ROWS = st.lists(st.sampled_from([["a", "b"], ["two\nlines", "c"], ["d", "e\n\nf"
 
 @given(ROWS, st.sampled_from([",", "\t", "workbook"]), st.sampled_from(["target", "target\nword", None]))
 def test_a_sheet_given_back_lines_up_with_its_file(rows, saved, name):
-    rows = [*rows, ["last", "row"]] if name else [["first", "row"], *rows, ["last", "row"]]
+    rows = [*([] if name else [["first", "row"]]), *rows, ["next", "row"], ["last", "row"]]
     written = [["prime", name], *rows, [], []] if name else rows
     if saved == "workbook":
         sheet = read_sheet(workbook(written), header=bool(name))
@@ -264,7 +264,8 @@ def test_a_sheet_given_back_lines_up_with_its_file(rows, saved, name):
     assert [count for count in table.to_dict()["count"] if count is not None] == list(range(len(sheet)))
 
 
-def test_the_lines_of_records_and_a_far_off_row_add_no_empty_rows():
+def test_doubled_line_ends_records_and_a_far_off_row_add_no_empty_rows():
+    assert len(sheet_of("a,b\r\r\nx,y\r\r\nz,w\r\r\n").table()) == 2
     assert len(sheet_of('{"a": "x"}\n\n{"a": "y"}\n', "a.jsonl").table()) == 2
     with pytest.warns(SemspaceWarning, match="do not paste"):
         assert len(sheet_of("a,b\nx,y\n" + "\n" * 5000 + "z,w\n").table()) == 2

@@ -159,6 +159,9 @@ def _gaps(table: TableRows, lines: list[int], columns: list[list[Any]]) -> list[
     if table.separator is not None:
         rows = itertools.chain([names], zip(*columns, strict=True))
         gaps -= ["".join(cells).count("\n") for cells in itertools.islice(rows, len(lines))]
+        between = gaps if table.has_header else gaps[1:]
+        if len(between) > 1 and (between == 1).all():  # doubled line ends, as scripts leave on Windows
+            return []
     return gaps.tolist()
 
 
