@@ -31,13 +31,14 @@ def _space_at(text: np.ndarray, at: int) -> int:
 @bare_kernel
 def _character(text: np.ndarray, at: int, end: int) -> tuple[int, int]:
     """The code point of the UTF-8 character that starts here, and where the next starts."""
-    code = np.int64(text[at])
-    size = 1 + (code >= 0xC0) + (code >= 0xE0) + (code >= 0xF0)
-    if size > 1:
-        code &= 0x7F >> size
-        for later in range(at + 1, min(at + size, end)):
-            code = code << 6 | np.int64(text[later]) & 0x3F
-    return int(min(code, 0x10FFFF)), at + int(size)
+    first = text[at]
+    if first < 0xC0:
+        return first & 0x7F, at + 1
+    size = 2 if first < 0xE0 else 3 if first < 0xF0 else 4
+    code = first & (0x7F >> size)
+    for later in range(at + 1, min(at + size, end)):
+        code = (code << 6) + (text[later] & 0x3F)
+    return min(code, 0x10FFFF), at + size
 
 
 @bare_kernel
