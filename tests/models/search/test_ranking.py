@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import semspace
 from semspace import SemspaceError, SemspaceWarning
 from semspace.models.search import ranking
+from semspace.models.search.bonuses import Bonuses, earn
 from semspace.models.search.kernels import best_passages
 
 CARS = {
@@ -235,3 +236,25 @@ def test_the_default_beats_bm25(shared_data, name, bm25s):
     folder = shared_data / "retrieval" / name
     fused, keyword = semspace.evaluate(search_space(folder / "corpus.jsonl"), folder)["MAP"]
     assert fused > 1.05 * bm25s and keyword == pytest.approx(bm25s, abs=0.01)
+
+
+@pytest.mark.parametrize("title", ["# Tide tables\n", "Tide tables\n\n", "Tide tables. "])
+def test_a_title_that_is_the_query_counts_for_more(title):
+    texts = ["Ask for tide tables, at sea or in port.", f"{title}Ask, at sea or in any old port.", "A port."]
+    space = search_space(texts)
+    assert space.search("tide tables", mode="keyword")["id"] == ["1", "2"]
+    assert space.search("tide tables")["id"][:2] == ["2", "1"]
+
+
+def test_bonuses_against_their_formulas():
+    space = search_space(["# Red fox den\n\nA red fox, a red fox. Fox red.", "An owl. A fox.", "Red owl."])
+    scorer, (red, fox) = space.finder.scorer, map(space.index.terms.find, ("red", "fox"))
+    weights, scores = {red: 3.0, fox: 1.0}, np.array([2, 2, 2], np.float32)
+
+    def earned(*bonuses):
+        return earn(scorer, Bonuses(*bonuses), [red, fox], weights, np.arange(3, dtype=np.int32), scores)
+
+    pair = space.index.statistics.importance[[red, fox]].mean() * 3 / (3 + scorer.dampings[0][0])
+    assert earned(1, 0, 0) == pytest.approx([pair, 0, 0])
+    assert earned(0, 1, 0) == pytest.approx([4, 1, 3])
+    assert earned(0, 0, 1) == pytest.approx([2 * 2 / 3, 0, 2 * 3 / 4 / 2])

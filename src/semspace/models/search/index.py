@@ -145,6 +145,14 @@ class Shard(_Arrays):
         """Each passage's length in terms."""
         return self._array("passage_terms", self.passages)
 
+    @cached_property
+    def title_lengths(self) -> np.ndarray:
+        """Each document's title in tokens. A keyword-only index, or one of format 1, knows of none."""
+        documents = len(self.corpus.ids)
+        if "title_tokens" not in self.arrays:
+            return np.zeros(documents, np.uint8)
+        return self._array("title_tokens", documents)
+
     @property
     def statistics(self) -> Statistics:
         spread = np.diff(self._array("postings.indptr", None))

@@ -21,6 +21,7 @@ from ...steps.sparse import Sparse
 from ...steps.transpose import transpose
 from ...steps.weighting import bm25_damping, matrix_margins, reweigh
 from ...text.labels import Labels
+from .bonuses import title_lengths
 from .index import NO_BASIS, LatentBasis, Statistics
 from .latent import NOISE, default_dims, factor_basis, latent_cells, passage_vectors
 from .variants import variant_arrays
@@ -88,6 +89,7 @@ def shard_arrays(counted: Counted, cells: Sparse, basis: LatentBasis, job: Job) 
         "form_terms": counted.form_terms,
         "term_counts": counted.statistics.counts,
         "passage_terms": counted.lengths,
+        **({"title_tokens": title_lengths(counted.corpus)} if basis.dims else {}),
         "passage_vectors": passage_vectors(cells, basis, job),
         "rotation": np.eye(basis.dims, dtype=np.float32),
     }

@@ -190,24 +190,3 @@ def find_forms(
                 if wanted:
                     found.append((place, form, term))
     return found
-
-
-@kernel
-def count_pairs(
-    tokens: np.ndarray,
-    offsets: np.ndarray,
-    form_terms: np.ndarray,
-    passages: np.ndarray,
-    pairs: np.ndarray,
-    counts: np.ndarray,
-) -> None:
-    """How often each passage has each pair (first << 32 | second) side by side."""
-    for place in range(len(passages)):
-        before = np.int64(-1)
-        for at in range(np.uint64(offsets[passages[place]]), np.uint64(offsets[passages[place] + 1])):
-            term = np.int64(form_terms[np.uint32(tokens[at])])
-            if term >= 0:
-                key, before = before << 32 | term, term
-                for pair in range(len(pairs)):
-                    if pairs[pair] == key:
-                        counts[place, pair] += 1

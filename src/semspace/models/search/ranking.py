@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,13 +14,26 @@ from ...spaces.retrieval.query import Match, Query
 from ...spaces.retrieval.ranking import NO_HITS, Parts, Ranker, Ranking, ScorePart, query_length, taken, total
 from ...steps.compare.measures import best
 from ...steps.weighting import bm25_idf
+from .bonuses import Bonuses, earn
 from .index import Index, latent_weight
 from .interpreter import IndexInterpreter
 from .kernels import best_passages
 from .scoring import Scorer, unit
 
-PAIR_WEIGHT = 0.5  # Query words that stand side by side earn a bonus of this weight.
-PAIR_DEPTH = 100  # Only this many of the best documents can earn that bonus.
+
+class Tuning(NamedTuple):
+    """A word that a query repeats counts by its count to the power `repeats`."""
+
+    repeats: float
+    bonuses: Bonuses
+
+
+# By the manifest's "ranking". A space keeps the tuning that it was built with, and so its scores.
+TUNINGS = {
+    1: Tuning(1, Bonuses(pair=0.5, presence=0, title=0)),
+    2: Tuning(0.5, Bonuses(pair=0.5, presence=0.1, title=0.5)),
+}
+BONUS_DEPTH = 100  # Only this many of the best documents can earn a bonus.
 # The best hits vote for related terms. One that is TEMPERATURE below the best has 1/e of its vote.
 VOTERS, TEMPERATURE = 10, 0.15
 RELATED_TERMS = 20
@@ -32,12 +46,10 @@ LIKE_TERMS = 40  # A document that serves as a query is searched by this many of
 
 
 class IndexFinder(Finder):
-    """A word that a query repeats counts by its count to the power `repeats` in the default ranking."""
-
-    def __init__(self, index: Index, repeats: float) -> None:
+    def __init__(self, index: Index, tuning: Tuning) -> None:
         self.index, self.scorer, self.latent_weight = index, Scorer(index), latent_weight(index)
         super().__init__(IndexInterpreter(self.scorer))
-        self._repeats = repeats
+        self._tuning = tuning
         self._rarest = float(bm25_idf(np.zeros(1), index.statistics.passages)[0])
         # A term in a heading adds what one use of it does in a passage of the mean length.
         self._once = 1 / (1 + index.settings["k1"])
@@ -127,13 +139,19 @@ class IndexFinder(Finder):
         self, query: Query, sequence: list[int], n: int, allowed: np.ndarray | None, exact: bool
     ) -> Ranking:
         """The sum of the `signals`. Keyword and feedback are each scaled so that the best voter has 1."""
-        weights = self._weights(query, sequence, self.index.statistics.importance, self._repeats)
+        weights = self._weights(query, sequence, self.index.statistics.importance, self._tuning.repeats)
         keyword = self._bm25(weights, query.matches)
         self.scorer.blend_documents(weights, keyword, query.matches)
-        first = self.scorer.best_as_typed(query, keyword, self.collection.documents, allowed, PAIR_DEPTH)
+        first = self.scorer.best_as_typed(query, keyword, self.collection.documents, allowed, BONUS_DEPTH)
         if not len(first):
             return NO_HITS
         fit = self._relevance(query, weights, keyword.item(first[0]))
+
+        def bonus(passages: np.ndarray) -> np.ndarray:
+            return earn(self.scorer, self._tuning.bonuses, sequence, weights, passages, keyword[passages])
+
+        if not query.is_document:
+            keyword[first] += bonus(first)
         voters, named = self._voters(query, first, keyword, allowed)
         top = keyword.item(voters[0])
         votes = np.exp((keyword[voters] / top - 1) / TEMPERATURE)
@@ -174,9 +192,10 @@ class IndexFinder(Finder):
         order = self._once_each(passages, scores)[:n]
 
         def parts_of(chosen: np.ndarray) -> Parts:
-            """All of a document's passages get the bonus for pairs here, and not only its best."""
+            """All of a document's passages get their bonuses here, and not only its best."""
             own, others = signals(chosen), ~np.isin(chosen, first)
-            own["keyword"].scores[others] += self._pair_bonus(query, chosen[others]) / top
+            if not query.is_document:
+                own["keyword"].scores[others] += bonus(chosen[others]) / top
             # Only the exact matches stay raised. Other voters would push aside the best document's passages.
             raises = dict(zip(passages[: len(named) + 1].tolist(), raised.tolist(), strict=False))
             own["feedback"].scores += [raises.get(passage, 0) for passage in chosen.tolist()]
@@ -190,17 +209,12 @@ class IndexFinder(Finder):
         firsts = np.unique(self.collection.documents[passages[order]], return_index=True)[1]
         return order[np.sort(firsts)]
 
-    def _pair_bonus(self, query: Query, passages: np.ndarray) -> np.ndarray:
-        sequence = [] if query.is_document else query.terms
-        return PAIR_WEIGHT * self.scorer.pair_scores(sequence, self.index.statistics.importance, passages)
-
     def _voters(
         self, query: Query, first: np.ndarray, keyword: np.ndarray, allowed: np.ndarray | None
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The best of the `first` hits, and the passages with a rare name. Adds bonuses to `keyword`."""
+        """The best of the `first` hits, and the passages with a rare name. Raises those in `keyword`."""
         if query.is_document:
             return first[:VOTERS], first[:0]
-        keyword[first] += self._pair_bonus(query, first)
         if len(named := self._naming(query, query.terms, allowed)):
             keyword[named] += keyword[first].max()
             first = self._best(keyword, allowed, VOTERS)

@@ -15,8 +15,6 @@ from .indexing import index_corpus
 from .settings import SearchSettings
 from .space import SearchSpace
 
-QUERY_REPEATS = 0.5  # A word that a query repeats counts by the square root of its count.
-
 
 def make_terms(corpus: Corpus, job: Job, **given: Any) -> Corpus:
     """Choose the stems and stop words, but leave the corpus its word forms, which phrases and names match.
@@ -45,6 +43,4 @@ def build(corpus: Corpus, settings: SearchSettings, job: Job) -> SearchSpace:
     chosen = asdict(settings)
     arrays = index_corpus(corpus, chosen, job)
     counts = Index(arrays, chosen).counts(len(corpus.ids)) | {"added": 0, "removed": 0}
-    return SearchSpace(
-        describe("search", corpus, 0) | {"counts": counts, "query_repeats": QUERY_REPEATS}, arrays
-    )
+    return SearchSpace(describe("search", corpus, 0) | {"counts": counts, "ranking": 2}, arrays)

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from ...spaces.retrieval.phrases import count_words, holding_phrase
 from ...spaces.retrieval.query import Match, Query, Typed
 from ...steps.weighting import bm25_damping
 from .index import Index, Shard
-from .kernels import Wording, add_postings, add_whole_postings, best_passages, blend, count_pairs, find_forms
+from .kernels import Wording, add_postings, add_whole_postings, best_passages, blend, find_forms
 from .latent import NOISE
 
 SHORT = 4  # In a query of more terms than this, all the forms of a stem count alike.
@@ -25,14 +25,14 @@ def unit(vector: np.ndarray) -> np.ndarray:
     return vector / size if size > NOISE else vector * 0
 
 
-def _as_arrays(weights: Mapping[int, float]) -> tuple[np.ndarray, np.ndarray]:
+def as_arrays(weights: Mapping[int, float]) -> tuple[np.ndarray, np.ndarray]:
     return np.fromiter(weights, np.int32), np.fromiter(weights.values(), np.float32)
 
 
 def _one_row(match: Match) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """A match as the postings of term 0, and a query for that term."""
     indptr = np.array([0, len(match.passages)])
-    return indptr, match.passages, match.saturations, *_as_arrays({0: match.weight})
+    return indptr, match.passages, match.saturations, *as_arrays({0: match.weight})
 
 
 class Scorer:
@@ -55,7 +55,7 @@ class Scorer:
             self._thread.lines = np.empty((2, len(self.collection.documents)), np.float32)
         return np.asarray(self._thread.lines)
 
-    def _split(self, passages: np.ndarray) -> Iterator[tuple[Shard, np.ndarray, np.ndarray]]:
+    def split(self, passages: np.ndarray) -> Iterator[tuple[Shard, np.ndarray, np.ndarray]]:
         """Each shard, which of the passages are in it, and their numbers there."""
         for shard, span in self._shards:
             inside = (passages >= span.start) & (passages < span.stop)
@@ -65,7 +65,7 @@ class Scorer:
         self, weights: Mapping[int, float], totals: np.ndarray, matches: Sequence[Match] = ()
     ) -> None:
         """totals += Σ weight · saturation: BM25, if the weights are idf."""
-        query = _as_arrays(weights)
+        query = as_arrays(weights)
         for postings, (_, span) in zip(self._postings, self._shards, strict=True):
             add_postings(*postings, *query, totals[span])
         for match in matches:
@@ -103,7 +103,7 @@ class Scorer:
         documents = self.collection.documents
         if len(documents) == len(self.collection.ids):
             return
-        query, (by_passage, by_document) = _as_arrays(weights), self.dampings
+        query, (by_passage, by_document) = as_arrays(weights), self.dampings
         whole = np.zeros(len(by_document), np.float32)
         for postings, (_, span) in zip(self._postings, self._shards, strict=True):
             add_whole_postings(*postings, *query, documents[span], by_passage[span], by_document, whole)
@@ -116,27 +116,13 @@ class Scorer:
         """Of each passage and of each document."""
         lengths = np.concatenate([shard.lengths for shard in self.index.shards])
         whole = np.bincount(self.collection.documents, lengths)
-        return self._damping(lengths / self.index.mean_length), self._damping(whole / whole.mean())
+        return self.damping(lengths / self.index.mean_length), self.damping(whole / whole.mean())
 
-    def _damping(self, relative_lengths: np.ndarray) -> np.ndarray:
+    def damping(self, relative_lengths: np.ndarray) -> np.ndarray:
         return bm25_damping(relative_lengths, self.index.settings["k1"], self.index.settings["b"])
 
     def _saturated(self, counts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-        return np.asarray(counts / np.maximum(counts + self._damping(lengths / self.index.mean_length), 1))
-
-    def pair_scores(self, sequence: Sequence[int], weights: np.ndarray, passages: np.ndarray) -> np.ndarray:
-        """BM25 over the neighbouring terms of a sequence, a pair weighing the mean of its two."""
-        pairs = np.array(list({pair: None for pair in pairwise(sequence) if pair[0] != pair[1]}), np.int64)
-        scores = np.zeros(len(passages), np.float32)
-        if not len(pairs):
-            return scores
-        for shard, inside, local in self._split(passages):
-            counts = np.zeros((len(local), len(pairs)), np.float32)
-            tokens, keys = np.asarray(shard.corpus.tokens), pairs[:, 0] << 32 | pairs[:, 1]
-            count_pairs(tokens, shard.corpus.offsets, shard.form_terms, local, keys, counts)
-            saturations = self._saturated(counts, shard.lengths[local, None])
-            scores[inside] = saturations @ weights[pairs].mean(axis=1)
-        return scores
+        return np.asarray(counts / np.maximum(counts + self.damping(lengths / self.index.mean_length), 1))
 
     def forms_in(self, passages: np.ndarray, terms: Iterable[int]) -> list[dict[str, int]]:
         """For each passage, the forms in which it has any of the terms, and the term of each."""
@@ -181,7 +167,7 @@ class Scorer:
         held = self.holding(
             [form], [term for term in self.index.terms.find_all([form]).tolist() if term >= 0]
         )
-        for shard, inside, local in self._split(held):
+        for shard, inside, local in self.split(held):
             if len(local):
                 counts[held[inside]] = count_words(shard.corpus, shard.corpus.words.find_all([form]), local)
         return counts
@@ -200,7 +186,7 @@ class Scorer:
     def centroid(self, passages: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """The weighted sum of the passages' latent vectors."""
         total = np.zeros(self.index.basis.dims, np.float32)
-        for shard, inside, local in self._split(passages):
+        for shard, inside, local in self.split(passages):
             total += weights[inside] @ shard.vectors[local] @ shard.rotation
         return total
 
@@ -212,6 +198,6 @@ class Scorer:
             )
         else:
             cosines = np.empty(len(passages), np.float32)
-            for shard, inside, local in self._split(passages):
+            for shard, inside, local in self.split(passages):
                 cosines[inside] = shard.vectors.take(local, axis=0) @ (shard.rotation @ vector)
         return np.asarray(np.minimum(cosines, 1) * (cosines > NOISE))

@@ -36,10 +36,9 @@ class SearchSpace(UpdatableSpace):
 
     @cached_property
     def finder(self) -> "IndexFinder":
-        from .ranking import IndexFinder
+        from .ranking import TUNINGS, IndexFinder
 
-        # A space saved in format 1 has no such entry, and keeps its scores.
-        return IndexFinder(self.index, self.manifest.get("query_repeats", 1))
+        return IndexFinder(self.index, TUNINGS[self.manifest.get("ranking", 1)])
 
     def __len__(self) -> int:
         return len(self.array("word_terms"))

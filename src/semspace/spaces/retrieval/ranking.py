@@ -59,7 +59,8 @@ def query_length(query: Query, weights: Iterable[float], rarest: float) -> float
     """The length of the vector of a query's `weights`, which relevance is measured against.
 
     A word that no document has is the best evidence that the query is about something else, so it stays in
-    the vector, with the weight of the `rarest` possible word.
+    the vector, with the weight of the `rarest` possible word. A corrected word may not have been a slip,
+    so it counts as half of one.
     """
-    unknown = list(query.ignored.values()).count(UNKNOWN)
+    unknown = list(query.ignored.values()).count(UNKNOWN) + len(query.corrected) / 2
     return math.hypot(*weights, rarest * math.sqrt(unknown))

@@ -1,0 +1,176 @@
+"""What the best keyword hits earn beyond BM25, from where they have the query's terms."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ..._runtime.jit import kernel
+from ...corpus.corpus import Corpus
+from ...text.sections import LONGEST_TITLE
+from ...text.tokens import Mark
+from .scoring import Scorer, as_arrays
+
+MOST_TITLE_TOKENS = 255
+_STOP = int(Mark.STOP)
+
+
+class Bonuses(NamedTuple):
+    """How much each bonus weighs.
+
+    Two terms side by side, as in the query, count as `pair` of a term. Each term that a passage has at all
+    adds `presence` times its weight, which is BM25+ (Lv & Zhai 2011). A `title` that is just the query
+    raises the passage's BM25 by that share.
+    """
+
+    pair: float
+    presence: float
+    title: float
+
+
+def title_lengths(corpus: Corpus) -> np.ndarray:
+    """For each document, the tokens of its first sentence, or of its first line if that stands apart."""
+    firsts = corpus.first_passages[:-1]
+    lengths = np.empty(len(firsts), np.uint8)
+    _measure_titles(
+        np.asarray(corpus.text), corpus.spans, np.asarray(corpus.marks), corpus.offsets, firsts, lengths
+    )
+    return lengths
+
+
+@kernel
+def _words_in_title(text: np.ndarray) -> int:
+    """The runs of letters in a first line that has `#` before it or a blank line after it; else -1."""
+    end = 1
+    while end < len(text) and text[end] != ord("\n"):
+        end += 1
+    if end + 1 >= len(text) or not (text[0] == ord("#") or text[end + 1] == ord("\n")):
+        return -1
+    words, in_word = 0, False
+    for byte in text[:end]:
+        is_letter = byte >= 0x80 or ord("a") <= byte | 0x20 <= ord("z") or ord("0") <= byte <= ord("9")
+        words += is_letter and not in_word
+        in_word = is_letter or (in_word and (byte == ord("_") or byte == ord("'")))
+    return words
+
+
+@kernel
+def _measure_titles(
+    text: np.ndarray,
+    spans: np.ndarray,
+    marks: np.ndarray,
+    offsets: np.ndarray,
+    firsts: np.ndarray,
+    lengths: np.ndarray,
+) -> None:
+    for document, passage in enumerate(firsts):
+        start, end = spans[passage, 0], spans[passage, 1]
+        length = _words_in_title(text[start : min(end, start + LONGEST_TITLE)])
+        first = offsets[passage]
+        most = min(offsets[passage + 1] - first, MOST_TITLE_TOKENS)
+        if length < 0:
+            length = 1
+            while length < most and marks[first + length] != _STOP:
+                length += 1
+        lengths[document] = min(length, most)
+
+
+@kernel
+def _slot(term: int, terms: np.ndarray) -> int:
+    """A term's place among a few, or -1."""
+    slot = -1
+    for place in range(len(terms)):
+        if terms[place] == term:
+            slot = place
+    return slot
+
+
+@kernel
+def _title_fit(title: np.ndarray, terms: np.ndarray, weights: np.ndarray, held: np.ndarray) -> float:
+    """The share of the query's weight that a title's terms have, times the share of them that it asks for."""
+    held[:] = False
+    size = asked = 0
+    matched = 0.0
+    for term in title:
+        size += term >= 0
+        slot = _slot(term, terms)
+        if slot >= 0:
+            asked += 1
+            matched += 0 if held[slot] else weights[slot]
+            held[slot] = True
+    return matched / weights.sum() * asked / size if asked else 0.0
+
+
+@kernel
+def _earn(
+    tokens: np.ndarray,
+    offsets: np.ndarray,
+    form_terms: np.ndarray,
+    passages: np.ndarray,
+    dampings: np.ndarray,
+    titles: np.ndarray,
+    title_lengths: np.ndarray,
+    terms: np.ndarray,
+    weights: np.ndarray,
+    pairs: np.ndarray,
+    pair_weights: np.ndarray,
+    earned: np.ndarray,
+) -> None:
+    """For each passage: BM25 over the `pairs` of slots, the weight of its terms, and its title's fit."""
+    held, counts = np.zeros(len(terms), np.bool_), np.zeros(len(pairs), np.float32)
+    for place, passage in enumerate(passages):
+        held[:], counts[:], before = False, 0, -1
+        for form in tokens[offsets[passage] : offsets[passage + 1]]:
+            term = form_terms[np.uint32(form)]
+            if term < 0:
+                continue
+            slot = _slot(term, terms)
+            if slot >= 0:
+                earned[place, 1] += 0 if held[slot] else weights[slot]
+                held[slot] = True
+                pair = _slot(before * len(terms) + slot, pairs) if before >= 0 else -1
+                if pair >= 0:
+                    counts[pair] += 1
+            before = slot
+        for pair, count in enumerate(counts):
+            earned[place, 0] += pair_weights[pair] * count / max(count + dampings[place], 1)
+        start = offsets[titles[place]]
+        title = form_terms[tokens[start : start + title_lengths[place]]]
+        earned[place, 2] = _title_fit(title, terms, weights, held)
+
+
+def earn(
+    scorer: Scorer,
+    bonuses: Bonuses,
+    sequence: list[int],
+    weights: dict[int, float],
+    passages: np.ndarray,
+    scores: np.ndarray,
+) -> np.ndarray:
+    """What passages with these BM25 `scores` gain for a query with that sequence of terms."""
+    gains, importance = np.zeros(len(passages), np.float32), scorer.index.statistics.importance
+    slots = {term: slot for slot, term in enumerate(weights)}
+    pairs = {
+        slots[a] * len(slots) + slots[b]: (importance.item(a) + importance.item(b)) / 2
+        for a, b in pairwise(sequence)
+        if a != b
+    }
+    query = *as_arrays(weights), np.fromiter(pairs, np.int64), np.fromiter(pairs.values(), np.float32)
+    for shard, inside, local in scorer.split(passages):
+        corpus, earned = shard.corpus, np.zeros((len(local), 3), np.float32)
+        documents = corpus.documents[local]
+        titles = np.searchsorted(corpus.documents, documents), shard.title_lengths[documents]
+        dampings = scorer.damping(shard.lengths[local] / scorer.index.mean_length)
+        _earn(
+            np.asarray(corpus.tokens),
+            corpus.offsets,
+            shard.form_terms,
+            local,
+            dampings,
+            *titles,
+            *query,
+            earned,
+        )
+        earned[:, 2] *= scores[inside]
+        gains[inside] = earned @ np.array(bonuses, np.float32)
+    return gains
