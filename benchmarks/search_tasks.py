@@ -9,6 +9,7 @@ import re
 import sys
 import tarfile
 import warnings
+from copy import copy
 from unittest import mock
 
 import bm25s
@@ -188,21 +189,32 @@ def relevance():
 
 def ablation():
     """What each constant adds to a collection's MAP, and whether the other three would have kept it."""
+    tuning = ranking.TUNINGS[2]
     neutral = {
-        "pairs": (ranking, "PAIR_WEIGHT", 0),
+        "the root of repeats": (ranking, "TUNINGS", {2: tuning._replace(repeats=1)}),
+        **{
+            f"the {name} bonus": (
+                ranking,
+                "TUNINGS",
+                {2: tuning._replace(bonuses=tuning.bonuses._replace(**{name: 0}))},
+            )
+            for name in tuning.bonuses._fields
+        },
         "unequal votes": (ranking, "TEMPERATURE", 1e3),
         "only ten voters": (ranking, "VOTERS", 100),
         "only 20 related terms": (ranking, "RELATED_TERMS", 10_000),
         "rare names": (ranking, "RARE", 0),
         "the latent part": (index, "MOST_LATENT", 0),
         "the latent weight's cap": (index, "MOST_LATENT", 1e3),
+        "the latent weight's slope": (ranking, "latent_weight", lambda index: 1.0),
+        "burstiness": (index, "BURST_PRIOR", 1e9),
         "the prior on burstiness": (index, "BURST_PRIOR", 1e-3),
     }
-    collections = [judged(folder) for folder in COLLECTIONS]
+    spaces = [(semspace.build(texts, model="search"), asked) for texts, asked in map(judged, COLLECTIONS)]
 
     def precisions():
-        spaces = [(semspace.build(documents, model="search"), asked) for documents, asked in collections]
-        return np.array([our_precision(space, asked) for space, asked in spaces])
+        """A copy of a space has worked nothing out yet."""
+        return np.array([our_precision(copy(space), asked) for space, asked in spaces])
 
     full = precisions()
     for name, change in neutral.items():

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..._runtime.jit import kernel
 from ...corpus.corpus import Corpus
+from ...spaces.retrieval.pasted import PROSE
 from ...text.sections import LONGEST_TITLE
 from ...text.tokens import Mark
 from .scoring import Scorer, as_arrays
@@ -19,8 +20,8 @@ class Bonuses(NamedTuple):
     """How much each bonus weighs.
 
     Two terms side by side, as in the query, count as `pair` of a term. Each term that a passage has at all
-    adds `presence` times its weight, which is BM25+ (Lv & Zhai 2011). A `title` that is just the query
-    raises the passage's BM25 by that share.
+    adds `presence` times its weight, which is BM25+ (Lv & Zhai 2011), unless the query is prose, which no
+    passage is expected to hold in full. A `title` that is just the query raises BM25 by that share.
     """
 
     pair: float
@@ -149,6 +150,8 @@ def earn(
 ) -> np.ndarray:
     """What passages with these BM25 `scores` gain for a query with that sequence of terms."""
     gains, importance = np.zeros(len(passages), np.float32), scorer.index.statistics.importance
+    if len(weights) > PROSE:
+        bonuses = bonuses._replace(presence=0)
     slots = {term: slot for slot, term in enumerate(weights)}
     pairs = {
         slots[a] * len(slots) + slots[b]: (importance.item(a) + importance.item(b)) / 2
