@@ -64,6 +64,7 @@ nav:
       - questions.md
       - texts.md
       - search.md
+      - queries.md
       - passages.md
       - relations.md
       - evidence.md

@@ -447,7 +447,8 @@ class Space(WordVectors):
         Parameters
         ----------
         query
-            A text, a list of texts, a dict of them by id, or the Path of a file of them.
+            A text, a list of texts, a dict of them by id, or the Path of a file of them. A text may have
+            "a phrase", -word, +word, AND, OR, NOT, parentheses, prefix* and title:word.
         n
             How many documents, or passages, to list for each query.
         where
@@ -457,7 +458,7 @@ class Space(WordVectors):
         mode
             keyword is BM25 alone and latent is LSA alone. A search space fuses both by default.
         phrases
-            Whether quotes mark phrases. By default they do, unless over 8 words lie outside them.
+            Whether quotes and operators count. By default they do, except in pasted code and long prose.
         snippets
             Whether to give each hit's snippet, reason, relevance and metadata. Ids and scores are faster.
         passages
@@ -472,7 +473,8 @@ class Space(WordVectors):
         Table
             Each hit's `query_id`, `rank`, `id`, `score`, `snippet`, `why` and `relevance` from 0 to 1. A
             passage also has its `text`, its `start` and `end` in the document's characters, and its
-            `headings`. The extra `ignored` lists the words that played no part.
+            `headings`. The extra `ignored` lists the words that played no part, `corrected` those searched
+            in another spelling, and `notes` what was done with quotes and operators.
 
         Examples
         --------

@@ -114,6 +114,11 @@ class Shard(_Arrays):
             return []
         return list(terms[start : bisect_right(stems, stem, start)].tolist())
 
+    def variants_starting(self, prefix: str) -> list[int]:
+        """`variants_of` every stem that starts so."""
+        stems, terms = self._variants
+        return list(terms[bisect_left(stems, prefix) : bisect_left(stems, prefix + "\U0010ffff")].tolist())
+
     @cached_property
     def _variants(self) -> tuple[list[str], np.ndarray]:
         if "variant_stems" not in self.arrays:

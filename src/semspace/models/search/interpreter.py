@@ -50,8 +50,10 @@ class IndexInterpreter(Interpreter):
     def __init__(self, scorer: Scorer) -> None:
         super().__init__(scorer.collection, scorer.index.analyser, scorer.index.terms)
         self._scorer, self._index, self._postings = scorer, scorer.index, PostingsMaker(scorer)
+        passages = len(self.collection.documents)
         self._has_variants = "variant_stems" in scorer.index.arrays
         self._run = lru_cache(REMEMBERED)(self._read_run)
+        self._idf = lru_cache(REMEMBERED)(lambda spread: float(bm25_idf(np.array(spread), passages)))
         self._prefix = lru_cache(16)(self._postings.of_prefix)
 
     def holding(self, forms: list[str]) -> np.ndarray:
@@ -59,7 +61,16 @@ class IndexInterpreter(Interpreter):
         return self._scorer.holding(forms, [term for term in terms if term is not None])
 
     def holding_prefix(self, prefix: str) -> np.ndarray:
-        return self._prefix(self.analyser.lower(prefix))[0].passages
+        return any_of(
+            [Postings(match.passages, match.saturations) for match in self.prefixed(prefix).matches]
+        ).passages
+
+    def possibly_signed(self, passages: np.ndarray) -> np.ndarray:
+        if not all("signed_passages" in shard.arrays for shard in self._index.shards):
+            return passages
+        shards = zip(self._index.shards, self.collection.starts, strict=False)
+        signed = [np.asarray(shard.arrays["signed_passages"]) + first for shard, first in shards]
+        return passages[np.isin(passages, np.concatenate(signed))]
 
     def holding_word(self, text: str) -> np.ndarray:
         forms = self.analyser.split(text, self.terms.index)
@@ -82,7 +93,12 @@ class IndexInterpreter(Interpreter):
 
     def prefixed(self, prefix: str) -> Query:
         query = Query(prefix)
-        self._add_match(query, *self._prefix(self.analyser.lower(prefix)))
+        exact, terms = self._prefix(lowered := self.analyser.lower(prefix))
+        others = [
+            term for shard in self._index.shards for term in shard.variants_starting(unaccented(lowered))
+        ]
+        share = LOOSE if self._add_match(query, exact, terms) else 1
+        self._add_others(query, _Others(others), share, exact)
         return query
 
     def ranked(self, item: Item, alone: bool) -> Query:
@@ -170,7 +186,7 @@ class IndexInterpreter(Interpreter):
             others.terms.append(known[plain_key])
         if len(form) <= LONGEST_IDENTIFIER:
             others.strings = self._postings.of_hyphenated(form)
-            if not others.strings and key != form:
+            if not others.strings and key != form and key not in known:
                 others.strings = self._postings.of_hyphenated(key)
             if not (others.terms or others.strings or key in known):
                 others.strings = self._opened(form)
@@ -209,7 +225,7 @@ class IndexInterpreter(Interpreter):
         """Weigh postings by the idf that they have together with so many `exact` ones."""
         if not (spread := len(postings.passages)):
             return False
-        weight = share * float(bm25_idf(np.array(spread + exact), len(self.collection.documents)))
+        weight = share * self._idf(spread + exact)
         query.matches.append(Match(*postings, weight, is_word=share == 1))
         shown = terms[:MARKED_TERMS]
         query.loose |= {term: weight / len(shown) for term in shown}
@@ -269,5 +285,6 @@ def _share(typed: str, form: str, loose: float) -> float:
     """What a form of the typed word's stem earns: keys is near key, conservation far from conservative."""
     if form == typed:
         return 1
-    shorter, longer = sorted((unaccented(typed), unaccented(form)), key=len)
-    return CLOSE if longer.startswith(shorter) and len(longer) - len(shorter) <= ENDING else loose
+    typed, form = unaccented(typed), unaccented(form)
+    is_close = abs(len(typed) - len(form)) <= ENDING and (form.startswith(typed) or typed.startswith(form))
+    return CLOSE if is_close else loose

@@ -95,6 +95,38 @@ def _closeness(
 
 
 @kernel
+def _peaks(totals: np.ndarray) -> np.ndarray:
+    """Each chunk's highest total. Floats from 0 up are in the order of their bits, which SIMD compares."""
+    bits, peaks = totals.view(np.int32), np.zeros(-(-len(totals) // CHUNK), np.int32)
+    for chunk in range(len(totals) // CHUNK):
+        peak = np.int32(0)
+        for i in range(CHUNK):
+            peak = max(peak, bits[np.uint64(chunk * CHUNK + i)])
+        peaks[chunk] = peak
+    if len(totals) % CHUNK:
+        peaks[-1] = bits[len(totals) // CHUNK * CHUNK :].max()
+    return peaks.view(np.float32)
+
+
+@kernel
+def _leaders(totals: np.ndarray, peaks: np.ndarray, documents: np.ndarray, n: int) -> np.ndarray:
+    """Passages of different documents, each the best of one of the n best chunks."""
+    chunks, scores = np.full(n, -1, np.int32), np.zeros(n, np.float32)
+    for chunk in range(len(peaks)):
+        if peaks[chunk] > scores[0]:
+            push(chunks, scores, chunk, float(peaks[chunk]))
+    leaders, count = np.empty(n, np.int64), 0
+    for chunk in np.sort(chunks[chunks >= 0]):
+        passage = chunk * CHUNK
+        while totals[passage] != peaks[chunk]:
+            passage += 1
+        if not count or documents[passage] != documents[leaders[count - 1]]:
+            leaders[count] = passage
+            count += 1
+    return leaders[:count]
+
+
+@kernel
 def _fill_heap(
     totals: np.ndarray,
     documents: np.ndarray,
@@ -110,16 +142,21 @@ def _fill_heap(
     weights: np.ndarray,
 ) -> None:
     """A document's passages are consecutive, so its best so far is `held` until another's turns up."""
-    held, everyone, end = first, not len(allowed), first + len(offsets) - 1 if len(weights) else len(totals)
-    best = np.float32(0)
-    for start in range(first, end, CHUNK):
-        worst, better = scores[0], start + CHUNK > end
-        if not better:  # most chunks hold nothing good enough; a fixed length lets SIMD find that out
-            for i in range(CHUNK):
-                better |= totals[np.uint64(start + i)] > worst
-        if better:
-            for passage in range(start, min(start + CHUNK, end)):
-                if totals[passage] > scores[0] and (everyone or allowed[passage]):
+    end = first + len(offsets) - 1 if len(weights) else len(totals)
+    peaks, everyone, floor = _peaks(totals[first:end]), not len(allowed), np.float32(0)
+    if everyone:  # The nth best of some leaders is a floor, which spares most of the reading and the heap.
+        leaders = _leaders(totals[first:end], peaks, documents[first:end], 2 * len(found))
+        reached = totals[leaders + first]
+        for place in range(len(leaders) if len(weights) else 0):
+            text = tokens[offsets[leaders[place]] : offsets[leaders[place] + 1]]
+            reached[place] *= _closeness(text, starts, forms, shares, weights)
+        if len(leaders) >= len(found):
+            floor = np.sort(reached)[-len(found)] * np.float32(0.9999)
+    held, best = first, np.float32(0)
+    for chunk in range(len(peaks)):
+        if peaks[chunk] > max(scores[0], floor):
+            for passage in range(first + chunk * CHUNK, min(first + (chunk + 1) * CHUNK, end)):
+                if totals[passage] > max(scores[0], floor) and (everyone or allowed[passage]):
                     if documents[passage] != documents[held]:
                         push(found, scores, held, float(best))
                         best = np.float32(0)

@@ -42,6 +42,20 @@ def _merge(
     return kept[:count], best[:count]
 
 
+@kernel
+def _uses(pairs: np.ndarray, passages: np.ndarray, pair: int) -> tuple[np.ndarray, np.ndarray]:
+    """The passages that have a hyphenated pair, and its count in each."""
+    start = end = np.searchsorted(pairs, pair)
+    while end < len(pairs) and pairs[end] == pair:
+        end += 1
+    held, counts, count = np.empty(end - start, np.int32), np.zeros(end - start, np.float32), 0
+    for passage in passages[start:end]:
+        count += not count or held[count - 1] != passage
+        held[count - 1] = passage
+        counts[count - 1] += 1
+    return held[:count], counts[:count]
+
+
 def _end_to_end(parts: Sequence[Postings]) -> Postings:
     if len(parts) < 2:
         return parts[0] if parts else NO_POSTINGS
@@ -108,13 +122,10 @@ class PostingsMaker:
             for cut in range(1, len(word)):
                 if (tail := forms.get(word[cut:])) is None or (head := forms.get(word[:cut])) is None:
                     continue
-                start = pairs.searchsorted(pair := head << 32 | tail)
-                if start < len(pairs) and pairs.item(start) == pair:
-                    held = passages[start : pairs.searchsorted(pair, "right")]
-                    held, counts = np.unique(held, return_counts=True)
-                    found.setdefault(f"{word[:cut]}-{word[cut:]}", []).append(
-                        self.of_counts(held + first, counts)
-                    )
+                held, counts = _uses(pairs, passages, head << 32 | tail)
+                if len(held):
+                    spelling = f"{word[:cut]}-{word[cut:]}"
+                    found.setdefault(spelling, []).append(self.of_counts(held + first, counts))
         return {spelling: _end_to_end(parts) for spelling, parts in found.items()}
 
 

@@ -13,6 +13,7 @@ from ...spaces.retrieval.phrases import count_words, holding_phrase
 from ...spaces.retrieval.query import Match, Query, Typed
 from ...steps.weighting import bm25_damping
 from .index import Index, Shard
+from .intersection import holding_all
 from .kernels import Wording, add_postings, add_whole_postings, best_passages, blend, find_forms
 from .latent import NOISE
 
@@ -152,12 +153,11 @@ class Scorer:
         return terms, self._saturated(counts, counts.sum(axis=1, keepdims=True))
 
     def holding(self, forms: list[str], terms: Sequence[int]) -> np.ndarray:
-        """The passages with these forms in a row, among those that have the rarest of the terms, if any."""
-        rarest = min(terms, key=self.index.statistics.spread.__getitem__, default=None)
-        held = []
+        """The passages with these forms in a row, among those that have all the terms."""
+        held, ranked = [np.empty(0, np.int32)], sorted(set(terms), key=self.index.statistics.spread.item)
         for (indptr, passages, _), (shard, span) in zip(self._postings, self._shards, strict=True):
-            if rarest is None or rarest < len(indptr) - 1:
-                among = None if rarest is None else passages[indptr[rarest] : indptr[rarest + 1]]
+            if max(ranked, default=-1) < len(indptr) - 1:
+                among = holding_all(indptr, passages, np.array(ranked, np.int32)) if ranked else None
                 held.append(holding_phrase(shard.corpus, forms, among) + span.start)
         return np.concatenate(held)
 

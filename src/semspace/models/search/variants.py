@@ -6,6 +6,7 @@ They are found once, when a shard is indexed, so that a query only looks them up
 import re
 import unicodedata
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from ...text.tokens import Mark, split_tokens
 LONGEST_IDENTIFIER = 80  # characters; a longer run is encoded data
 JOINED_PARTS = 3  # Up to this many neighbouring parts also match as one word, as oauth2 in OAuth2Scheme.
 _CHUNK = 64
+_HASH, _PLUS = b"#+"
 _PART = re.compile(r"[A-Z]+s?(?![^\W\d_A-Z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ß": "ss"}
@@ -42,10 +44,11 @@ def identifier_parts(token: str) -> list[str]:
 
 @kernel
 def _is_hump(before: int, byte: int, after: int) -> bool:
-    """Whether a capital within a word has a small letter on one side of it."""
+    """Whether a capital within a word has a small letter on one side of it, or a word ends in + or #."""
     small, capital = (before >= 97) & (before <= 122), (byte >= 65) & (byte <= 90)
     other = ((before >= 65) & (before <= 90)) | ((before >= 48) & (before <= 57))
-    return capital & (small | (other & (after >= 97) & (after <= 122)))
+    sign = (byte == _HASH) | ((byte == _PLUS) & (after == _PLUS))
+    return (capital & (small | (other & (after >= 97) & (after <= 122)))) | (sign & (small | other))
 
 
 @kernel
@@ -76,16 +79,29 @@ def _find_camel_case(text: np.ndarray) -> np.ndarray:
     return np.array(edges).reshape(-1, 2)
 
 
-def _scan(corpus: Corpus, block: TokenBlock) -> tuple[list[str], np.ndarray, np.ndarray]:
-    """A block's words in camel case, and its hyphenated pairs (first << 32 | second) with their passages."""
+class _Scanned(NamedTuple):
+    """A block's words in camel case, its hyphenated pairs (first << 32 | second) and the passage of each, and
+    its passages that may have a name such as C++."""
+
+    runs: list[str]
+    pairs: np.ndarray
+    owners: np.ndarray
+    signed: np.ndarray
+
+
+def _scan(corpus: Corpus, block: TokenBlock) -> _Scanned:
     spans = corpus.spans[block.passages]
     text = np.asarray(corpus.text[spans[0, 0] : spans[-1, 1] + 1])
-    runs = intern(text, _find_camel_case(text)).words.tobytes().decode(errors="ignore").split()
+    edges = _find_camel_case(text)
+    signs = edges[np.isin(text[edges[:, 1]], (_HASH, _PLUS)), 1]
+    signed = np.unique(np.searchsorted(spans[:, 0], signs + spans[0, 0], "right") - 1) + block.passages.start
+    runs = intern(text, edges).words.tobytes().decode(errors="ignore").split()
     tokens, seconds = np.asarray(block.tokens), np.flatnonzero(np.asarray(block.marks) == Mark.HYPHEN.value)
     owners = np.searchsorted(block.offsets, seconds, "right") - 1
     inside = seconds > block.offsets[owners]
     seconds, owners = seconds[inside], owners[inside] + block.passages.start
-    return runs, tokens[seconds - 1].astype(np.int64) << 32 | tokens[seconds], owners.astype(np.int32)
+    pairs = tokens[seconds - 1].astype(np.int64) << 32 | tokens[seconds]
+    return _Scanned(runs, pairs, owners.astype(np.int32), signed.astype(np.int32))
 
 
 def _spellings(corpus: Corpus, runs: set[str]) -> tuple[list[str], list[str]]:
@@ -113,7 +129,7 @@ def variant_arrays(
     if corpus.analyser.tokens != "words":
         return {}
     scanned = list(job.workers.local.map(lambda block: _scan(corpus, block), corpus.blocks()))
-    found, finding = _spellings(corpus, {run for runs, _, _ in scanned for run in runs})
+    found, finding = _spellings(corpus, {run for block in scanned for run in block.runs})
     distinct = list({*found, *finding})
     keys = dict(zip(distinct, corpus.analyser.keys(distinct), strict=True))
     stems, words = [], []
@@ -123,11 +139,12 @@ def variant_arrays(
             words.append(firsts[own])
     terms = form_terms[words]
     ranked = sorted(np.flatnonzero(terms >= 0).tolist(), key=stems.__getitem__)
-    pairs, passages = (np.concatenate([block[place] for block in scanned]) for place in (1, 2))
+    pairs = np.concatenate([block.pairs for block in scanned])
     order = np.argsort(pairs, kind="stable")
     return {
         "variant_stems": store.pack([stems[place] for place in ranked]),
         "variant_terms": terms[ranked],
         "hyphenated": pairs[order],
-        "hyphenated_passages": passages[order],
+        "hyphenated_passages": np.concatenate([block.owners for block in scanned])[order],
+        "signed_passages": np.concatenate([block.signed for block in scanned]),
     }

@@ -10,6 +10,7 @@ import numpy as np
 from ...corpus.corpus import Corpus
 from ...text.analyser import Analyser
 from ...text.labels import Labels
+from ...text.patterns import fitting
 from .collection import Collection
 from .fields import Fields
 from .pasted import PROSE, closing_operators, looks_like_code, loose_words, reads_as_a_sentence
@@ -33,7 +34,7 @@ AS_TEXT = "Quotes and operators were searched as plain text, since"
 
 def starting(corpus: Corpus, prefix: str) -> np.ndarray:
     """The corpus's words that start with `prefix`, from the most frequent."""
-    return np.array([place for place, word in enumerate(corpus.words.names) if word.startswith(prefix)], int)
+    return np.array(fitting(f"{prefix}*", corpus.words.names, corpus.analyser), int)
 
 
 class Interpreter(ABC):
@@ -64,6 +65,10 @@ class Interpreter(ABC):
     def holding_word(self, text: str) -> np.ndarray:
         """The passages that have a word in any form that the space matches to it."""
         return self.holding(self.analyser.split(text, self.terms.index))
+
+    def possibly_signed(self, passages: np.ndarray) -> np.ndarray:
+        """Those of the passages that may have a name such as C++."""
+        return passages
 
     def words(self, text: str, correct: bool = True, alone: bool = False) -> Query:
         """What to rank by for text without operators. `alone` says that it is the whole query."""
@@ -96,7 +101,8 @@ class Interpreter(ABC):
         if item.kind == "word" and not item.field:
             return self.words(item.text, True, alone)
         part = Query(item.text, marked=[" ".join(self.analyser.split(item.text, self.terms.index))])
-        part.extend(self.words(item.text, False, alone))
+        is_exact = item.kind == "phrase" and not SYMBOL_NAME.search(item.text)
+        part.extend(Interpreter.words(self, item.text, False) if is_exact else self.words(item.text, False))
         part.ignored.clear()
         return part
 
@@ -224,7 +230,7 @@ class Interpreter(ABC):
 
     def _symbol_counts(self, name: str) -> tuple[np.ndarray, np.ndarray]:
         """The passages that have a name such as c++, whose signs no token keeps, and its count in each."""
-        passages = self.holding([name.rstrip("+#")])
+        passages = self.possibly_signed(self.holding([name.rstrip("+#")]))
         pattern = re.compile(rf"{re.escape(name)}(?<![^\W_]{'.' * len(name)})(?![a-z#+])")
         texts = map(self.collection.passage_text, passages.tolist())
         counts = np.array([len(pattern.findall(text.lower())) for text in texts], int)

@@ -10,14 +10,23 @@ from ...corpus.corpus import Corpus
 def _find(
     tokens: np.ndarray, offsets: np.ndarray, phrase: np.ndarray, passages: np.ndarray, held: np.ndarray
 ) -> None:
+    last = np.uint64(len(phrase) - 1)
+    first_word, last_word = phrase[0], phrase[last]
     for place in range(len(passages)):
-        for at in range(offsets[passages[place]], offsets[passages[place] + 1] - len(phrase) + 1):
-            matched = 0
-            while matched < len(phrase) and tokens[np.uint64(at + matched)] == phrase[matched]:
-                matched += 1
-            if matched == len(phrase):
-                held[place] = True
-                break
+        start, end = offsets[passages[place]], offsets[passages[place] + 1] - len(phrase) + 1
+        has_ends = False  # Most passages lack the first and last words so far apart, which SIMD finds out.
+        for at in range(np.uint64(start), np.uint64(max(start, end))):
+            has_ends |= (tokens[at] == first_word) & (tokens[at + last] == last_word)
+        if has_ends and len(phrase) <= 2:
+            held[place] = True
+        elif has_ends:
+            for begin in range(start, end):
+                matched = 0
+                while matched < len(phrase) and tokens[np.uint64(begin + matched)] == phrase[matched]:
+                    matched += 1
+                if matched == len(phrase):
+                    held[place] = True
+                    break
 
 
 @kernel

@@ -24,7 +24,7 @@ _TOKEN = re.compile(
        |(?P<word>{_LETTER}+(?:\({_LETTER}*\){_LETTER}*)*))""",
     re.VERBOSE,
 )
-_PREFIX = re.compile(r"(\w[^*]*)(?<![-./])\*[,.?]?")
+_PREFIX = re.compile(r"(\w[^*]*?[-./:])?([^-./:*]*\w)\*[,.?]?")
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,9 @@ def read_tokens(text: str, fields: Container[str]) -> list[Token]:
         elif found["phrase"]:
             item = Item(" ".join(found["phrase"].split()), "phrase")
         elif prefix := _PREFIX.fullmatch(found["word"]):
-            item = Item(prefix[1], "prefix")
+            if prefix[1] and sign != "-":  # In app.inclu* only the last word is cut short.
+                tokens.append(Token(start, "", Item(prefix[1]), sign, field))
+            item = Item(prefix[2], "prefix")
         else:
             item = Item(found["word"])
         if any(map(str.isalnum, item.text)):

@@ -6,7 +6,7 @@ import { answer, card, chips, downloads, empty, hint } from "../parts.js";
 const OWN_COLUMNS = ["query_id", "rank", "id", "score", "relevance", "snippet", "why"];
 const MODES = [
   ["", "words and meaning"],
-  ["keyword", "exact words"],
+  ["keyword", "words, exact forms first"],
   ["latent", "meaning"],
 ];
 
@@ -36,7 +36,7 @@ export default {
   id: "search",
   title: "Search",
   needs: "search",
-  lead: "The documents that best match what you describe. Put an exact phrase in double quotes.",
+  lead: "The documents that best match what you describe. Put an exact phrase in double quotes, and a minus before a word to leave it out.",
   action: "Search",
   fields: (space) => [
     text("query", "Look for", { required: true }),
@@ -58,12 +58,14 @@ export default {
       );
     }
     const question = new Question("search", state);
-    return answer(question, ({ rows, columns }) => {
-      if (!rows.length) return empty("No document matches. Try other words, or fewer conditions.");
+    return answer(question, ({ rows, columns, notes }) => {
+      const told = notes.map((note) => h("p.note", note));
+      if (!rows.length) return [told, empty("No document matches. Try other words, or fewer conditions.")];
       const title = `${count(rows.length, "document")}${state.like ? ` like ${state.like}` : ", the best first"}`;
       return card(
         title,
         downloads(question),
+        told,
         h(
           "ol.hits",
           rows.map((row) => hit(row, columns, state)),
