@@ -130,3 +130,28 @@ def test_merged_postings_against_dicts(cells):
     wanted = sorted({passage for part in parts for passage in part} - without.keys())
     assert merged.passages.tolist() == wanted
     assert merged.saturations.tolist() == [max(part.get(passage, 0) for part in parts) for passage in wanted]
+
+
+def test_the_best_few_are_the_head_of_a_full_ranking():
+    """A full ranking reads every passage's forms, and a short one only those of the contenders."""
+    rng = np.random.default_rng(0)
+    words = ["conservative", "conservatives", "conservation", "party", "parties", "lot", "stock", "hill"]
+    texts = [
+        "\n\n".join(" ".join(rng.choice(words, rng.integers(1, 30))) for _ in range(2)) for _ in range(900)
+    ]
+    space = semspace.build(texts, model="search", keyword_only=True, unit="paragraph")
+    space.add(texts[:20])
+    for query in ("conservative", "conservation party", "hill"):
+        full = space.search(query, 920, snippets=False)
+        assert space.search(query, 3, snippets=False) == full[:3]
+
+
+def test_phrases_against_the_text():
+    rng = np.random.default_rng(0)
+    words = ["red", "fox", "hen", "owl", "the", "of"]
+    texts = [" ".join(rng.choice(words, rng.integers(1, 40))) for _ in range(200)]
+    space = semspace.build(texts, model="search", keyword_only=True, language="en")
+    for size in (1, 2, 3, 4) * 8:
+        phrase = " ".join(rng.choice(words, size))
+        wanted = {str(number) for number, text in enumerate(texts, 1) if phrase in text}
+        assert set(space.search(f'"{phrase}"', 200, snippets=False)["id"]) == wanted

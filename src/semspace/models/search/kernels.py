@@ -186,6 +186,7 @@ def best_passages(
     place, by its closeness to the typed words. That only lowers a total, so the others need not be read.
     """
     found, scores = np.full(n, -1, np.int32), np.zeros(n, np.float32)
+    totals = np.ascontiguousarray(totals, np.float32)
     for wording in wordings or _ANY_WORDING:
         _fill_heap(totals, documents, _EVERYONE if allowed is None else allowed, found, scores, *wording)
     return found[np.lexsort((found, -scores))[: np.count_nonzero(scores)]]
