@@ -184,7 +184,8 @@ def test_a_kill_leaves_the_old_space_or_the_new(copy, moment, documents):
 
 def test_updating_a_deleted_space_is_refused(copy):
     space = semspace.load(copy)
-    shutil.rmtree(copy)
+    shutil.rmtree(copy, ignore_errors=True)  # Windows keeps the files that are open, and so the folder.
+    left = set(copy.parent.rglob("*"))
     with pytest.raises(semspace.SemspaceError, match="no longer a space"):
         space.add([SECRET])
-    assert not copy.exists()
+    assert set(copy.parent.rglob("*")) <= left
