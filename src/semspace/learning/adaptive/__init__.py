@@ -13,7 +13,7 @@ from .attention import DYNAMICS, FEATURES, States
 from .forms import Frames, SharedStems
 from .naming import Groups, Naming
 from .passages import by_session, originals
-from .usage import Uses, utterance_lengths, with_homonyms
+from .usage import SenseUses, utterance_lengths, with_homonyms
 
 ROUNDS = 2
 LEAST_LINK = 0.25
@@ -57,7 +57,7 @@ def adaptive(
 
 
 def _infer(situations: Situations, stems: bool, informative: bool, progress: Progress) -> Learned:
-    states, uses = States(situations), Uses.of(situations)
+    states, uses = States(situations), SenseUses.of(situations)
     chain, lengths = states.chain, utterance_lengths(situations)[states.situations]
     frames = [Frames(situations, side) for side in (-1, 1)]
     spellings = SharedStems(situations.words) if stems else None

@@ -28,7 +28,7 @@ STEPS = 15
 
 
 @dataclass(frozen=True)
-class Uses:
+class SenseUses:
     """The utterances that hold each sense of each word, in order. Most words have one sense."""
 
     words: np.ndarray  # This holds the word of each sense.
@@ -38,7 +38,7 @@ class Uses:
     echo: np.ndarray  # This is h at each use.
 
     @classmethod
-    def of(cls, situations: Situations) -> "Uses":
+    def of(cls, situations: Situations) -> "SenseUses":
         heard = situations.heard().tocsc()
         lengths = utterance_lengths(situations)[heard.indices]
         speech = lengths / len(situations)
@@ -50,7 +50,7 @@ class Uses:
         """The sense of each use."""
         return np.repeat(np.arange(len(self.words)), np.diff(self.offsets))
 
-    def split(self, moved: np.ndarray) -> "Uses":
+    def split(self, moved: np.ndarray) -> "SenseUses":
         """The same uses, with those where `moved` is true as a further sense of their word."""
         senses = self.senses
         divided, new = np.unique(senses[moved], return_inverse=True)
@@ -58,7 +58,7 @@ class Uses:
         order = np.argsort(senses, kind="stable")
         words = np.concatenate([self.words, self.words[divided]])
         offsets = np.searchsorted(senses[order], np.arange(len(words) + 1))
-        return Uses(words, offsets, self.situations[order], self.speech[order], self.echo[order])
+        return SenseUses(words, offsets, self.situations[order], self.speech[order], self.echo[order])
 
 
 def utterance_lengths(situations: Situations) -> np.ndarray:
@@ -98,7 +98,7 @@ class Usage:
     caller's, and so gives Cheeseman & Stutz's approximation to the Bayes factor.
     """
 
-    def __init__(self, uses: Uses, states: States, rate: np.ndarray) -> None:
+    def __init__(self, uses: SenseUses, states: States, rate: np.ndarray) -> None:
         self.uses = uses
         objects = states.chain.objects
         self.exposure = np.bincount(objects + 1, rate)[1:]
@@ -128,7 +128,7 @@ class Usage:
         return left
 
 
-def with_homonyms(uses: Uses, states: States, rate: np.ndarray) -> Usage:
+def with_homonyms(uses: SenseUses, states: States, rate: np.ndarray) -> Usage:
     """Usage in which a word has a second sense if the uses that its best object leaves go with another.
 
     Each sense must gain more than it costs to pick one word-object pair out of all.
@@ -144,7 +144,7 @@ def with_homonyms(uses: Uses, states: States, rate: np.ndarray) -> Usage:
     return Usage(uses.split(left), states, rate) if left.any() else usage
 
 
-def _candidates(uses: Uses, states: States, density: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _candidates(uses: SenseUses, states: States, density: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The (sense, object) pairs worth fitting: those whose uses fall where v is above u on average."""
     chain, counts = states.chain, np.diff(uses.offsets)
     shape = (len(chain.offsets) - 1, chain.objects.max() + 2)

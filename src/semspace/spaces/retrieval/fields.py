@@ -13,7 +13,7 @@ LONGEST_TITLE = 200  # A first line of more characters than this is no title.
 _HEADING = re.compile(r"^#{1,6} +(.+)|^title: +(.+)", re.MULTILINE)
 
 
-class Fields:
+class SearchFields:
     """The fields are the id, the metadata columns and the title, each under its name in lower case."""
 
     def __init__(self, collection: Collection, analyser: Analyser) -> None:

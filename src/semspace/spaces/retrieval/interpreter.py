@@ -12,7 +12,7 @@ from ...text.analyser import Analyser
 from ...text.labels import Labels
 from ...text.patterns import fitting
 from .collection import Collection
-from .fields import Fields
+from .fields import SearchFields
 from .pasted import PROSE, closing_operators, looks_like_code, loose_words, reads_as_a_sentence
 from .query import UNKNOWN, Query
 from .syntax import (
@@ -42,7 +42,7 @@ class Interpreter(ABC):
 
     def __init__(self, collection: Collection, analyser: Analyser, terms: Labels) -> None:
         self.collection, self.analyser, self.terms = collection, analyser, terms
-        self.fields = Fields(collection, analyser)
+        self.fields = SearchFields(collection, analyser)
         self.passages = lru_cache(maxsize=64)(self._passages)
         self.symbol_counts = lru_cache(maxsize=64)(self._symbol_counts)
 
