@@ -127,6 +127,29 @@ def test_a_play_and_its_speakers(read):
     assert [id for id, *_ in read("c.xml", f"<teiCorpus>{PLAY * 2}</teiCorpus>")] == ["c.xml:1", "c.xml:2"]
 
 
+@pytest.mark.parametrize(
+    ("marked", "text"),
+    [
+        ("re-\n<lb/>peal", "re-\npeal"),
+        ("re-<lb/>\n<fw>peal</fw><lb/>\n<pb/><fw>12</fw><lb/>\npeal", "re-\npeal"),
+        ("<l>We sail</l><lb/>\n<l>at dawn</l><lb/>", "We sail\nat dawn"),
+        ("free<gap/>trade in wh<gap unit='chars'/>at", "free trade in what"),
+        ("in <app><rdg>wheat</rdg><rdg>grain</rdg></app>", "in wheat"),
+        ("in <app><rdgGrp><rdg>grain</rdg><lem>wheat</lem></rdgGrp></app>", "in wheat"),
+    ],
+)
+def test_a_transcription(read, marked, text):
+    assert read("a.xml", f"<TEI><text><p>{marked}</p></text></TEI>")[0][1] == text
+
+
+def test_the_date_of_a_digital_edition_is_not_the_works(read):
+    edition = "<publicationStmt><date>2019</date></publicationStmt>"
+    work = f"<TEI><teiHeader>{edition}{{}}</teiHeader><text>A</text></TEI>"
+    assert read("a.xml", work.format(""))[0][2] == {}
+    source = '<sourceDesc><origDate when="1846"/></sourceDesc>'
+    assert read("a.xml", work.format(source))[0][2] == {"date": "1846"}
+
+
 def test_plain_xml(read):
     data = "<a><title>T</title><author>A</author><x>One <i>wo</i>rd\1.</x><y><![CDATA[Two\n\nThree]]></y></a>"
     assert read("a.xml", data) == [
@@ -162,7 +185,7 @@ def test_a_word_file(read):
     <w:p><w:r><w:t>A sh</w:t></w:r><w:r><w:t>ip</w:t><w:tab/><w:instrText>PAGE</w:instrText></w:r>
     <w:del><w:r><w:delText>rose</w:delText></w:r></w:del><w:ins><w:r><w:t>sank</w:t></w:r></w:ins></w:p>
     <w:tbl><w:tr><w:tc><w:p><w:r><w:t>A cell</w:t></w:r></w:p></w:tc></w:tr></w:tbl>"""
-    about = {"title": "T", "author": "A", "date": "1999-02-03"}
+    about = {"title": "T", "author": "A", "file_created": "1999-02-03"}
     assert read("a.docx", docx(body)) == [("a.docx", "## Storms\n\nA ship sank\n\nA cell", about)]
     with pytest.raises(SemspaceError, match="locked with a password"):
         read("a.docx", b"\xd0\xcf\x11\xe0" + bytes(600))
@@ -201,6 +224,20 @@ def test_gutenberg_licences_are_left_out(read):
     assert read("two.txt", plain * 2) == [("two.txt", "The story.\n\nThe story.", {})]
     long = plain.replace("The story.", "The story.\n" * 200_000)
     assert "".join(text for _, text, _ in read("a.txt", long)) == ("The story.\n" * 200_000).strip()
+
+
+@pytest.mark.parametrize("lines", [100, 3000, 150_000])
+def test_text_that_is_joined_to_a_gutenberg_book_is_kept(read, lines):
+    own = "\n".join(["A letter of my own."] * lines)
+    licence = f"{END}\n\nYou may redistribute it.\n\nWrite to Project Gutenberg\nfor more."
+    book = f"The Project Gutenberg eBook of Storms\n\n{NOTICE}\n\n{START}\n\nThe story.\n\n{licence}"
+    for data, text in [
+        (f"{own}\n\n{book}\n\n{own}", f"{own}\n\nThe story.\n\n{own}"),
+        (f"{own}\n\n{licence}", own),
+        (f"{own}\n\nPROJECT GUTENBERG\n\n{own}", f"{own}\n\nPROJECT GUTENBERG\n\n{own}"),
+    ]:
+        is_same = "".join(part for _, part, _ in read("a.txt", data)) == text
+        assert is_same
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -64,7 +64,12 @@ def test_running_text_without_furniture(tmp_path, name):
         f"{WIDE}\nspring.\f\f",
         f"{WIDE}\nautumn of walrus governments.",
     ]
-    assert metadata == {"title": "Fleets", "author": "The Admiralty", "date": "1999-02-03", "first_page": "1"}
+    assert metadata == {
+        "title": "Fleets",
+        "author": "The Admiralty",
+        "file_created": "1999-02-03",
+        "first_page": "1",
+    }
 
 
 def test_a_foot_in_small_type_close_under_the_text(tmp_path):
@@ -159,3 +164,24 @@ def test_a_quotation_knows_its_page(tmp_path, model, alone):
         assert space.search("narwhal", n=1)["page"] == space.search("weary", n=1)["page"] == [2]
         space.remove("b.pdf")
         assert semspace.concordance(space, "autumn")["page"] == [4]
+
+
+def test_a_running_head_with_no_gap_under_it(tmp_path):
+    pages = [column(["Annual Report", f"{WIDE} {season}", WIDE]) for season in ("fog", "rain", "snow")]
+    text = read(tmp_path / "a.pdf", pdf(pages))[0]
+    assert "Annual" not in text and text.count(WIDE) == 6
+
+
+def test_footnotes_and_their_marks_are_left_out(tmp_path):
+    body = [
+        (72, 700, 10, "The fleet lay in"),
+        (168, 704, 6, "12"),
+        (176, 700, 10, " the harbour for 12 days"),
+    ]
+    body += column([WIDE, WIDE], y=688)
+    note = [(72, 100, 8, "12 See the Admiralty's papers,"), (72, 91, 8, "and those of the Navy Board.")]
+    words = f"The fleet lay in the harbour for 12 days {WIDE} {WIDE}".split()
+    assert read(tmp_path / "a.pdf", pdf([body + note]))[0].split() == words
+    formula = [(72, 100, 10, "Paths from g"), (144, 97, 6, "12"), (152, 100, 8, " lead home")]
+    assert "lead home" in read(tmp_path / "a.pdf", pdf([body + formula]))[0]
+    assert "Navy Board" in read(tmp_path / "a.pdf", pdf([[body[0], *body[2:], *note]]))[0]

@@ -1,7 +1,13 @@
+import gzip
+import io
+import random
+import tarfile
+
 import pytest
 
 import semspace
 from semspace import SemspaceError
+from semspace.read import archives, contents, files
 
 BINARY = b"\x7fELF\x02\x01\0\0\0"
 
@@ -54,3 +60,33 @@ def test_a_broken_pdf_does_not_keep_a_deleted_row(folder):
     space = semspace.build(folder, model="search", keyword_only=True)
     (folder / "rows.csv").write_text("id,text\nr1,a zebra\n")
     assert space.add(folder, sync=True)["removed"] == [1]
+
+
+def test_files_that_fail_late_are_left_out_whole(folder, monkeypatch):
+    monkeypatch.setattr(contents, "TRIAL", 1000)
+    monkeypatch.setattr(files, "BLOCK", 512)
+    monkeypatch.setattr(files, "_READ_AHEAD", 0)
+    clean = semspace.build(folder, model="search", keyword_only=True)
+    space = semspace.build(folder, model="search", keyword_only=True)
+    words = " ".join(random.Random(0).choices(["zebra", "yak", "gnu\n"], k=50_000))
+    (folder / "1x.txt.gz").write_bytes(gzip.compress(words.encode())[:-20])
+    (folder / "2y.jsonl").write_text('{"text": "zebra"}\n' * 2000 + '{"text": \n')
+    assert space.add(folder, sync=True)["documents"] == [40]
+    space = semspace.build(folder, model="search", keyword_only=True)
+    assert space.manifest["fingerprint"] == clean.manifest["fingerprint"]
+    assert sum(note.startswith("Not read") for note in space.info()["notes"]) == 2
+    with pytest.raises(SemspaceError, match="2 of the 42 files"):
+        semspace.build(folder, model="search", strict=True)
+
+
+def test_a_tar_that_breaks_off_among_other_files_is_left_out_whole(folder, monkeypatch):
+    monkeypatch.setattr(archives, "WINDOW", 1)
+    with tarfile.open(fileobj=(packed := io.BytesIO()), mode="w") as archive:
+        for number in range(5):
+            archive.add(folder / f"{number}.txt", f"{number}.txt")
+    (folder / "more.tar").write_bytes(packed.getvalue()[:4500])
+    space = semspace.build(folder, model="search", keyword_only=True)
+    assert len(space.corpus.ids) == 40
+    assert any(note.startswith("Not read: more.tar is damaged") for note in space.info()["notes"])
+    with pytest.raises(SemspaceError, match="cut short"):
+        semspace.build(folder / "more.tar", model="search")

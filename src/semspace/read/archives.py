@@ -34,11 +34,12 @@ class Unpacking:
         return self._entries(self._archive, "" if is_alone else self._archive.label + "/", 1)
 
     def _entries(self, archive: Entry, folder: str, depth: int) -> Iterator[Entry]:
-        """An archive that fails at once is one unread file. One that fails later stops the reading."""
+        """An archive that fails is one unread file."""
         name, others = files.name_of(archive.file), list[str]()
         members = self._zip_members if archive.suffix == ".zip" else self._tar_members
         found = members(archive, folder, others)
         try:
+            self._reading.unread.refuse_known(archive.label)
             if depth > MAX_DEPTH:
                 raise SemspaceError(f"{name} lies within {MAX_DEPTH} archives, which is the limit; unpack it")
             failures = len(self._reading.unread.causes)
@@ -48,11 +49,17 @@ class Unpacking:
         except SemspaceError as error:
             self._fail(archive.label, name, error)
             return
-        for member in itertools.chain([first] if first else [], found):
-            if member.suffix in ARCHIVES:
-                yield from self._entries(member, member.label + "/", depth + 1)
-            else:
-                yield member
+        try:
+            for member in itertools.chain([first] if first else [], found):
+                if member.suffix in ARCHIVES:
+                    yield from self._entries(member, member.label + "/", depth + 1)
+                else:
+                    yield member
+        except SemspaceError as error:
+            if not folder:  # it is all the input
+                raise
+            self._fail(archive.label, name, error)
+            self._reading.unread.late[archive.label] = error
         self._reading.passed_over += others
 
     def _fail(self, label: str, name: str, error: SemspaceError) -> None:

@@ -5,7 +5,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
-from typing import NamedTuple, cast
+from typing import NamedTuple, TypeVar, cast
 
 from .._runtime.workers import spans
 from ..errors import SemspaceError
@@ -16,6 +16,7 @@ from .folders import Listing
 from .formats import ARCHIVES, TEXTS, ReadingPass, read_documents, short_prose
 from .prose import MAX_MARKUP, Extraction
 
+T = TypeVar("T")
 TRIAL = 8 << 20  # bytes of a file's text that are held back, so that it can still be left out whole
 RUN = 128  # small text files that are read at once, which spares each most of the steps that others take
 TASK = 1 << 20  # the work that goes to a process at once, as `cost` counts it
@@ -71,8 +72,11 @@ def _documents(
     if not extracted and entry.suffix in EXTRACTORS and reading.require and entry.size <= MAX_MARKUP:
         reading.require(tree_bytes(entry.suffix, entry.size), f"reading {entry.label}", "split the file")
     try:
+        reading.unread.refuse_known(entry.label)
         documents = reading.take(extracted) if extracted else read_documents(entry, reading)
-        return documents if listing.is_one_file and entry.file in listing.labels else _tried(documents)
+        if listing.is_one_file and entry.file in listing.labels:
+            return documents
+        return _tried(documents, entry, reading)
     except SemspaceError as error:
         reading.unread.add(entry.label, files.name_of(entry.file), error)
         return ()
@@ -176,8 +180,24 @@ def _count(reading: ReadingPass, label: str, kind: str, count: int) -> None:
         raise SemspaceError(f"{tagged} is tagged and {other} is not; name only one kind of file")
 
 
-def _tried(documents: Iterable[Document]) -> Iterable[Document]:
-    """The same documents, with the first `TRIAL` bytes read already. A later failure stops the corpus."""
+def _until_failure(items: Iterable[T], entry: Entry, reading: ReadingPass) -> Iterator[T]:
+    try:
+        yield from items
+    except SemspaceError as error:
+        reading.unread.add_late(entry.label, files.name_of(entry.file), error)
+
+
+def _rest(documents: Iterable[Document], entry: Entry, reading: ReadingPass) -> Iterator[Document]:
+    """A failure is noted and the pass goes on, so that one more pass is enough for all such files."""
+    for document in _until_failure(documents, entry, reading):
+        if isinstance(document.text, bytes):
+            yield document
+        else:
+            yield document._replace(text=_until_failure(document.text, entry, reading))
+
+
+def _tried(documents: Iterable[Document], entry: Entry, reading: ReadingPass) -> Iterable[Document]:
+    """The same documents, with the first `TRIAL` bytes read already."""
     documents, held, size = iter(documents), [], 0
     for document in documents:
         size += _OVERHEAD
@@ -191,5 +211,5 @@ def _tried(documents: Iterable[Document]) -> Iterable[Document]:
             document = document._replace(text=itertools.chain(start, blocks))
         held.append(document)
         if size > TRIAL:
-            return itertools.chain(held, documents)
+            return _rest(itertools.chain(held, documents), entry, reading)
     return held

@@ -19,6 +19,7 @@ from .remote.fetching import fetch
 from .selection import Selection
 from .sheets import Sheet, read_sheet
 from .sidecars import find_in_archives, find_sidecar, is_table, try_table
+from .unread import FailedLate
 
 T = TypeVar("T")
 Fields = Mapping[str, str | None]
@@ -179,10 +180,10 @@ class DescribedReader(Reader):
         return [*notes, *self._selection.notes] if self.conditions else notes
 
     def read_with(self, consume: Callable[[], T]) -> T:
-        """The result of a function that iterates over this reader. It may have to be called twice."""
-        with suppress(_TableFound):
-            return consume()
-        return consume()
+        """The result of a function that iterates over this reader. It may have to be called again."""
+        while True:
+            with suppress(_TableFound, FailedLate):
+                return consume()
 
     def __iter__(self) -> Iterator[Batch]:
         self._selection = Selection(self.conditions)

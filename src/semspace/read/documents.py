@@ -18,6 +18,7 @@ from .contents import Run, listed_documents
 from .document import Document, pieces
 from .formats import ARCHIVES, ReadingPass
 from .records import Columns, utf8
+from .unread import FailedLate
 from .workbooks import WORKBOOKS
 
 _PEEK = 100  # items by which an iterable's kind is told
@@ -125,9 +126,11 @@ class Reader:
 
     def __iter__(self) -> Iterator[Batch]:
         columns = Columns(self._columns.text, self._columns.id, self._columns.titles)
+        late = self._reading.unread.late
         self._reading = ReadingPass(
             columns, self.encoding, self._reading.speakers, self.job.scratch.require if self.job else None
         )
+        self._reading.unread.late = late
         waiting: list[tuple[str, bytes, dict[str, str | None], str]] = []
         size, continues = 0, False
         for found in self._documents():
@@ -190,12 +193,16 @@ class Reader:
     def _documents(self) -> Iterator[Document | Run]:
         if self.listing is not None:
             processes = self.job.workers.local.threads if self.job else cores()
+            unread = self._reading.unread
+            known = len(unread.late)
             documents = listed_documents(self.listing, self._reading, processes)
             if first := next(documents, None):
                 self.tokens = next(iter(self._reading.kinds))
                 yield first
                 yield from documents
-            self._reading.unread.check(self.strict)
+            unread.check(self.strict)
+            if failures := list(unread.late.values())[known:]:
+                raise failures[0] if self.listing.has_pipes else FailedLate(failures[0].args[0])
         elif rows.is_frame(self._source):
             yield from self._columns.from_rows(rows.frame_rows(self._source))
         elif isinstance(self._source, Mapping):

@@ -117,14 +117,14 @@ def _text(source: Input, reading: ReadingPass) -> Iterable[Document]:
         return [
             Document(source.label, gutenberg.book(source.blocks, source.name), gutenberg.about(source.first))
         ]
-    return [Document(source.label, source.blocks, {})]
+    return [Document(source.label, gutenberg.without_licence(source.blocks, source.name), {})]
 
 
 def short_prose(data: bytes) -> bytes | None:
     """What `_text` would make of a small file, if it is UTF-8 and starts as no other format does."""
     if not data or data[0] in _ODD_STARTS or 0 in data or data.startswith(b"BZh"):
         return None
-    if _STAR in data and gutenberg.is_book(data):
+    if _STAR in data and (gutenberg.NAME in data or gutenberg.is_book(data)):
         return None
     if not data.isascii() and "\ufffd" in data.decode(errors="replace"):
         return None

@@ -2,10 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from .document import pieces
 
 HEAD = 20_000  # bytes at the start of a file within which a book's start is marked
+NAME = b"PROJECT GUTENBERG"  # as the marks write it
+_LONGEST = 30_000  # bytes in a notice or a licence
+_SLACK = 1000  # bytes beside a notice or a licence that are taken as part of it
 _MARK = re.compile(
     rb"\*\*\* ?(?:(?P<start>START)|END) OF TH(?:E|IS) (?:COPYRIGHTED )?PROJECT GUTENBERG[^*]{0,400}\*+"
     rb"|\*END\*? ?THE SMALL PRINT!?[^\n]*\*END\*(?P<old_start>)"
@@ -47,24 +51,67 @@ def about(first: bytes) -> dict[str, str | None]:
     return {name: value for name, value in found.items() if value}
 
 
+def without_licence(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
+    """Any text. Its blocks pass as they are until one names Project Gutenberg."""
+    blocks, held = iter(blocks), b""
+    for block in blocks:
+        if NAME in block or NAME in held[-len(NAME) :] + block[: len(NAME)]:
+            yield from book(chain([held, block], blocks), name)
+            return
+        if held:
+            yield held
+        held = block
+    yield held
+
+
 def book(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
-    """What lies between each start mark and its end mark, since people join books into one file."""
-    is_inside: bool | None = None
-    has_yielded = False
+    """The text without notices and licences. People join books to each other, and to text of their own."""
+    has_text = False
+    for text, before, after in _stretches(blocks, name):
+        if before == "end":
+            text = _after_licence(text)
+        elif before == "start":
+            text = _CREDIT.sub(b"", text).lstrip()
+        if after == "start":
+            text = _before_notice(text)
+            if len(text) < _SLACK and before != "start":
+                text = b""
+        elif after == "end":
+            text = _without_last_words(text)
+        if text:
+            yield b"\n\n" + text if before and has_text else text
+            has_text = True
+
+
+def _stretches(blocks: Iterable[bytes], name: str) -> Iterator[tuple[bytes, str, str]]:
+    """Text between marks, with the kind of mark before and after it: "start", "end", or "" for none."""
+    text, before = b"", ""
     for piece in pieces(blocks, 1 << 20, name):
-        place = 0
-        for mark in [*_MARK.finditer(piece), None]:
-            if is_inside is None:  # the start of the text is inside, unless a start mark follows
-                is_inside = not (mark and mark.lastgroup)
-            if is_inside:
-                text = piece[place : mark.start() if mark else None]
-                if place:
-                    yield b"\n\n" if has_yielded else b""
-                    text = _CREDIT.sub(b"", text).lstrip()
-                yield _without_last_words(text) if mark else text
-                has_yielded = True
-            if mark:
-                is_inside, place = mark.lastgroup is not None, mark.end()
+        if len(text) > 2 * _LONGEST:  # the end is held back, as a notice may have begun there
+            cut = text.rfind(b"\n", _LONGEST, -_LONGEST) + 1 or text.rfind(b" ", 0, -_LONGEST) + 1
+            yield text[:cut], before, ""
+            text, before = text[cut:], ""
+        text, place = text + piece, 0
+        for mark in _MARK.finditer(text):
+            after = "start" if mark.lastgroup else "end"
+            yield text[place : mark.start()], before, after
+            before, place = after, mark.end()
+        text = text[place:]
+    yield text, before, ""
+
+
+def _after_licence(text: bytes) -> bytes:
+    """The licence ends with the last paragraph that names Project Gutenberg."""
+    last = text[:_LONGEST].lower().rfind(b"gutenberg")
+    rest = text[last:].partition(b"\n\n")[2] if last >= 0 else text
+    return rest.lstrip() if len(rest) >= _SLACK else b""
+
+
+def _before_notice(text: bytes) -> bytes:
+    """The notice starts with the first line that names Project Gutenberg."""
+    start = max(len(text) - _LONGEST, 0)
+    first = text[start:].lower().find(b"gutenberg")
+    return (text[: text.rfind(b"\n", 0, start + first) + 1] if first >= 0 else text).rstrip()
 
 
 def _without_last_words(text: bytes) -> bytes:

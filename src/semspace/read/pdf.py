@@ -15,12 +15,14 @@ from . import files
 from .pagination import FIRST_PAGE
 from .pdf_columns import COLUMN_LINE, COLUMN_LINES, Line
 from .pdf_layout import running_text
-from .prose import Extraction
+from .pdf_notes import find_notes
+from .prose import FILE_CREATED, Extraction
 
 _PDFIUM = threading.Lock()  # PDFium is not thread-safe
 GUTTER = 1.3  # times the size of the type, from which a gap in a line is one between columns
 _DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)?(\d\d)?")
 _BROKEN = "\ufffe"  # PDFium's sign for a hyphen that ends a line
+_ERASED = "\ufdd0"  # keeps the place of a footnote's mark
 _LINE = re.compile(f"[^\\s{_BROKEN}][^\r\n{_BROKEN}]*{_BROKEN}?")
 _WIDE = re.compile("[\U00010000-\U0010ffff]")
 _CONTROLS = re.compile("[\x00-\x1f\ud800-\udfff]")
@@ -60,7 +62,7 @@ def _about(document: pypdfium2.PdfDocument) -> dict[str, str | None]:
     return {
         "title": value("Title"),
         "author": value("Author"),
-        "date": date and "-".join(filter(None, date.groups())),
+        FILE_CREATED: date and "-".join(filter(None, date.groups())),
     }
 
 
@@ -77,7 +79,13 @@ def _lines(document: pypdfium2.PdfDocument, number: int) -> list[Line]:
         long = [span for span in spans if span[1] - span[0] > 2 * COLUMN_LINE]
         if len(long) >= COLUMN_LINES and any(len(text.parts(*long[len(long) * n // 3])) > 1 for n in (1, 2)):
             spans = [part for span in spans for part in text.parts(*span)]
-        return text.lines(spans)
+        lines = text.lines(spans)
+        notes, marks = find_notes(text.text, lines, text.is_raised)
+        if not marks:
+            return lines
+        places = {(line.left, line.depth) for line in notes}
+        text.erase(marks)
+        return [line for line in text.lines(spans) if (line.left, line.depth) not in places]
     finally:
         raw.FPDFText_ClosePage(characters)
         raw.FPDF_ClosePage(page)
@@ -110,6 +118,17 @@ class _PageText:
         raw.FPDFText_GetLooseCharBox(self._handle, last, self._to_last)
         return first
 
+    def is_raised(self, place: int, base: int) -> bool:
+        """Whether a character is smaller than the one before it, and stands higher."""
+        self._measure(place, base)
+        mark, letter = self._first, self._last
+        height = letter.top - letter.bottom
+        return mark.top - mark.bottom < 0.9 * height and 0.2 * height < mark.bottom - letter.bottom < height
+
+    def erase(self, spans: list[tuple[int, int]]) -> None:
+        for start, end in spans:
+            self.text = self.text[:start] + _ERASED * (end - start) + self.text[end:]
+
     def parts(self, start: int, end: int) -> list[tuple[int, int]]:
         """A line cut at the gaps between columns."""
         parts, space = [], start + COLUMN_LINE - 1
@@ -127,7 +146,7 @@ class _PageText:
             text = self.text[start:end].rstrip()
             number = self._measure(start, start + len(text) - 1)
             if not text.isprintable():
-                text = _CONTROLS.sub(" ", text.replace(_BROKEN, "-")).strip()
+                text = _CONTROLS.sub(" ", text.replace(_BROKEN, "-").replace(_ERASED, "")).strip()
             x, low, high = first.left, first.bottom, first.top
             if not text or high < bottom or low > top or x > right or (x < left and last.right < left):
                 continue

@@ -79,9 +79,10 @@ def _without_furniture(pages: list[list[Line]], body: float, spacing: float) -> 
     signs = [{line: _signs(line, number, body) for line in edge} for number, edge in enumerate(edges)]
     counts = Counter(sign for page in signs for sign in set().union(*page.values()))
     enough = 2 if len(pages) <= 5 else 3
+    heads = _close_heads(pages, body)
     kept = []
     for page, edge in zip(pages, signs, strict=True):
-        furniture = set()
+        furniture = heads.intersection(page) if heads else set()
         for line, found in edge.items():
             repeats = max(counts[sign] for sign in found)
             if line.size >= LARGER * body:  # a heading such as "Exercises" opens many pages, but not most
@@ -92,6 +93,18 @@ def _without_furniture(pages: list[list[Line]], body: float, spacing: float) -> 
                 furniture.add(line)
         kept.append([line for line in page if line not in furniture] if furniture else page)
     return kept
+
+
+def _close_heads(pages: list[list[Line]], body: float) -> set[Line]:
+    """A running head with no gap under it: the very same top line on most pages, and nowhere else on them."""
+    tops = [(min(page, key=attrgetter("depth")), page) for page in pages if len(page) > 1]
+    tops = [(top, page) for top, page in tops if top.size < LARGER * body]
+    counts = Counter(top.text for top, _ in tops)
+    return {
+        top
+        for top, page in tops
+        if counts[top.text] > max(2, len(pages) / 2) and sum(line.text == top.text for line in page) == 1
+    }
 
 
 def _edge_lines(page: list[Line], body: float, spacing: float) -> list[Line]:

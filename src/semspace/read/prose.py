@@ -15,6 +15,7 @@ from .document import Document
 
 MAX_MARKUP = 128 << 20  # bytes of HTML, XML or subtitles in one file, which is parsed whole
 EVERY_SPEAKER = "ALL"
+FILE_CREATED = "file_created"  # kept apart from "date", since a scan or a transcript is younger than its text
 _DATE = re.compile(r"\d{4}(?:-\d\d){1,2}(?=[T ]\d)")
 
 
@@ -114,6 +115,7 @@ def _legacy(declared: str) -> str | None:
 def _tidied(metadata: dict[str, str | None]) -> dict[str, str | None]:
     """Each value on one line, a date without its time of day, and no empty values."""
     found = {name: " ".join(value.replace("\0", " ").split()) for name, value in metadata.items() if value}
-    if day := _DATE.match(found.get("date", "")):
-        found["date"] = day[0]
+    for name in ("date", FILE_CREATED):
+        if day := _DATE.match(found.get(name, "")):
+            found[name] = day[0]
     return {name: value.encode(errors="replace").decode() for name, value in found.items() if value}

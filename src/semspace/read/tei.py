@@ -1,5 +1,6 @@
 """TEI, the XML of scholarly editions: the text as edited, without the header and the editors' notes."""
 
+import re
 from collections.abc import Iterator
 
 from lxml import etree
@@ -9,18 +10,20 @@ from .markup import BREAK, GLUE, LINE, Element, any_namespace, drop, local_name,
 from .prose import Extraction
 
 ROOTS = ("TEI", "TEI.2", "teiCorpus", "teiCorpus.2")
-_NOT_TEXT = any_namespace("note fw figDesc desc del rdg rdgGrp index listBibl interpGrp metamark")
+_NOT_TEXT = any_namespace("note fw figDesc desc del index listBibl interpGrp metamark")
 _AS_FOUND = any_namespace("sic abbr orig")  # in a <choice>, the editor's form stands beside these
 _BLOCKS = any_namespace(
     "p ab lg sp u div div1 div2 div3 div4 item row trailer opener closer byline dateline salute signed "
     "titlePart docAuthor docImprint castItem epigraph argument figure text"
 )
 _DIVISIONS = any_namespace("div div1 div2 div3 div4 div5 div6 div7")
+_LINE_ENDS = re.compile(rf"{LINE}[\s{LINE}]*")
 _NOT_SECTIONS = ("notes", "contents", "toc")
-# The date of the work comes before that of its digital edition.
+# Where the date of the work is given. That of <publicationStmt> is only the digital edition's.
 _DATES = (
     ".//correspAction[@type='sent']/date",
     ".//creation//date",
+    ".//sourceDesc//origDate",
     "standOff//event[@type='print']",
     "standOff//event[@type='premiere']",
     "standOff//event[@type='written']",
@@ -28,7 +31,6 @@ _DATES = (
     ".//sourceDesc//bibl[@type='originalSource']//date",
     ".//sourceDesc//date",
     ".//docDate",
-    ".//publicationStmt//date",
 )
 
 
@@ -41,7 +43,13 @@ def add_tei(root: Element, source: Extraction) -> None:
         if source.speakers and next(text.iter("{*}sp", "{*}u"), None) is not None:
             source.add_speeches(_speeches(text), about, number)
         else:
-            source.add(markup.paragraphs(text_of(text)), about, number)
+            source.add(_paragraphs(text), about, number)
+
+
+def _paragraphs(element: Element) -> list[str]:
+    """Line ends in a row make no paragraph: editions mark one after each verse and running head."""
+    text = text_of(element).replace("-\n", "-" + LINE)
+    return markup.paragraphs(_LINE_ENDS.sub(LINE, text))
 
 
 def _about(work: Element) -> dict[str, str | None]:
@@ -67,6 +75,10 @@ def _name(author: Element) -> str:
 def _mark(text: Element) -> None:
     etree.strip_elements(text, *_NOT_TEXT, with_tail=False)
     drop(division for division in text.iter(*_DIVISIONS) if division.get("type") in _NOT_SECTIONS)
+    for entry in list(text.iter("{*}app")):
+        readings = list(entry.iter("{*}rdg"))
+        has_lemma = entry.find(".//{*}lem") is not None
+        drop(readings if has_lemma else readings[1:])
     for choice in list(text.iter("{*}choice")):
         if forms := [*(form for form in choice if "{*}" + local_name(form) not in _AS_FOUND), *choice]:
             chosen = text_of(forms[0])
@@ -77,6 +89,7 @@ def _mark(text: Element) -> None:
     mark(text.iter(*_BLOCKS), BREAK, BREAK)
     mark(text.iter("{*}l", "{*}speaker"), "", LINE)
     mark(text.iter("{*}cell", "{*}stage", "{*}s"), " ", " ")
+    mark((gap for gap in text.iter("{*}gap", "{*}space") if not _is_within_word(gap)), " ", "")
     for milestone in text.iter("{*}lb", "{*}pb", "{*}cb"):
         if milestone.get("break") == "no":
             mark([milestone], GLUE, "")
@@ -87,11 +100,15 @@ def _mark(text: Element) -> None:
             word.tail = "" if word.get("join") == "right" or following.get("join") == "left" else " "
 
 
+def _is_within_word(gap: Element) -> bool:
+    return gap.get("unit", "").startswith(("char", "letter")) and local_name(gap) == "gap"
+
+
 def _speeches(text: Element) -> Iterator[tuple[str, str]]:
     """Who says what, without stage directions. A speech in chorus counts for each of its speakers."""
     for speech in list(text.iter("{*}sp", "{*}u")):
         label = " ".join(markup.paragraphs(text_of(speech.find("{*}speaker")))).strip(" .:")
         drop(speech.iter("{*}speaker", "{*}stage"))
-        said = "\n\n".join(markup.paragraphs(text_of(speech)))
+        said = "\n\n".join(_paragraphs(speech))
         for speaker in [who.lstrip("#") for who in speech.get("who", "").split()] or [label or "unknown"]:
             yield speaker, said

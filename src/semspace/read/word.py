@@ -8,7 +8,7 @@ from lxml import etree
 from ..errors import SemspaceError
 from . import files, markup
 from .markup import BREAK, LINE, Element, any_namespace, parse_xml
-from .prose import Extraction
+from .prose import FILE_CREATED, Extraction
 
 _OLE = b"\xd0\xcf\x11\xe0"  # Word wraps a locked file in its old container
 _NOT_TEXT = any_namespace("del moveFrom Fallback rt")  # the third repeats each text box for old programs
@@ -31,7 +31,7 @@ def read_word(source: Extraction) -> None:
     paragraphs = markup.paragraphs(_marked_text(body, levels))
     if not paragraphs and next(body.iter("{*}drawing", "{*}pict"), None) is not None:
         raise SemspaceError(f"{source.name} has pictures and no text, as a scan has; run OCR on it")
-    names = {"title": "{*}title", "author": "{*}creator", "date": "{*}created"}
+    names = {"title": "{*}title", "author": "{*}creator", FILE_CREATED: "{*}created"}
     source.add(paragraphs, {name: core.findtext(tag) for name, tag in names.items()})
 
 
