@@ -198,6 +198,13 @@ def test_search_filters_and_finds_more(page, explorer, lsa):
     expect(page.locator(".hits h3")).to_have_text(lsa.search(like=hits[0], where="year>=2000")["id"])
 
 
+def test_search_says_how_it_read_the_query(page, explorer):
+    page.goto(f"{explorer.url}#search")
+    page.get_by_label("Look for").fill("stomr -piano")
+    page.keyboard.press("Enter")
+    expect(page.locator("p.note")).to_contain_text(["storm for stomr", "Every hit matches: NOT piano"])
+
+
 def test_an_error_names_the_forms_field_and_not_an_option(page, explorer):
     page.goto(f"{explorer.url}#change?by=topic&periods=3")
     expect(page.get_by_role("alert")).to_contain_text("“Periods” needs numbers or dates")

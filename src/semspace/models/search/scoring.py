@@ -30,12 +30,6 @@ def as_arrays(weights: Mapping[int, float]) -> tuple[np.ndarray, np.ndarray]:
     return np.fromiter(weights, np.int32), np.fromiter(weights.values(), np.float32)
 
 
-def _one_row(match: Match) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """A match as the postings of term 0, and a query for that term."""
-    indptr = np.array([0, len(match.passages)])
-    return indptr, match.passages, match.saturations, *as_arrays({0: match.weight})
-
-
 class Scorer:
     """Passages are numbered as in `collection`. It may be used from several threads."""
 
@@ -70,7 +64,7 @@ class Scorer:
         for postings, (_, span) in zip(self._postings, self._shards, strict=True):
             add_postings(*postings, *query, totals[span])
         for match in matches:
-            add_postings(*_one_row(match), totals)
+            add_postings(*match.as_row, totals)
 
     def best_as_typed(
         self, query: Query, totals: np.ndarray, documents: np.ndarray, allowed: np.ndarray | None, n: int
@@ -109,7 +103,7 @@ class Scorer:
         for postings, (_, span) in zip(self._postings, self._shards, strict=True):
             add_whole_postings(*postings, *query, documents[span], by_passage[span], by_document, whole)
         for match in matches:
-            add_whole_postings(*_one_row(match), documents, by_passage, by_document, whole)
+            add_whole_postings(*match.as_row, documents, by_passage, by_document, whole)
         blend(totals, documents, whole)
 
     @cached_property

@@ -23,6 +23,12 @@ class Match:
     weight: float
     is_word: bool = False
 
+    @cached_property
+    def as_row(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+        """The arrays of a sparse matrix that has these postings for term 0, and of a query for that term."""
+        indptr, weights = np.array([0, len(self.passages)]), np.array([self.weight], np.float32)
+        return indptr, self.passages, self.saturations, np.zeros(1, np.int32), weights
+
 
 @dataclass(frozen=True)
 class Typed:
