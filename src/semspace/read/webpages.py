@@ -34,6 +34,8 @@ _FURNITURE = re.compile(
     r"|advert(?:isement)?|related|newsletter|catlinks|printfooter)"
     r"(?:[-_]?(?:bar|box|banner|notice|consent|wrapper|container|links|buttons|area|posts))?"
 )
+# Code with such a line goes in a fence, so that the line opens no section.
+_LIKE_A_HEADING = re.compile(r"^[ \t]*(?:#+[ \t]|===|---|```|~~~)", re.MULTILINE)
 _HIDDEN = re.compile(r"display: *none|visibility: *hidden")
 _ATTRIBUTES = etree.XPath(
     "descendant::*/@*[contains(' class id role epub:type style hidden ', concat(' ', name(), ' '))]"
@@ -86,9 +88,11 @@ def running_text(root: Element, title: str, is_book: bool) -> list[str]:
         root = _without_surroundings(root, title)
     _drop_marked(root, is_book)
     for block in root.iter("pre"):
-        text = markup.keep_lines(text_of(block))
+        text = text_of(block)
+        if _LIKE_A_HEADING.search(text):
+            text = f"````\n{text.strip()}\n````"
         drop([block])
-        block.text = text
+        block.text = markup.keep_lines(text)
     mark(root.iter(*_BLOCKS), BREAK, BREAK)
     mark(root.iter("td", "th"), "", " ")
     mark(root.iter("br"), "", LINE)

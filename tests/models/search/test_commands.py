@@ -54,6 +54,8 @@ def test_a_terminal_gets_whole_snippets_and_no_control_codes(cli, tmp_path, monk
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     out = cli("search", tmp_path / "s", "piano").out
     assert "1. [red]a" in out and "The [bold]" in out and "\x1b[2J" not in out and "\x1b]" not in out
+    out = cli("search", tmp_path / "s", "piano", "--passages").out
+    assert "characters 0 to 27" in out and "The [bold]piano" in out and "\x1b[2J" not in out
 
 
 @pytest.mark.parametrize(

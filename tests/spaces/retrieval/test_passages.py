@@ -83,6 +83,14 @@ def test_the_headings_of_a_lone_text_span_its_documents(kind):
     assert (hit.start, hit.end, hit.headings) == (0, len(hit.text), "Farming > HARVEST.")
 
 
+def test_a_web_page_has_sections_and_its_code_has_none(tmp_path):
+    code = "<pre># first\nfill\n\n# second\nrun</pre>"
+    page = f"<h1>Boat</h1><p>It floats.</p><h2>Fuel</h2>{code}<h2>Sails</h2><p>Wind is free.</p>"
+    (tmp_path / "boat.html").write_text(page, "utf-8")
+    hits = semspace.build(tmp_path / "boat.html", model="search").search("boat", passages=True)
+    assert set(hits["headings"]) == {"Boat", "Boat > Fuel", "Boat > Sails"}
+
+
 def test_passages_follow_add_and_remove(tmp_path):
     filler = {str(number): f"Note {number} is short." for number in range(60)}
     space = semspace.build(DOCUMENTS | filler, model="search", output=tmp_path / "s.space")

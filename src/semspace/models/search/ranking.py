@@ -189,7 +189,7 @@ class IndexFinder(Finder):
         raised = np.maximum(shares * gains.max() - gains[: len(shares)], 0)
         parts["feedback"].scores[: len(shares)] += raised
         scores[: len(shares)] += raised
-        order = self._once_each(passages, scores)[:n]
+        order = self._once_each(passages, scores, n, len(shares))
 
         def parts_of(chosen: np.ndarray) -> Parts:
             """All of a document's passages get their bonuses here, and not only its best."""
@@ -203,11 +203,15 @@ class IndexFinder(Finder):
 
         return Ranking(passages[order], scores[order], taken(parts, order), fit, parts_of, self._once / top)
 
-    def _once_each(self, passages: np.ndarray, scores: np.ndarray) -> np.ndarray:
-        """The places of each document's best passage, from the best."""
-        order = np.lexsort((passages, -scores))
-        firsts = np.unique(self.collection.documents[passages[order]], return_index=True)[1]
-        return order[np.sort(firsts)]
+    def _once_each(self, passages: np.ndarray, scores: np.ndarray, n: int, repeats: int) -> np.ndarray:
+        """The places of the n best documents' best passages. At most `repeats` repeat a document."""
+        order = np.lexsort((passages, -scores))[: n + repeats]
+        firsts: dict[int, int] = {}
+        for document, place in zip(
+            self.collection.documents[passages[order]].tolist(), order.tolist(), strict=True
+        ):
+            firsts.setdefault(document, place)
+        return np.array(list(firsts.values())[:n])
 
     def _voters(
         self, query: Query, first: np.ndarray, keyword: np.ndarray, allowed: np.ndarray | None

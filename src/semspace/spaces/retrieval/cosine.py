@@ -95,13 +95,12 @@ class CosineFinder(Finder):
         Sharing out its headings can only lower a document's best score, so it is done for the leaders alone.
         """
         firsts = self.collection.first_passages
-
-        def best_in(document: int) -> int:
-            return int(firsts[document] + np.nanargmax(scores[firsts[document] : firsts[document + 1]]))
-
         depth = n
         while True:
-            passages = list(map(best_in, best(np.fmax.reduceat(scores, firsts[:-1]), depth).tolist()))
+            by_document, passages = np.fmax.reduceat(scores, firsts[:-1]), []
+            for document in best(by_document, depth).tolist():
+                first, end = firsts.item(document), firsts.item(document + 1)
+                passages.append(first + int((scores[first:end] == by_document[document]).argmax()))
             headed = list(map(self.collection.is_heading, passages))
             if not any(headed[:n]):
                 return np.array(passages[:n], int)
@@ -118,7 +117,7 @@ class CosineFinder(Finder):
         """
         span = slice(outline.first, outline.first + len(outline.paths))
         own, sizes = cosines[span], self._space.array("passage_lengths")[span]
-        products, shared = np.nan_to_num(own) * sizes, np.full(len(own), np.nan)
+        products, shared = np.where(sizes > 0, own * sizes, 0), np.full(len(own), np.nan)
         hits = outline.possible_hits(allowed)
         passages, headings = outline.beneath_bare
         sums = products + np.bincount(passages, products[headings], len(own))
