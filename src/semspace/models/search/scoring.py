@@ -135,7 +135,7 @@ class Scorer:
         part, local = self.collection.locate(passage)
         shard = self.index.shards[part]
         start, end = shard.corpus.offsets[local : local + 2]
-        return shard.form_terms.take(np.asarray(shard.corpus.tokens[start:end]))
+        return shard.form_terms.take(self._tokens[part][start:end])
 
     def saturations(self, passages: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The terms of a few passages, and their saturations: passages x those terms."""
