@@ -290,3 +290,16 @@ def test_updates_remember_the_pattern(tmp_path):
         "c_1900.txt": "1900",
         "note": None,
     }
+
+
+def test_a_heading_in_capitals_names_the_same_field(tmp_path):
+    page = '<meta name="date" content="2020"><p>liberty of trade</p>'
+    table = "File,Date,Year\na_1.html,1846,1846\n"
+    folder = write(tmp_path / "pages", {"a_1.html": page, "b_2.html": page, "list.csv": table})
+    assert read(folder, pattern="*_{year}.html")[0] == {
+        "a_1.html": {"Date": "1846", "Year": "1846"},
+        "b_2.html": {"Date": "2020", "Year": "2"},
+    }
+    space = semspace.build(folder, model="search", keyword_only=True)
+    assert space.search("liberty", where="date<1900")["id"] == ["a_1.html"]
+    assert space.corpus.column("date") == ["1846", "2020"]

@@ -150,6 +150,10 @@ def test_the_date_of_a_digital_edition_is_not_the_works(read):
     assert read("a.xml", work.format(source))[0][2] == {"date": "1846"}
 
 
+def test_a_word_that_is_broken_before_a_line_break_stays_in_its_paragraph(read):
+    assert read("a.html", "<p>They re-\n<br>peal it.</p>")[0][1] == "They re-\npeal it."
+
+
 def test_plain_xml(read):
     data = "<a><title>T</title><author>A</author><x>One <i>wo</i>rd\1.</x><y><![CDATA[Two\n\nThree]]></y></a>"
     assert read("a.xml", data) == [

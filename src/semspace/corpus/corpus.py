@@ -109,7 +109,7 @@ class Corpus:
         Parameters
         ----------
         name
-            The column's name.
+            The column's name, in any case.
 
         Returns
         -------
@@ -122,6 +122,9 @@ class Corpus:
         >>> semspace.tokenise(rows).column("era")
         ['old', 'new']
         """
+        same = [column for column in self.metadata if column.casefold() == str(name).casefold()]
+        if len(same) == 1:
+            name = same[0]
         if name not in self.metadata:
             held = f"it has {some(self.metadata, 20)}" if self.metadata else "build from a table to have any"
             raise SemspaceError(f"the corpus has no metadata column {name!r}; {held}")

@@ -6,6 +6,7 @@ This is a layer over the batches of `Reader`.
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,6 +17,7 @@ from .documents import Batch, Reader
 from .filters import Where, parse_where
 from .remote.addresses import Address, is_address
 from .remote.fetching import fetch
+from .rows import fold
 from .selection import Selection
 from .sheets import Sheet, read_sheet
 from .sidecars import find_in_archives, find_sidecar, is_table, try_table
@@ -229,7 +231,15 @@ class DescribedReader(Reader):
 
     def _describe(self, batch: Batch, paths: Mapping[str, str]) -> Batch:
         """The table goes before the file's name, and that before what the file says of itself."""
-        metadata = dict(batch.metadata)
+        listed = self._join.columns if self._join else list(next(iter(self._held.values()), ()))
+
+        @cache
+        def spelled(name: str) -> str:
+            """A table's "Date" and a file's own "date" are one field, under the table's name."""
+            same = [column for column in listed if fold(column) == fold(name)]
+            return same[0] if same and name not in same and same[0] not in batch.metadata else name
+
+        metadata = {spelled(name): cells for name, cells in batch.metadata.items()}
         for place, (id, file) in enumerate(zip(batch.ids, batch.files, strict=True)):
             path = os.path.abspath(paths[file]).replace(os.sep, "/") if file in paths else file
             layers = [self._held.get(id, {})] if self.sheet is None else []
@@ -240,8 +250,8 @@ class DescribedReader(Reader):
                     self._join.fields(id, id) if self._join.by_id else self._join.fields(file, path)
                 )
             for fields in layers:
-                for name, value in fields.items():
-                    if name not in metadata:
+                for given, value in fields.items():
+                    if (name := spelled(given)) not in metadata:
                         metadata[name] = [None] * len(batch.ids)
                     if value is not None:
                         metadata[name][place] = value

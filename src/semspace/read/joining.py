@@ -139,6 +139,11 @@ class Join:
             yield from map(self._endings.get, _spellings(label))
 
     @property
+    def columns(self) -> list[str]:
+        """The names of the fields that it gives."""
+        return list(self._columns)
+
+    @property
     def is_used(self) -> bool:
         return bool(self._used)
 

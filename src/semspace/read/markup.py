@@ -22,6 +22,8 @@ _ENTITY = re.compile(rb"&(?!amp;|lt;|gt;|quot;|apos;)([A-Za-z][A-Za-z0-9]{1,30};
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))  # XML allows none of these
 CONTROLS_TO_SPACES = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
+_BROKEN_WORD = re.compile(rf"-\n(?:\s*{LINE})?")
+_SPACES = re.compile("  +")
 _EMPTY_LINE = re.compile(rf"{LINE}\s*{LINE}")
 
 
@@ -107,17 +109,16 @@ def paragraphs(text: str) -> list[str]:
     """The paragraphs of marked text. Other white space becomes one space, but a line-end hyphen stays one."""
     if GLUE in text:
         text = "".join(part.strip() for part in text.split(GLUE))
+    text = _SPACES.sub(" ", _BROKEN_WORD.sub("-" + LINE, text).replace("\n", " ").replace("\t", " "))
     found = []
-    for block in _EMPTY_LINE.sub(BREAK, text.replace("-\n", "-" + LINE)).split(BREAK):
+    for block in _EMPTY_LINE.sub(BREAK, text).split(BREAK):
         if not (block := block.strip()):
             continue
         if HEADING in block:
             title = block.replace(HEADING, "").replace(LINE, " ")
             block = heading(title, block.count(HEADING)) if title.strip() else ""
         elif LINE in block:
-            block = "\n".join(filter(None, (" ".join(line.split()) for line in block.split(LINE))))
-        elif "\n" in block or "  " in block or "\t" in block:
-            block = " ".join(block.split())
+            block = "\n".join(filter(None, map(str.strip, block.split(LINE))))
         if block:
             found.append(block)
     return found

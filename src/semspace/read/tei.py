@@ -48,8 +48,7 @@ def add_tei(root: Element, source: Extraction) -> None:
 
 def _paragraphs(element: Element) -> list[str]:
     """Line ends in a row make no paragraph: editions mark one after each verse and running head."""
-    text = text_of(element).replace("-\n", "-" + LINE)
-    return markup.paragraphs(_LINE_ENDS.sub(LINE, text))
+    return markup.paragraphs(_LINE_ENDS.sub(LINE, text_of(element)))
 
 
 def _about(work: Element) -> dict[str, str | None]:
