@@ -107,6 +107,7 @@ def test_a_condition_is_about_the_whole_document():
         ('validation of a token fails when a name is missing or not there: "bob"', "error"),
         ("rm -rf build", "clean"),
         ("rm -r -build", "clean"),
+        ("make -cors app.cors", "cors"),
         ("rm --force -rf", "clean"),
         ("NOT NULL constraint", "null"),
         ("constraint is NOT null", "null"),
@@ -135,6 +136,11 @@ def test_a_long_question_may_end_with_operators(index):
 def test_operators_can_be_insisted_on(index):
     assert found(index, "NOT NULL username", phrases=True) == "error"
     assert found(index, 'the username "bob" is missing', phrases=True) == ""
+
+
+def test_a_given_token_is_no_operator():
+    space = semspace.build([["-LRB-", "x"], ["x", "y"]], model="search", keyword_only=True)
+    assert found(space, "-LRB-") == "1"
 
 
 def test_deep_nesting_is_refused(index):

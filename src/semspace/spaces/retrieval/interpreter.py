@@ -13,7 +13,14 @@ from ...text.labels import Labels
 from ...text.patterns import fitting
 from .collection import Collection
 from .fields import SearchFields
-from .pasted import PROSE, closing_operators, looks_like_code, loose_words, reads_as_a_sentence
+from .pasted import (
+    PROSE,
+    closing_operators,
+    contradicts_itself,
+    looks_like_code,
+    loose_words,
+    reads_as_a_sentence,
+)
 from .query import UNKNOWN, Query
 from .syntax import (
     MAY_HAVE_OPERATORS,
@@ -113,7 +120,12 @@ class Interpreter(ABC):
             query.ignored, query.is_document = {}, True
             return query
         query, items = Query(text), [Item(text)]
-        if operators is not False and MAY_HAVE_OPERATORS.search(text):
+        # A given token such as -LRB- stands for itself.
+        if (
+            operators is not False
+            and MAY_HAVE_OPERATORS.search(text)
+            and text.strip() not in self.terms.index
+        ):
             items = self._read_operators(query, bool(operators)) or (items if not query.condition else [])
         parts = [self.ranked(item, len(items) == 1) for item in items]
         for part in parts:
@@ -160,7 +172,7 @@ class Interpreter(ABC):
 
     def _is_message(self, tokens: list[Token]) -> bool:
         """Whether it reads as a sentence, or the collection itself writes "rm -rf" or "NOT NULL"."""
-        if reads_as_a_sentence(tokens, self.analyser.stop_words):
+        if reads_as_a_sentence(tokens, self.analyser.stop_words) or contradicts_itself(tokens):
             return True
         for first, second in pairwise(tokens):
             if first.symbol == "NOT" and second.word.isupper():
@@ -181,11 +193,10 @@ class Interpreter(ABC):
         return any(map(re.compile(pattern).search, texts))
 
     def _quotes_a_value(self, tokens: list[Token], condition: Condition) -> bool:
-        """Whether it is like 'relation "users" does not exist': mostly words, and quotes that nothing has."""
+        """Whether it is like 'relation "users" does not exist': words, and quotes that nothing has."""
         if any(token.symbol or token.sign or token.field for token in tokens):
             return False
-        quoted = sum(len(item.text.split()) for item in wanted_items(condition))
-        return len(loose_words(tokens)) > quoted and not self._documents(condition).any()
+        return len(loose_words(tokens)) > 1 and not self._documents(condition).any()
 
     def allowed(self, query: Query) -> np.ndarray | None:
         """For each passage, whether it may be a hit; None if all may.

@@ -51,6 +51,12 @@ def reads_as_a_sentence(tokens: list[Token], stop_words: Container[str]) -> bool
     )
 
 
+def contradicts_itself(tokens: list[Token]) -> bool:
+    """Whether it would exclude a word that it also asks for, as "java -jar app.jar" would."""
+    asked = set(re.findall(r"\w+", " ".join(token.word for token in tokens)))
+    return any(token.sign == "-" and not token.field and str(token.item) in asked for token in tokens)
+
+
 def closing_operators(tokens: list[Token]) -> int:
     """The place from which every token has a sign or a field, as in a long question followed by -word."""
     place = len(tokens)
