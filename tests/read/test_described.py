@@ -4,7 +4,9 @@ import json
 import random
 import shutil
 import zipfile
+from datetime import date, datetime, time
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -303,3 +305,16 @@ def test_a_heading_in_capitals_names_the_same_field(tmp_path):
     space = semspace.build(folder, model="search", keyword_only=True)
     assert space.search("liberty", where="date<1900")["id"] == ["a_1.html"]
     assert space.corpus.column("date") == ["1846", "2020"]
+
+
+@pytest.mark.parametrize("epoch", [datetime(1899, 12, 30), datetime(1904, 1, 1)])
+def test_a_workbook_keeps_its_dates_before_1900(books, tmp_path, epoch):
+    book = openpyxl.Workbook()
+    book.epoch = epoch
+    book.active.append(["file", "written", "hour", "debt"])
+    book.active.append(["burke", date(1790, 11, 1), time(0, 0), -4000])
+    book.active.append(["mill", date(1950, 5, 1), time(9, 30), -1e12])
+    book.save(tmp_path / "list.xlsx")
+    found, _ = read(books, metadata=tmp_path / "list.xlsx")
+    assert found["burke.txt"] == {"written": "1790-11-01", "hour": "00:00:00", "debt": "-4000"}
+    assert found["mill.txt"]["written"] == "1950-05-01"

@@ -6,12 +6,14 @@ import re
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import time
 from typing import Any
 from xml.etree import ElementTree
 from zipfile import BadZipFile, ZipFile
 
 from ..errors import SemspaceError
 from .delimited import Row
+from .early_dates import EarlyDates
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -42,6 +44,7 @@ class Worksheet:
     lines: Sequence[int]
     places: Sequence[int]
     formulas: dict[int, dict[int, str]]  # those without a saved result, by line and place
+    early: EarlyDates | None = None  # for a sheet that has negative numbers
 
     def rows(self, most: int | None = None) -> Iterator[Row]:
         """The filled rows among the first `most`. Whole numbers are integers, and empty cells None."""
@@ -49,6 +52,13 @@ class Worksheet:
         for line, row in zip(self.lines, grid, strict=False):
             if line in self.formulas:
                 row = [self.formulas[line].get(at, value) for at, value in zip(self.places, row, strict=True)]
+            if self.early and time in map(type, row):
+                row = [
+                    self.early.restored(b"%s%d" % (_letters(at), line), value)
+                    if type(value) is time
+                    else value
+                    for at, value in zip(self.places, row, strict=True)
+                ]
             if row.count("") < len(row):
                 yield line, list(map(_cell, row))
 
@@ -74,7 +84,10 @@ def worksheets(data: bytes, name: str) -> list[Worksheet]:
     if unzipped_size(data) > _MAX_XML:
         raise SemspaceError(f"{name} unpacks to over {_MAX_XML >> 30} GB; save it as CSV")
     formulas, numbering, replaced = {}, {}, _ods_closed_up(data)
+    early = {}
     for title, path, xml in _sheet_parts(data):
+        if b"v>-" in xml:
+            early[title] = EarlyDates(data, path)
         formulas[title] = _uncalculated(xml)
         if _is_sparse(xml):
             replaced[path], numbering[title] = _closed_up(xml, f"{name}, sheet {title!r}")
@@ -93,7 +106,9 @@ def worksheets(data: bytes, name: str) -> list[Worksheet]:
             (top, left), (bottom, right) = grid.start, grid.end
             lines, places = numbering.get(grid.name, (range(1, bottom + 2), range(1, right + 2)))
             held = lines[top : bottom + 1], places[left : right + 1]
-            sheets.append(Worksheet(grid.name, grid, *held, formulas.get(grid.name, {})))
+            sheets.append(
+                Worksheet(grid.name, grid, *held, formulas.get(grid.name, {}), early.get(grid.name))
+            )
     return sheets
 
 
