@@ -55,7 +55,8 @@ def without_licence(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
     """Any text. Its blocks pass as they are until one names Project Gutenberg."""
     blocks, held = iter(blocks), b""
     for block in blocks:
-        if NAME in block or NAME in held[-len(NAME) :] + block[: len(NAME)]:
+        # A mark has stars on both sides, and one byte is much quicker to look for.
+        if b"*" in block and (NAME in block or NAME in held[-len(NAME) :] + block[: len(NAME)]):
             yield from book(chain([held, block], blocks), name)
             return
         if held:
