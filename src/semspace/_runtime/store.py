@@ -48,6 +48,7 @@ __all__ = [
     "check_offsets",
     "check_target",
     "checked_array",
+    "delete_replaced",
     "is_space",
     "nest",
     "pack",
@@ -103,11 +104,11 @@ def writing(path: Path) -> Iterator[None]:
         try:
             Permissions(path).of_work_file().give(path / LOCK)
             clear_abandoned(path)
-            _delete_replaced(path)
+            delete_replaced(path)
             yield
         finally:
             _locked.remove(holder)
-            _delete_replaced(path)
+            delete_replaced(path)
 
 
 def write(
@@ -137,7 +138,7 @@ def _write_new(path: Path, manifest: Mapping[str, Any], arrays: Mapping[str, Sto
         work.empty()
         (draft := work.path / "space").mkdir()
         _write_into(draft, manifest, arrays, sync)
-        _delete_replaced(draft)
+        delete_replaced(draft)
         if path.exists():
             return False
         draft.rename(path)
@@ -210,7 +211,7 @@ def _journalled(folder: Path) -> set[str]:
         return set()
 
 
-def _delete_replaced(folder: Path) -> None:
+def delete_replaced(folder: Path) -> None:
     """Delete the journal's files that the manifest does not name, and then the journal."""
     if not (names := _journalled(folder)):
         delete(folder / JOURNAL)

@@ -184,3 +184,13 @@ SpacesAgainstDicts.TestCase.settings = settings(max_examples=8, stateful_step_co
 TestSpacesAgainstDicts = pytest.mark.filterwarnings("ignore::semspace.SemspaceWarning")(
     SpacesAgainstDicts.TestCase
 )
+
+
+@pytest.mark.filterwarnings("error:The old files")
+def test_an_update_that_keeps_arrays_leaves_no_old_file(tmp_path):
+    folder = tmp_path / "s.space"
+    texts = {f"d{number}": f"A red fox, number {number}." for number in range(50)}
+    space = semspace.build(texts, model="search", keyword_only=True, output=folder)
+    space.add({"new": "A brown dog."})
+    assert len(list(folder.glob("*.npy"))) == len(space.arrays)
+    assert not (folder / ".semspace-journal").exists()

@@ -1,5 +1,6 @@
 """Changing a space in place, whatever its model: one writer at a time, working from the latest contents."""
 
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -61,6 +62,9 @@ def update(
             job.scratch.folder = work.path
             try:
                 report = _change_folder(space, space.path, change, job)
+                if sys.platform == "win32":  # An old file cannot go while its new link is mapped.
+                    space.become(*store.read(space.path, mapped=False))
+                    store.delete_replaced(space.path)
                 space.become(*store.read(space.path))
             finally:
                 work.discard()
