@@ -228,3 +228,20 @@ def find_forms(
                 if wanted:
                     found.append((place, form, term))
     return found
+
+
+@kernel
+def tally_terms(tokens: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct terms among a few passages' tokens, in order, and their counts: passages x terms."""
+    keys, size = np.empty(len(tokens), np.int64), 0
+    for passage in range(len(offsets) - 1):
+        for term in tokens[offsets[passage] : offsets[passage + 1]]:
+            keys[size] = np.int64(term) << 32 | passage
+            size += term >= 0
+    terms, counts, found = np.empty(size, np.int32), np.zeros((len(offsets) - 1, size), np.int64), 0
+    for key in np.sort(keys[:size]):
+        if not found or terms[found - 1] != key >> 32:
+            terms[found] = key >> 32
+            found += 1
+        counts[key & 0xFFFFFFFF, found - 1] += 1
+    return terms[:found], counts[:, :found]

@@ -14,7 +14,7 @@ from ...spaces.retrieval.query import Match, Query, Typed
 from ...steps.weighting import bm25_damping
 from .index import Index, Shard
 from .intersection import holding_all
-from .kernels import Wording, add_postings, add_whole_postings, best_passages, blend, find_forms
+from .kernels import Wording, add_postings, add_whole_postings, best_passages, blend, find_forms, tally_terms
 from .latent import NOISE
 
 SHORT = 4  # In a query of more terms than this, all the forms of a stem count alike.
@@ -140,10 +140,7 @@ class Scorer:
     def saturations(self, passages: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The terms of a few passages, and their saturations: passages x those terms."""
         held = [self._terms_of(passage) for passage in passages.tolist()]
-        tokens, owners = np.concatenate(held), np.repeat(np.arange(len(held)), [*map(len, held)])
-        terms, columns = np.unique(tokens[tokens >= 0], return_inverse=True)
-        cells = owners[tokens >= 0] * len(terms) + columns
-        counts = np.bincount(cells, minlength=len(held) * len(terms)).reshape(len(held), len(terms))
+        terms, counts = tally_terms(np.concatenate(held), np.array([0, *accumulate(map(len, held))]))
         return terms, self._saturated(counts, counts.sum(axis=1, keepdims=True))
 
     def holding(self, forms: list[str], terms: Sequence[int]) -> np.ndarray:
