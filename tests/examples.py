@@ -42,6 +42,9 @@ VARYING = re.compile(
 )  # times, versions, hashes
 MORE = "..."  # as the last line shown, it stands for the rest of the output
 TOLERANCE = 0.01
+# This line before a block says that its quotations and clusters turn on near ties, which rounding can tip.
+PICKED = "<!-- near ties -->\n"
+PICKED_TOLERANCE = 0.03
 
 
 @dataclass
@@ -50,6 +53,7 @@ class Example:
     shown: str
     span: tuple[int, int]  # of `shown` in the page
     printed: str
+    is_picked: bool = False
 
     @property
     def expected(self):
@@ -61,7 +65,7 @@ class Example:
 
     @property
     def holds(self):
-        return agree(self.shown, self.expected)
+        return (agree_in_outline if self.is_picked else agree)(self.shown, self.expected)
 
 
 def parts(line):
@@ -111,6 +115,19 @@ def agree(shown, printed):
         if not moved and not cut:
             return False
     return True
+
+
+def agree_in_outline(shown, printed):
+    """Whether two outputs have the same lines by their first cells, and nearly the same shares."""
+    shown, printed = shown.splitlines(), printed.splitlines()
+    if [line.split()[:1] for line in shown] != [line.split()[:1] for line in printed]:
+        return False
+    ours, theirs = (
+        list(map(float, re.findall(r"\b0\.\d{4}\b", "\n".join(lines)))) for lines in (shown, printed)
+    )
+    return len(ours) == len(theirs) and all(
+        abs(a - b) <= PICKED_TOLERANCE for a, b in zip(ours, theirs, strict=True)
+    )
 
 
 def captured(function, *arguments):
@@ -178,7 +195,8 @@ def run_console(block, store):
         made = [fetch(name, store) for name, maker in SHARED.items() if maker == command]
         printed = made[0] if made else run_command(command, may_fail=shown.startswith("error:"))
         start, end = (block.start("code") + place for place in found.span("shown"))
-        yield Example(f"$ {command}", shown, (start, end), printed)
+        is_picked = block.string.endswith(PICKED, 0, block.start())
+        yield Example(f"$ {command}", shown, (start, end), printed, is_picked)
 
 
 def run_blocks(page, text, store):

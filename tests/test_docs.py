@@ -13,7 +13,7 @@ import pytest
 
 from semspace.cli import make_app
 
-from .examples import FENCE, agree, rewrite, run_page
+from .examples import FENCE, agree, agree_in_outline, rewrite, run_page
 
 ROOT = Path(__file__).parent.parent
 README, TUTORIALS = ROOT / "README.md", ROOT / "docs" / "tutorials.md"
@@ -175,6 +175,13 @@ SHOWN = HEADER + "army  0.9010\nnavy  0.9000\nfleet  0.7000\nsea  0.5000\n"
 )
 def test_outputs_may_differ_only_by_rounding_and_near_ties(rows, same):
     assert agree(SHOWN, HEADER + rows) == same
+
+
+def test_picked_outputs_keep_their_rows_and_shares():
+    shown = "1  0.6725  executive\n2  0.3275  electric"
+    assert agree_in_outline(shown, "1  0.6654  exercise\n2  0.3346  nuclear")
+    assert not agree_in_outline(shown, "1  0.6000  executive\n2  0.4000  electric")
+    assert not agree_in_outline(shown, "1  1.0000  executive")
 
 
 def test_rewriting_replaces_stale_output_and_keeps_the_rest(tmp_path, store):

@@ -210,7 +210,8 @@ def test_an_error_names_the_forms_field_and_not_an_option(page, explorer):
     expect(page.get_by_role("alert")).to_contain_text("“Periods” needs numbers or dates")
     expect(page.get_by_role("alert")).not_to_contain_text("--")
     page.goto(f"{explorer.url}#search?query=ship&mode=keyword")
-    expect(page.get_by_role("alert")).to_contain_text("belong to the command line")
+    expect(page.get_by_role("alert")).to_contain_text("“Match by: keyword” needs a search space")
+    expect(page.get_by_role("alert")).not_to_contain_text("--")
 
 
 def test_a_sheet_is_uploaded_scored_and_downloaded(page, explorer, lsa, tmp_path):

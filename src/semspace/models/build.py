@@ -124,7 +124,7 @@ def build(
         if reader.origins:
             space.manifest["origins"] = reader.origins
         own = {each.name: getattr(settings, each.name) for each in fields(settings)}
-        used = vars(reading) | {"unit": corpus.unit} | steps | own
+        used = vars(reading) | {"unit": corpus.unit, "strict": reading.strict or None} | steps | own
         recorded = {name: _recorded(value) for name, value in used.items() if value is not None}
         recorded = {name: value for name, value in (recorded | reader.settings).items() if value is not None}
         space.manifest |= {"settings": recorded | space.settings, "notes": job.notes}

@@ -47,7 +47,6 @@ def methods(space: Space) -> str:
 def _settings(space: Space) -> dict[str, Any]:
     """Those recorded, with the defaults that a step filled in, and the dimensions that came of them."""
     settings = space.settings
-    settings.pop("strict", None)  # it decides whether there is a space, and not what it is
     rule = weighting.WEIGHTINGS.get(settings.get("weighting", ""))
     defaults = (rule and rule.__kwdefaults__) or {}
     settings |= {name: value for name, value in defaults.items() if name not in settings}
