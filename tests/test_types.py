@@ -8,8 +8,6 @@ from pathlib import Path
 
 import pytest
 
-import semspace
-
 from .examples import FENCE
 
 ROOT = Path(__file__).parent.parent
@@ -50,7 +48,7 @@ def test_mypy_rejects_only_the_mistakes(tmp_path):
     run = subprocess.run(
         [sys.executable, "-m", "mypy", *options, "--cache-dir", ROOT / ".mypy_cache" / "examples", "."],
         cwd=tmp_path,
-        env=os.environ | {"MYPYPATH": str(Path(semspace.__file__).parent.parent)},
+        env=os.environ | {"MYPYPATH": str(ROOT / "src")},
         capture_output=True,
         encoding="utf-8",
     )
