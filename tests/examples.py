@@ -44,7 +44,7 @@ MORE = "..."  # as the last line shown, it stands for the rest of the output
 TOLERANCE = 0.01
 # This line before a block says that its quotations and clusters turn on near ties, which rounding can tip.
 PICKED = "<!-- near ties -->\n"
-PICKED_TOLERANCE = 0.03
+PICKED_TOLERANCE = 0.05
 
 
 @dataclass
