@@ -181,6 +181,8 @@ def _parameters(options: list[Option]) -> list[Formal]:
         if isinstance(each.default, tuple | list):
             settings["show_default"] = lambda values: ",".join(map(str, values))
         shell, *own = get_args(each.shell) if get_origin(each.shell) is Annotated else [each.shell]
+        if each.default is None:  # Cyclopts checks defaults against types once Pydantic is imported.
+            shell = shell | None
         annotation = Annotated[shell, Parameter(**settings), *own]  # type: ignore[valid-type]
         parameters.append(Formal(each.name, each.kind, default=each.default, annotation=annotation))
     return sorted(parameters, key=lambda each: each.kind)
