@@ -281,3 +281,94 @@ def test_a_stray_byte_costs_only_itself(read, name, form, odd):
 def test_the_bars_above_and_below_a_docbook_page_are_left_out(read):
     page = '<div class="navheader">Up</div><p>Insert a row.</p><div class="navfooter">Next: Updating</div>'
     assert read("a.html", page)[0][1] == "Insert a row."
+
+
+def test_a_text_box_a_former_style_and_a_large_initial_in_a_word_file(read):
+    def run(text):
+        return f"<w:r><w:t>{text}</w:t></w:r>"
+
+    box = f"<w:r><w:drawing><w:txbxContent><w:p>{run('A box')}</w:p></w:txbxContent></w:drawing></w:r>"
+    former = '<w:pPr><w:pPrChange><w:pPr><w:pStyle w:val="Verzeichnis1"/></w:pPr></w:pPrChange></w:pPr>'
+    body = f'<w:p><w:pPr><w:framePr w:dropCap="drop"/></w:pPr>{run("T")}</w:p>'
+    body += f"<w:p>{run('he ship ')}{box}{run('sank.')}</w:p><w:p>{former}{run('It rose.')}</w:p>"
+    assert read("a.docx", docx(body))[0][1] == "The ship sank.\n\nA box\n\nIt rose."
+
+
+def test_the_marks_of_notes_in_a_web_page_join_no_word(read):
+    page = (
+        '<p>A treaty<sup><a href="#n1">1</a></sup> of the 19<sup>th</sup><a href="n.html#2"><sup>2</sup></a>'
+    )
+    page += ' and <a href="#x">the 20<sup>th</sup></a>.<div hidden="until-found">A folded part.</div>'
+    assert read("a.html", page)[0][1] == "A treaty of the 19th and the 20th.\n\nA folded part."
+
+
+ALTO = """<alto xmlns="http://www.loc.gov/standards/alto/ns-v4#">
+<Description><MeasurementUnit>pixel</MeasurementUnit></Description><Layout><Page>
+<TopMargin><TextBlock><TextLine><String CONTENT="12"/></TextLine></TextBlock></TopMargin><PrintSpace>
+<TextBlock><TextLine><String CONTENT="The"/><SP/><String CONTENT="govern"/><HYP CONTENT="-"/></TextLine>
+<TextLine><String CONTENT="ment"/></TextLine></TextBlock></PrintSpace></Page></Layout></alto>"""
+SAID = "<TextEquiv><Unicode>{}</Unicode></TextEquiv>".format
+PAGE = f"""<PcGts><Page><TextRegion type="page-number">{SAID(12)}</TextRegion>
+<TextRegion><TextLine><Word>{SAID("A")}</Word>{SAID("A ship")}</TextLine>{SAID("A ship")}</TextRegion>
+<TextRegion>{SAID("It sank.")}</TextRegion></Page></PcGts>"""
+FEED = (
+    '<rss><item><description><![CDATA[<p>A&nbsp;<a href="x">ship</a></p><p>sank]]></description></item></rss>'
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "text"),
+    [
+        ("a.xml", ALTO, "The govern-\nment"),
+        ("a.xml", PAGE, "A ship\n\nIt sank."),
+        ("a.xml", FEED, "A\xa0ship\n\nsank"),
+        ("a.xml", "<article><p>Ships sink<xref>12</xref>.</p></article>", "Ships sink 12 ."),
+        ("a.xml", '<TEI><text>govern-\n<lb break="no"/>ment</text></TEI>', "govern-\nment"),
+        ("a.xml", '<TEI><text>Regie¬<lb break="no"/>rung</text></TEI>', "Regie¬\nrung"),
+        ("Ship", "<!DOCTYPE html>\n<style>p {}</style><p>A ship", "A ship"),
+        ("ship.php", '<html lang="en"><p>A ship', "A ship"),
+        ("a.txt", "<html><p>A ship", "<html><p>A ship"),
+        (
+            "a.srt",
+            "1\n00:00:01 --> 00:00:02\nIn\n1912\n2\n0:0:2,5 --> 0:0:3,0\nor\n1913\n",
+            "In\n1912\nor\n1913",
+        ),
+        (
+            "a.vtt",
+            "WEBVTT\n\n00:01 --> 00:02\nIn\n1912\n\nb\n00:02 --> 00:03\n\nc\n00:03 --> 00:04\n7",
+            "In\n1912\n7",
+        ),
+        (
+            "a.vtt",
+            "WEBVTT\n\n00:01 --> 00:02\nA\n\n2\n00:02 --> 00:03\nship\n".replace("\n", "\r\r\n"),
+            "A\nship",
+        ),
+    ],
+)
+def test_files_as_programs_write_them(read, name, data, text):
+    assert read(name, data)[0][1] == text
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("a.txt", r"{\rtf1\ansi A ship}", "RTF files are not read"),
+        ("a.odt", zipped({"content.xml": "<a/>"}), ".odt files are not read"),
+        ("a.docx", docx("<w:altChunk/>"), "open it in Word"),
+        ("a.xml", "<TEI><sourceDoc>A ship</sourceDoc></TEI>", "without a <text>"),
+    ],
+    ids=["rtf", "odt", "docx", "tei"],
+)
+def test_text_that_cannot_be_had_is_refused(read, name, data, cause):
+    with pytest.raises(SemspaceError, match=cause):
+        read(name, data)
+
+
+def test_the_names_in_a_meetings_transcript_are_its_speakers(read):
+    def transcript(*lines):
+        return "WEBVTT" + "".join(f"\n\n{n}\n00:0{n} --> 00:0{n + 1}\n{line}" for n, line in enumerate(lines))
+
+    meeting = transcript("Host: One thing: ships.", "Guest, A: Yes.", "Host: Good.")
+    assert read("a.vtt", meeting)[0][1] == "One thing: ships.\n\nYes.\n\nGood."
+    assert read("a.vtt", meeting, speakers="guest_a")[0][:2] == ("a.vtt:Guest, A", "Yes.")
+    assert read("a.vtt", transcript("One thing: ships.", "Yes."))[0][1] == "One thing: ships.\nYes."

@@ -185,3 +185,10 @@ def test_footnotes_and_their_marks_are_left_out(tmp_path):
     formula = [(72, 100, 10, "Paths from g"), (144, 97, 6, "12"), (152, 100, 8, " lead home")]
     assert "lead home" in read(tmp_path / "a.pdf", pdf([body + formula]))[0]
     assert "Navy Board" in read(tmp_path / "a.pdf", pdf([[body[0], *body[2:], *note]]))[0]
+
+
+def test_a_scan_behind_a_cover_sheet_is_named(tmp_path):
+    for name, blank in [("scan.pdf", 2), ("book.pdf", 1)]:
+        (tmp_path / name).write_bytes(pdf([column([WIDE, "winter."]), *[[]] * blank]))
+    list(reader := Reader(tmp_path))
+    assert reader.notes == ["Most pages of scan.pdf have no text; if they are scans, run OCR on them."]

@@ -6,7 +6,6 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
-from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from .._runtime import store
 from .._runtime.progress import Progress, silent
 from ..errors import SemspaceError, at_least, checks_keywords, choose, refuse_unused, some, warn
 from ..read import files, rows
-from ..read.decoding import decoded
+from ..read.decoding import codec_name, decoded
 from ..read.formats import RECORDS, TABLES
 from ..read.remote.addresses import Address, is_address
 from ..read.remote.fetching import fetch_file
@@ -113,11 +112,8 @@ def _zipped_parts(
     """The vectors in a zip archive, as GloVe's and fastText's are published."""
     name = files.name_of(file)
     in_place = not isinstance(file, files.Upload) and os.path.isfile(file)
-    try:
-        archive = ZipFile(name if in_place else io.BytesIO(b"".join(files.limited(blocks, name))))
-    except BadZipFile as error:
-        raise SemspaceError(f"{name} is damaged or cut short ({error}); copy it again") from None
-    with archive:
+    stored = name if in_place else io.BytesIO(b"".join(files.limited(blocks, name)))
+    with files.open_zip(stored, name) as archive:
         members = [member for member in archive.infolist() if not _BESIDE_VECTORS.search(member.filename)]
         if len(members) != 1:
             held = some(member.filename for member in members) or "no vectors"
@@ -137,7 +133,7 @@ def _parts(
 
     readers = {
         **dict.fromkeys(("word2vec", "glove", "fasttext"), text),
-        "binary": lambda: binary_parts(blocks, name, encoding),
+        "binary": lambda: binary_parts(blocks, name, encoding and codec_name(encoding)),
         "rda": lambda: r_parts(b"".join(blocks), name, encoding),
         "table": lambda: table_parts(rows.file_rows(file, encoding=encoding, blocks=blocks)),
     }

@@ -66,7 +66,7 @@ def unix_lines(text: bytes) -> bytes:
 def _as_utf8(blocks: Iterator[bytes], name: str, encoding: str | None, report: Report) -> Iterator[bytes]:
     first = next(blocks, b"")
     blocks = itertools.chain([first], blocks)
-    named = _codec(encoding) if encoding else ""
+    named = codec_name(encoding) if encoding else ""
     if first.startswith(b"%PDF-"):
         raise _binary(name)
     if first.startswith(_WIDE_MARKS):
@@ -89,7 +89,8 @@ def _is_binary_or_wide(start: bytes) -> bool:
     return start.count(0) > max(1, len(start) // 100) or strays > len(start) // 100
 
 
-def _codec(encoding: str) -> str:
+def codec_name(encoding: str) -> str:
+    """Python's name for an encoding that the user named."""
     try:
         "a".encode(encoding)  # refuses codecs that are not for text, too
     except LookupError:

@@ -20,6 +20,9 @@ from .unread import Unread
 from .workbooks import WORKBOOK_MARKS, WORKBOOKS
 
 _ZIP, _TAR = WORKBOOK_MARKS[0], (b"ustar\0", b"ustar  \0")
+_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype )?html[\s>]", re.IGNORECASE)
+_RTF = b"{\\rtf"
+_UNREADABLE = (".doc", ".odt", ".pages", ".rtf", ".mht", ".mhtml", ".pptx", ".odp")
 _ODD_STARTS = frozenset(b"{[@<.%\xef")  # of other formats, or of a second byte-order mark
 _INDENT = 64  # bytes of white space that are looked past
 _STAR = ord("*")
@@ -40,11 +43,13 @@ class ReadingPass:
     kinds: dict[str, str] = field(default_factory=dict)  # "words" or "tagged" -> the first such file
     unread: Unread = field(default_factory=Unread)
     passed_over: list[str] = field(default_factory=list)  # files of other kinds inside archives
+    scans: list[str] = field(default_factory=list)  # PDFs that have text on few of their pages
 
     @property
     def notes(self) -> list[str]:
         encodings = [encoding_note(some(names, 3), found) + "." for found, names in self.detected.items()]
-        return [*encodings, *self.columns.notes, *self.remarks]
+        scans = [f"Most pages of {some(self.scans)} have no text; if they are scans, run OCR on them."]
+        return [*encodings, *(scans if self.scans else ()), *self.columns.notes, *self.remarks]
 
     def report(self, name: str, encoding: str) -> None:
         self.detected.setdefault(encoding, []).append(basename(name))
@@ -58,6 +63,8 @@ class ReadingPass:
         if done.error:
             raise done.error
         self.heard |= done.heard
+        if done.is_mostly_blank:
+            self.scans.append(done.label)
         for encoding in dict.fromkeys(done.detected):
             self.report(done.name, encoding)
         return done.documents
@@ -93,8 +100,11 @@ def read_documents(entry: Entry, reading: ReadingPass) -> Iterable[Document | Ru
     """The extension names the format. Under any other, or none, the first bytes tell it."""
     first, blocks = files.peek(entry.blocks or files.byte_blocks(entry.file))
     source, suffix = Input(entry.file, entry.label, entry.prefix, first, blocks), entry.suffix
-    if source.first.startswith(b"%PDF-") and suffix not in READABLE:
-        entry = entry._replace(suffix=".pdf", blocks=blocks).held()
+    if suffix not in READABLE and (first.startswith(b"%PDF-") or _PAGE.match(first)):
+        entry = entry._replace(suffix=".html" if _PAGE.match(first) else ".pdf", blocks=blocks).held()
+    elif suffix in _UNREADABLE or first.startswith(_RTF):
+        kind = "RTF" if first.startswith(_RTF) else suffix
+        raise SemspaceError(f"{source.name}: {kind} files are not read; save it as .docx, .pdf or plain text")
     if entry.suffix in EXTRACTORS:
         return reading.take(extract([reading.extraction(entry)])[0])
     if not suffix and source.first.startswith((*WORKBOOK_MARKS, PARQUET_MARK)):

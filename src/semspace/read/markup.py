@@ -12,6 +12,7 @@ from typing import TypeAlias
 from lxml import etree
 
 from ..errors import SemspaceError
+from ..text.hyphens import HYPHENS
 from .prose import Extraction, heading
 
 Element: TypeAlias = etree._Element
@@ -22,7 +23,7 @@ _ENTITY = re.compile(rb"&(?!amp;|lt;|gt;|quot;|apos;)([A-Za-z][A-Za-z0-9]{1,30};
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))  # XML allows none of these
 CONTROLS_TO_SPACES = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
-_BROKEN_WORD = re.compile(rf"-\n(?:\s*{LINE})?")
+_BROKEN_WORD = re.compile(rf"([{HYPHENS}])(?:\s*{GLUE}\s*|\n(?:\s*{LINE})?)")
 _SPACES = re.compile("  +")
 _EMPTY_LINE = re.compile(rf"{LINE}\s*{LINE}")
 
@@ -107,9 +108,10 @@ def keep_lines(text: str) -> str:
 
 def paragraphs(text: str) -> list[str]:
     """The paragraphs of marked text. Other white space becomes one space, but a line-end hyphen stays one."""
+    text = _BROKEN_WORD.sub(rf"\1{LINE}", text)
     if GLUE in text:
         text = "".join(part.strip() for part in text.split(GLUE))
-    text = _SPACES.sub(" ", _BROKEN_WORD.sub("-" + LINE, text).replace("\n", " ").replace("\t", " "))
+    text = _SPACES.sub(" ", text.replace("\n", " ").replace("\t", " "))
     found = []
     for block in _EMPTY_LINE.sub(BREAK, text).split(BREAK):
         if not (block := block.strip()):

@@ -26,12 +26,8 @@ _ERASED = "\ufdd0"  # keeps the place of a footnote's mark
 _LINE = re.compile(f"[^\\s{_BROKEN}][^\r\n{_BROKEN}]*{_BROKEN}?")
 _WIDE = re.compile("[\U00010000-\U0010ffff]")
 _CONTROLS = re.compile("[\x00-\x1f\ud800-\udfff]")
-_PLACEHOLDERS = {
-    "untitled",
-    "(anonymous)",
-    "anonymous",
-    "unknown",
-}  # what programs write for no title or author
+# Programs write these for no title or author.
+_PLACEHOLDERS = {"untitled", "(anonymous)", "anonymous", "unknown"}
 
 
 def read_pdf(source: Extraction) -> None:
@@ -47,6 +43,7 @@ def read_pdf(source: Extraction) -> None:
     paragraphs, first_page = running_text(pages)
     if not any(letter.isalpha() for paragraph in paragraphs for letter in paragraph):
         raise SemspaceError(f"{source.name} has no text, as a scan has none; run OCR on it, as with OCRmyPDF")
+    source.is_mostly_blank = 2 * sum(map(bool, pages)) < len(pages)  # such as a scan with a cover sheet
     source.add(paragraphs, about | {FIRST_PAGE: str(first_page)})
 
 

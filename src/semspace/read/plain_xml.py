@@ -1,15 +1,17 @@
-"""XML of any kind. TEI and XHTML have their own readers. In the rest, an element of text is a paragraph."""
+"""XML of any kind. Some kinds have their own readers. In the rest, an element of text is a paragraph."""
 
+import re
 from functools import cache
 
-from . import markup, tei, webpages
+from . import markup, ocr_xml, tei, webpages
 from .markup import BREAK, HEADING, LINE, Element, local_name, text_of
 from .prose import MAX_MARKUP, Extraction
 
 _BLOCKS = {"p", "para", "paragraph", "div", "section", "sec", "li", "item", "text", "body"}
 _HEADINGS = {"title", "head", "heading", "headline", "h1", "h2", "h3"}
-_WORDS = {"w", "word", "tok", "token", "pc"}
-_ABOUT = {"title": ("title",), "author": ("author", "creator"), "date": ("date", "pubdate")}
+_WORDS = {"w", "word", "tok", "token", "pc", "xref"}
+_HTML = re.compile(r"</(?:p|a|div|li)>|<br ?/?>")
+_ABOUT = {"title": ("title", "article-title"), "author": ("author", "creator"), "date": ("date", "pubdate")}
 _MOST = {"title": 1, "author": 50, "date": 1}
 _NOT_TEXT = {"header", "teiheader", "meta", "metadata"}
 
@@ -21,11 +23,13 @@ def read_xml(source: Extraction) -> None:
     root = markup.parse_xml(text, source.name)
     if local_name(root) in tei.ROOTS:
         tei.add_tei(root, source)
+    elif local_name(root) in ocr_xml.ROOTS:
+        source.add(ocr_xml.paragraphs(root), {})
     elif local_name(root).lower() == "html":
         webpages.add_page(text, source)
     else:
         about = _take_about(root)
-        source.add(markup.paragraphs(_marked_text(root)), about)
+        source.add(markup.paragraphs(_marked_text(root, source.name)), about)
 
 
 def _take_about(root: Element) -> dict[str, str | None]:
@@ -49,7 +53,15 @@ def _has_text(element: Element) -> bool:
     return any(text and not text.isspace() for text in (element.text, *(child.tail for child in element)))
 
 
-def _marked_text(root: Element) -> str:
+def _own_text(element: Element, name: str) -> str:
+    """Feeds and the exports of blogs hold each post's HTML as the text of one element."""
+    text = element.text or ""
+    if len(element) == 0 and _HTML.search(text):
+        text = "\n\n".join(webpages.running_text(webpages.parse_html(text.encode(), name), "", is_book=True))
+    return markup.keep_lines(text)
+
+
+def _marked_text(root: Element, name: str) -> str:
     """An element within running text is a part of it, such as a word in italics. Any other is a paragraph."""
     parts: list[str] = []
     waiting: list[str | tuple[Element, bool, int]] = [(root, False, 0)]
@@ -66,7 +78,7 @@ def _marked_text(root: Element) -> str:
             continue
         edge = BREAK if tag in _BLOCKS or not is_inline else ""
         edge = " " if tag in _WORDS else LINE if tag in ("br", "lb", "l", "line") else edge
-        parts += [edge if edge != LINE else "", markup.keep_lines(element.text or "")]
+        parts += [edge if edge != LINE else "", _own_text(element, name)]
         waiting.append(edge)
         is_text = is_inline or (len(element) > 0 and (tag in ("p", "para") or _has_text(element)))
         for child in reversed(element):

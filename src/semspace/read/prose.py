@@ -31,6 +31,7 @@ class Extraction:
     heard: set[str] = field(default_factory=set)
     detected: list[str] = field(default_factory=list)  # encodings
     documents: list[Document] = field(default_factory=list)
+    is_mostly_blank: bool = False
     error: SemspaceError | None = None
 
     @property
@@ -86,7 +87,7 @@ class Extraction:
 
 def speaker_code(name: str) -> str:
     """A name as `--speakers` matches it: in capitals, and as one word."""
-    return "_".join(name.upper().split())
+    return "_".join(name.upper().replace(",", " ").split())
 
 
 def is_wanted(speaker: str, wanted: set[str]) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from lxml import etree
 
+from ..errors import SemspaceError
 from . import markup
 from .markup import BREAK, GLUE, LINE, Element, any_namespace, drop, local_name, mark, text_of
 from .prose import Extraction
@@ -37,6 +38,8 @@ _DATES = (
 def add_tei(root: Element, source: Extraction) -> None:
     """A document for each work, or with `--speakers` for each speaker in it."""
     works = [work for work in root.iter("{*}TEI", "{*}TEI.2") if work.find("{*}text") is not None]
+    if not works:
+        raise SemspaceError(f"{source.name} is TEI without a <text>; save it with its transcription in one")
     for number, work in enumerate(works, 1 if len(works) > 1 else 0):
         about, text = _about(work), work.find("{*}text")
         _mark(text)

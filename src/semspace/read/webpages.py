@@ -87,6 +87,7 @@ def running_text(root: Element, title: str, is_book: bool) -> list[str]:
     if not is_book:
         root = _without_surroundings(root, title)
     _drop_marked(root, is_book)
+    drop(filter(_is_note_mark, root.iter("sup")))
     for block in root.iter("pre"):
         text = text_of(block)
         if _LIKE_A_HEADING.search(text):
@@ -147,11 +148,18 @@ def _drop_marked(root: Element, is_book: bool) -> None:
 @lru_cache(4096)
 def _kind(attribute: str, value: str) -> str | None:
     if attribute in ("hidden", "style"):
-        return "not text" if attribute == "hidden" or _HIDDEN.search(value) else None
+        is_hidden = value != "until-found" if attribute == "hidden" else _HIDDEN.search(value)
+        return "not text" if is_hidden else None
     words = value.lower().split()
     if attribute != "id" and any(map(_NOT_TEXT.fullmatch, words)):
         return "not text"
     return "furniture" if any(map(_FURNITURE.fullmatch, words)) else None
+
+
+def _is_note_mark(raised: Element) -> bool:
+    """A raised link to a place in a page. It would become part of the word before it."""
+    links = (*raised.iter("a"), *raised.iterancestors("a"))
+    return any("#" in link.get("href", "") and text_of(link).strip() in text_of(raised) for link in links)
 
 
 def _is_more_than_links(block: str) -> bool:

@@ -11,7 +11,8 @@ from .markup import BREAK, LINE, Element, any_namespace, parse_xml
 from .prose import FILE_CREATED, Extraction
 
 _OLE = b"\xd0\xcf\x11\xe0"  # Word wraps a locked file in its old container
-_NOT_TEXT = any_namespace("del moveFrom Fallback rt")  # the third repeats each text box for old programs
+# A Fallback repeats a text box for old programs, and a pPrChange has the style that a paragraph once had.
+_NOT_TEXT = any_namespace("del moveFrom Fallback rt pPrChange")
 _SIGNS = {"tab": " ", "br": LINE, "cr": LINE, "noBreakHyphen": "-"}
 _HEADING_STYLE = re.compile(r"heading ?(\d)|title")
 _CONTENTS = -1  # stands for a level, in the styles of a table of contents
@@ -28,6 +29,8 @@ def read_word(source: Extraction) -> None:
         body = parse_xml(source.part(package, next(main, "word/document.xml").lstrip("/")), source.name)
         levels = _levels(_optional(package, "word/styles.xml", source))
         core = _optional(package, "docProps/core.xml", source)
+    if next(body.iter("{*}altChunk"), None) is not None:
+        raise SemspaceError(f"{source.name} holds text in another format; open it in Word and save it again")
     paragraphs = markup.paragraphs(_marked_text(body, levels))
     if not paragraphs and next(body.iter("{*}drawing", "{*}pict"), None) is not None:
         raise SemspaceError(f"{source.name} has pictures and no text, as a scan has; run OCR on it")
@@ -61,6 +64,9 @@ def _levels(styles: Element) -> dict[str, int]:
 
 def _marked_text(body: Element, levels: dict[str, int]) -> str:
     etree.strip_elements(body, *_NOT_TEXT)
+    for box in reversed(list(body.iter("{*}txbxContent"))):  # it may be anchored within a sentence
+        if (paragraph := next(box.iterancestors("{*}p"), None)) is not None:
+            paragraph.addnext(box)
     for style in list(body.iter("{*}pStyle")):
         paragraph = next(style.iterancestors("{*}p"), None)
         if paragraph is not None and (level := levels.get(_value(style))):
@@ -68,13 +74,16 @@ def _marked_text(body: Element, levels: dict[str, int]) -> str:
                 paragraph.clear()
             else:
                 paragraph.set("level", str(level))
-    parts = []
-    for element in body.iter(*any_namespace("p t " + " ".join(_SIGNS))):
+    parts, is_initial = [], False  # A large initial is a paragraph of its own, before the rest of its word.
+    for element in body.iter(*any_namespace("p t framePr " + " ".join(_SIGNS))):
         tag = markup.local_name(element)
         if tag == "t":
             parts.append(element.text or "")
         elif tag == "p":
-            parts.append(BREAK + markup.HEADING * int(element.get("level", 0)))
+            parts.append("" if is_initial else BREAK + markup.HEADING * int(element.get("level", 0)))
+            is_initial = False
+        elif tag == "framePr":
+            is_initial = _value(element, "dropCap") in ("drop", "margin")
         else:
             parts.append(_SIGNS[tag])
     return "".join(parts)

@@ -11,6 +11,7 @@ import pytest
 import semspace
 from semspace import SemspaceError
 from semspace._runtime.progress import silent
+from semspace.read.documents import Reader
 from semspace.read.remote.addresses import Address
 from semspace.read.remote.fetching import fetch
 from semspace.read.remote.wikipedia import read_cap
@@ -198,3 +199,10 @@ def test_texts_that_are_addresses_are_not_fetched(server):
     for texts in ([url, "a ship", "a ship"], [url, url], {"a": url, "b": url}, [{"text": url}]):
         assert "txt" in semspace.tokenise(texts).words
     assert not server.asked
+
+
+def test_a_page_and_a_scripts_download_are_read_as_what_they_are(server):
+    server.files = {"/wiki/Ship": b"<!DOCTYPE html><p>A ship", "/get.php": b"id,text\na,A nurse\n"}
+    assert next(iter(Reader(fetched(f"{server.url}/wiki/Ship")))).texts == [b"A ship"]
+    server.headers = {"Content-Disposition": 'attachment; filename="wards.csv"'}
+    assert next(iter(Reader(fetched(f"{server.url}/get.php?id=3")))).texts == [b"A nurse"]

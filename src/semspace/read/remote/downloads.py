@@ -23,6 +23,8 @@ from platformdirs import user_cache_path
 from ..._runtime.memory import format_size
 from ..._runtime.progress import Progress
 from ...errors import SemspaceError, require, warn
+from ..files import suffix_of
+from ..formats import READABLE
 from .addresses import Fetched
 
 if TYPE_CHECKING:
@@ -170,9 +172,9 @@ class Download:
         self.path.unlink(missing_ok=True)
         offered = Message()
         offered["Content-Disposition"] = response.headers.get("Content-Disposition", "")
-        own = file_name(self._url)
+        own = file_name(self._url)  # It may be that of a script, such as download.php.
         self.record = {
-            "name": own if "." in own else _safe(offered.get_filename() or own),
+            "name": own if suffix_of(own) in READABLE else _safe(offered.get_filename() or own),
             "etag": response.headers.get("ETag", ""),
             "modified": response.headers.get("Last-Modified", ""),
             "size": response.headers.get("Content-Length", ""),

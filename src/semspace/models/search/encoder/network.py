@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ....errors import SemspaceError, require
+from ....steps.compare.measures import unit
 from .files import EXAMPLE, TOKENIZER, EncoderFiles
 
 MOST_TOKENS = 512  # Attention costs the square of the length, so no window is longer.
@@ -164,12 +165,12 @@ class Encoder:
         vectors = np.zeros((len(windows), self.dims), np.float32)
         if rows:
             vectors[rows] = np.concatenate(list(each(self._run, _batches([windows[row] for row in rows]))))
-        return _unit_rows(vectors)
+        return unit(vectors)
 
     def encode(self, texts: Sequence[str], prefix: str) -> np.ndarray:
         """One vector for each text, as a query needs: the direction of its windows' mean."""
         counts = self.count_windows(texts, prefix)
-        return _unit_rows(np.add.reduceat(self.encode_windows(texts, prefix), counts.cumsum() - counts))
+        return unit(np.add.reduceat(self.encode_windows(texts, prefix), counts.cumsum() - counts))
 
 
 def _batches(windows: Sequence[list[int]]) -> list[list[list[int]]]:
@@ -186,11 +187,6 @@ def _pool(states: np.ndarray, pooling: str) -> np.ndarray:
     if pooling in ("first", "last"):
         return np.asarray(states[0 if pooling == "first" else -1])
     return np.asarray(states.max(axis=0) if pooling == "max" else states.mean(axis=0))
-
-
-def _unit_rows(vectors: np.ndarray) -> np.ndarray:
-    sizes = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return np.asarray(vectors / np.where(sizes > 0, sizes, 1))
 
 
 @lru_cache(maxsize=2)
