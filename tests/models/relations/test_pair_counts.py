@@ -1,6 +1,6 @@
 import warnings
 from collections import Counter
-from itertools import combinations, permutations, product
+from itertools import combinations, pairwise, permutations, product
 
 import numpy as np
 import pytest
@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import semspace
 from semspace._runtime import store, tally
 from semspace._runtime.job import Job
+from semspace._runtime.memory import Scratch
 from semspace.models.relations.index import IndexedSpace
 from semspace.models.relations.slots import word_slot
 from semspace.steps.count import pairs as counting
@@ -149,3 +150,34 @@ def test_slots_count_neighbours_and_marks_within_the_sentence():
 def test_impossible_counts_are_refused(pairs, options, message):
     with warnings.catch_warnings(action="ignore"), pytest.raises(semspace.SemspaceError, match=message):
         semspace.pair_pattern(semspace.tokenise(["a b", "c"]), pairs, **options)
+
+
+@pytest.mark.parametrize("on_disk", [False, True])
+def test_a_tally_merges_a_bounded_number_of_keys_however_skewed_they_are(on_disk, tmp_path, monkeypatch):
+    monkeypatch.setattr(tally, "RANGE_KEYS", 1024)
+    merged, merge = [], tally.runs
+    monkeypatch.setattr(tally, "runs", lambda keys: merged.append(len(keys)) or merge(keys))
+    rng, job = np.random.default_rng(0), Job(scratch=Scratch(folder=tmp_path if on_disk else None))
+    parts = [
+        np.sort(rng.zipf(2, size).clip(0, 99) << 10 | rng.integers(1024, size=size))
+        for size in (9000, 0, 7000)
+    ]
+    ranges = list(tally.Tally(parts, job, low_bits=10))
+    assert np.array_equal(np.hstack(ranges), np.unique(np.concatenate(parts), return_counts=True))
+    assert all(before[0][-1] >> 10 < after[0][0] >> 10 for before, after in pairwise(ranges))
+    assert max(merged) < 2048
+
+
+def test_the_index_lists_each_word_s_positions_across_blocks_and_ranges(sentences, tmp_path, monkeypatch):
+    monkeypatch.setattr(tally, "RANGE_KEYS", 256)
+    monkeypatch.setattr("semspace.steps.count.positions.BLOCK_TOKENS", 500)
+    corpus = semspace.tokenise(sentences)
+    index = Positions.of(corpus, Job(scratch=Scratch(folder=tmp_path)))
+    assert np.array_equal(index.positions, np.argsort(corpus.tokens, kind="stable"))
+    assert np.array_equal(np.diff(index.starts), np.bincount(corpus.tokens))
+
+
+def test_a_pass_and_the_index_count_the_same_phrases(space):
+    tuples, shape = np.vstack([space.tuples, [0, -1]]), {"span": space.settings["span"], "forms": space.forms}
+    counts = counting.count_phrases(space.corpus, tuples, job=Job(), **shape)
+    assert counts.any() and np.array_equal(counts, space.phrase_counts(tuples))

@@ -147,7 +147,7 @@ def test_lra_draws_variants_from_a_thesaurus_and_averages_those_that_reach_the_o
         "gold: zzz, wood\njeweller: carpenter\nstone: obsidian, clay\n"
     )
     wider = space.with_thesaurus(file)
-    found = variants(wider, space.corpus.words.find_all(["mason", "stone"])[None])[0]
+    found = variants(wider, space.corpus.words.find_all(["mason", "stone"])[None], wider.phrase_counts)[0]
     assert [[space.corpus.words[id] for id in row] for row in found if row[0] >= 0] == [
         ["mason", "stone"],
         ["mason", "obsidian"],

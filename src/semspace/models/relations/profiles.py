@@ -55,7 +55,7 @@ class Profiles:
         if method != "lra":
             return self if self.patterns is not None else replace(self, patterns=space.fold_in(self.tuples))
         distinct, back = np.unique(self.tuples, axis=0, return_inverse=True)
-        tuples = variants(space, distinct)
+        tuples = variants(space, distinct, space.phrase_counts)
         vectors = space.fold_in(tuples.reshape(-1, tuples.shape[2])).reshape(*tuples.shape[:2], -1)[back]
         return replace(self, patterns=vectors[:, 0], variants=vectors)
 

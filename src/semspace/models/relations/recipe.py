@@ -1,6 +1,7 @@
 """Relation spaces: word vectors, with pair-pattern counts weighted by log-entropy and reduced by SVD."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -34,6 +35,7 @@ PATTERN_EXPONENT = 0.5  # A pair's vector is its row of U·S, with S raised to t
 # The default --min-count grows by one for every so many tokens, until it is that of a word space.
 TOKENS_A_USE = 50_000
 TOLERANCE = 0.05  # The two extra SVDs can be rough, since their last dimensions matter little.
+VARIED_AT_ONCE = 1 << 14  # The variants of this many pairs are tried in one pass over the corpus.
 
 
 def _factor(weights: Matrix, dims: int, exponent: float, seed: int, job: Job) -> Reduction:
@@ -60,8 +62,10 @@ def count_pairs(space: IndexedSpace, corpus: Corpus, settings: RelationSettings,
     span, forms, rows = space.settings["span"], space.forms, []
     if settings.listed:
         listed = counting.tuple_ids(corpus, settings.listed)
-        rows += [listed, *(variants(space, listed[part])[:, 1:] for part in spans(len(listed), 1024))]
-        rows = [np.reshape(part, (-1, listed.shape[1])) for part in rows]
+        # A pass over the corpus takes little memory. The index would list every use of the words at once.
+        uses = partial(counting.count_phrases, corpus, span=span, forms=forms, job=job)
+        others = (variants(space, listed[part], uses)[:, 1:] for part in spans(len(listed), VARIED_AT_ONCE))
+        rows = [listed, *(part.reshape(-1, listed.shape[1]) for part in others)]
     if settings.mine:
         rows.append(counting.mine_pairs(corpus, settings.mine, span=span, forms=forms, job=job))
     tuples = np.concatenate(rows).astype(np.int32)
@@ -87,15 +91,19 @@ def pattern_arrays(counts: PairCounts, settings: RelationSettings, job: Job) -> 
 def add_relations(space: Space, corpus: Corpus, settings: RelationSettings, job: Job) -> RelationSpace:
     """A word space of the corpus, with all that questions about relations need."""
     ids = space.array("word_ids")
-    arrays = space.arrays | {"forms": find_forms(space, corpus, ids)}
+    arrays = space.arrays | {"forms": find_forms(space, corpus, job)}
     if settings.thesaurus is not None:
         arrays["thesaurus"] = store.pack(read_thesaurus(settings.thesaurus, corpus.analyser))
     arrays |= store.nest("positions", Positions.of(corpus, job).arrays())
     settled = {"span": settings.span, "min_count": settings.min_count}
     manifest = space.manifest | {"model": "relations", "settings": space.settings | settled}
-    indexed = IndexedSpace(manifest, arrays)
-    indexed.corpus = corpus
-    counts = job.stage("pair counting", PairCounts, lambda: count_pairs(indexed, corpus, settings, job))
+
+    def counted() -> PairCounts:
+        indexed = IndexedSpace(manifest, arrays)  # It goes after this stage, with the vectors that it maps.
+        indexed.corpus = corpus
+        return count_pairs(indexed, corpus, settings, job)
+
+    counts = job.stage("pair counting", PairCounts, counted)
     roles = job.stage("role factoring", Reduction, lambda: role_vectors(corpus, ids, settings.seed, job))
     assert isinstance(roles.vectors, Stored)
     arrays |= pattern_arrays(counts, settings, job) | {"roles": roles.vectors}

@@ -1,14 +1,16 @@
 """Other words for a pair's members: their inflected forms, and the near-synonyms of LRA."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from ..._runtime import store
+from ..._runtime.job import Job
 from ...corpus.corpus import Corpus
 from ...errors import SemspaceError
 from ...spaces.space import Space
-from ...steps.compare.measures import paired
+from ...steps.reduction.refine import pair_cosines
 from ...text.analyser import Analyser
 from .index import IndexedSpace
 
@@ -17,7 +19,7 @@ SYNONYMS, VARIANTS = 10, 3
 SAME_WORD = 0.3  # Two forms of one word have at least this cosine.
 
 
-def find_forms(space: Space, corpus: Corpus, ids: np.ndarray) -> np.ndarray:
+def find_forms(space: Space, corpus: Corpus, job: Job) -> np.ndarray:
     """For each corpus word, the most frequent word that has its stem and a vector like its own.
 
     The vectors keep apart what a stemmer wrongly joins, such as "organ" and "organic".
@@ -32,9 +34,10 @@ def find_forms(space: Space, corpus: Corpus, ids: np.ndarray) -> np.ndarray:
     firsts: dict[str, int] = {}
     heads = np.array([firsts.setdefault(stem, row) for row, stem in enumerate(stems)])
     others = np.flatnonzero(heads != np.arange(len(heads)))
-    for rows in np.array_split(others, len(others) // 4096 + 1):
-        alike = rows[paired(space.vectors[rows], space.vectors[heads[rows]]) >= SAME_WORD]
-        forms[ids[alike]] = ids[heads[alike]]
+    products = pair_cosines(space.arrays["vectors"], others, heads[others], job)  # of vectors of any length
+    sizes, ids = space.lengths[others] * space.lengths[heads[others]], space.array("word_ids")
+    alike = others[(sizes > 0) & (products >= SAME_WORD * sizes)]
+    forms[ids[alike]] = ids[heads[alike]]
     return forms
 
 
@@ -77,7 +80,9 @@ def _synonyms(space: IndexedSpace, ids: np.ndarray) -> np.ndarray:
     return found
 
 
-def variants(space: IndexedSpace, tuples: np.ndarray) -> np.ndarray:
+def variants(
+    space: IndexedSpace, tuples: np.ndarray, phrase_counts: Callable[[np.ndarray], np.ndarray]
+) -> np.ndarray:
     """tuples x (1 + `VARIANTS`) x size: each row of ids, then its alternates, or -1 (Turney 2006).
 
     An alternate has one member replaced by a synonym. Those that the most phrases join are kept.
@@ -91,7 +96,7 @@ def variants(space: IndexedSpace, tuples: np.ndarray) -> np.ndarray:
     tried = tried.reshape(count, -1, size)
     tried[(tuples < 0).any(axis=1)] = -1
     heads = np.where(tried >= 0, space.forms[tried], -1)
-    uses = space.phrase_counts(tried.reshape(-1, size)).reshape(count, -1)
+    uses = phrase_counts(tried.reshape(-1, size)).reshape(count, -1)
     repeats_earlier = np.tril((heads[:, :, None] == heads[:, None]).all(axis=3), -1).any(axis=2)
     uses[repeats_earlier] = 0
     chosen = np.arange(count)[:, None], np.argsort(-uses, kind="stable")[:, :VARIANTS]

@@ -104,6 +104,21 @@ def mine_pairs(corpus: Corpus, n: int, *, span: int, forms: np.ndarray, job: Job
     return np.column_stack([keys >> 32, keys & 0xFFFFFFFF]).astype(np.int32)
 
 
+def _joined_rows(block: TokenBlock, finder: PhraseFinder) -> np.ndarray:
+    return finder(*sentences(block)).rows
+
+
+def count_phrases(
+    corpus: Corpus, tuples: np.ndarray, *, span: int, forms: np.ndarray, job: Job
+) -> np.ndarray:
+    """How many phrases join the words of each row of ids, by one pass over the corpus."""
+    counts = np.zeros(len(tuples), np.int64)
+    joined = partial(_joined_rows, finder=PhraseFinder(tuples, forms, span))
+    for rows in job.map("counting phrases", joined, corpus.blocks(BLOCK_TOKENS)):
+        np.add.at(counts, rows, 1)
+    return counts
+
+
 def _cells(block: TokenBlock, finder: PhraseFinder) -> np.ndarray:
     return finder(*sentences(block)).cells()
 

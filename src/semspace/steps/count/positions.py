@@ -6,10 +6,12 @@ from typing import Self
 import numpy as np
 
 from ..._runtime import store
-from ..._runtime.disk import Stored, panels
+from ..._runtime.disk import Stored
 from ..._runtime.job import Job
-from ...corpus.corpus import Corpus
-from ..sparse import Sparse
+from ..._runtime.memory import Appender
+from ..._runtime.tally import Tally
+from ..._runtime.workers import spans
+from ...corpus.corpus import BLOCK_TOKENS, Corpus
 
 
 def passages_of(corpus: Corpus, positions: np.ndarray) -> np.ndarray:
@@ -30,16 +32,18 @@ class Positions:
 
     @classmethod
     def of(cls, corpus: Corpus, job: Job) -> Self:
-        """The transpose of passages x words, with a cell for each token that holds its position."""
-        from ..transpose import transpose
-
+        """Every token is sorted by a key that has its word above its position."""
         size = len(corpus.tokens)
-        numbers = job.scratch.empty((size,), np.int32 if size < 2**31 else np.int64)
-        for part in panels(numbers):
-            numbers[part] = np.arange(part.start, part.stop, dtype=numbers.dtype)
-        job.progress("indexing", 0, None)
-        index = transpose(Sparse(corpus.offsets, corpus.tokens, numbers, len(corpus.words)), job.local)
-        return cls(index.indptr, index.data)
+        bits = size.bit_length()
+
+        def keys(part: slice) -> np.ndarray:
+            words = np.asarray(corpus.tokens[part]).astype(np.int64)
+            return np.sort(words << bits | np.arange(part.start, part.stop))
+
+        positions = Appender(job.scratch, np.int32 if size < 2**31 else np.int64)
+        for merged, _ in Tally(job.local.map("indexing", keys, spans(size, BLOCK_TOKENS)), job):
+            positions.append(merged & (1 << bits) - 1)
+        return cls(np.append(0, np.cumsum(corpus.frequencies)), positions.finish())
 
     def find(self, words: np.ndarray, step: int = 1) -> np.ndarray:
         """Every position of any of those words, or every `step`th of each, ascending."""
