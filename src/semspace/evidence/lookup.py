@@ -19,6 +19,7 @@ from ..text import patterns
 from ..text.analyser import Analyser, split_tag
 from ..text.hyphens import line_breaks, mended
 from ..text.labels import Labels
+from ..text.marked_words import as_written, is_marked
 from ..text.misspellings import respellings
 from ..text.tokens import lower
 
@@ -101,12 +102,14 @@ def find_uses(corpus: Corpus, text: str, match_case: bool = False) -> Uses:
     """Every use of a word, a phrase or a pattern. Of two that start together, the longer counts."""
     is_pattern = patterns.is_pattern(text, corpus.words.index)
     alternatives = patterns.alternatives(text) if is_pattern else [text]
-    phrases, errors = [], []
+    phrases, marked, errors = [], list[list[str]](), []
     for alternative in alternatives:
         try:
             phrases += _phrases(corpus, alternative, match_case) if is_pattern else [_plain(corpus, text)]
         except UnknownWordError as error:
             errors.append(error)
+        own = list(filter(is_marked, alternative.split())) if corpus.analyser.tokens == "words" else []
+        marked += [own] * (len(phrases) - len(marked))
     patterns.warn_of_marks(text, corpus.analyser)
     if not phrases:
         raise _lacking(text, errors)
@@ -114,8 +117,9 @@ def find_uses(corpus: Corpus, text: str, match_case: bool = False) -> Uses:
         warn(f"not in this space's documents: {some(dict.fromkeys(error.word for error in errors), 20)}")
     named = [slot for slot in chain(*phrases) if len(slot) < len(corpus.words)] or phrases[0]
     terms = np.concatenate(named)
-    name = text.strip() if is_pattern or match_case else " ".join(corpus.words.take(terms).names)
-    uses = Uses(corpus, name, is_pattern, terms, *_find(corpus, phrases))
+    is_as_typed = is_pattern or match_case or any(marked)
+    name = text.strip() if is_as_typed else " ".join(corpus.words.take(terms).names)
+    uses = Uses(corpus, name, is_pattern, terms, *_find(corpus, phrases, marked))
     if match_case:
         uses = uses.take(_in_case(uses, alternatives))
     return uses.take(np.diff(uses.positions, prepend=-1) > 0)
@@ -159,8 +163,13 @@ def _phrases(corpus: Corpus, alternative: str, match_case: bool) -> list[list[np
     return [*phrases, slots]
 
 
-def _find(corpus: Corpus, phrases: list[list[np.ndarray]]) -> tuple[np.ndarray, np.ndarray]:
-    """Where the phrases start within a passage, and their lengths: in order, and then from the longest."""
+def _find(
+    corpus: Corpus, phrases: list[list[np.ndarray]], marked: list[list[str]]
+) -> tuple[np.ndarray, np.ndarray]:
+    """Where the phrases start within a passage, and their lengths: in order, and then from the longest.
+
+    `marked` has each phrase's words such as U.S. or C++, which the text must write with their marks.
+    """
 
     def holds(ids: np.ndarray, words: np.ndarray) -> np.ndarray:
         if len(words) == 1:
@@ -174,17 +183,34 @@ def _find(corpus: Corpus, phrases: list[list[np.ndarray]]) -> tuple[np.ndarray, 
     candidates = corpus.positions(anchors)
     ids = corpus.tokens_at(candidates)
     found = []
-    for slots, place in zip(phrases, rarest, strict=True):
+    for slots, place, words in zip(phrases, rarest, marked, strict=True):
         at = candidates[holds(ids, slots[place])]
         if len(slots) > 1:
             passages, at = passages_of(corpus, at), at - place
             at = at[(at >= corpus.offsets[passages]) & (at + len(slots) <= corpus.offsets[passages + 1])]
             for step, slot in enumerate(slots):
                 at = at[holds(corpus.tokens_at(at + step), slot)]
+        for word in words:
+            at = at[_written_so(corpus, at, len(slots), word)]
         found.append(at)
     positions, lengths = np.concatenate(found), np.repeat(list(map(len, phrases)), list(map(len, found)))
     order = np.lexsort((-lengths, positions)) if len(phrases) > 1 else slice(None)
     return positions[order], lengths[order]
+
+
+def _written_so(corpus: Corpus, positions: np.ndarray, length: int, word: str) -> np.ndarray:
+    """Whether the word, with its marks, starts at one of the `length` tokens from each position."""
+    written = as_written(word)
+
+    @cache
+    def places(passage: int) -> set[int]:
+        text = corpus.passage_text(passage)
+        starts = {found.start() for found in written.finditer(text)}
+        spans = enumerate(token_spans(corpus, text, passage) if starts else (), int(corpus.offsets[passage]))
+        return {place for place, (start, _) in spans if start in starts}
+
+    uses = zip(positions.tolist(), passages_of(corpus, positions).tolist(), strict=True)
+    return np.array([not places(passage).isdisjoint(range(at, at + length)) for at, passage in uses], bool)
 
 
 def _in_case(uses: Uses, alternatives: list[str]) -> np.ndarray:

@@ -10,6 +10,7 @@ import numpy as np
 from .._runtime.tally import runs
 from ..text.analyser import Analysed, Analyser
 from ..text.labels import Labels
+from ..text.marked_words import is_marked
 from .text_rules import TextRule
 
 if TYPE_CHECKING:
@@ -122,8 +123,9 @@ class Bags:
 
 def read_terms(texts: Sequence[str], analyser: Analyser, words: Labels) -> tuple[Analysed, np.ndarray]:
     """The texts' terms, and each token's place among them. Much text is read as a corpus is."""
-    if analyser.tokens != "words" or analyser.phrases or sum(map(len, texts)) < MUCH_TEXT:
-        terms = analyser.analyse(texts, words.index)
+    is_plain = analyser.tokens == "words" and not analyser.phrases
+    if not is_plain or sum(map(len, texts)) < MUCH_TEXT or any(map(is_marked, texts)):
+        terms = analyser.analyse(texts, words.index, whole=True)
         return terms, np.arange(len(terms.keys))
     from ..text.runs import intern_words
 

@@ -14,6 +14,7 @@ from ..steps.compare.rows import Rows
 from ..steps.sparse import Sparse, Vectors
 from ..text.analyser import Analyser
 from ..text.labels import Labels
+from ..text.marked_words import is_marked
 from ..text.misspellings import MOST_MENDED, respellings
 from ..text.packed_labels import packed_labels
 from ..text.patterns import is_pattern
@@ -238,6 +239,8 @@ class WordVectors(SavedSpace):
             raise self.unknown(item)
         if " " not in item.strip() and is_pattern(item, self.words.index):
             warn(f"{item!r} is read without its marks; patterns work in concordance, senses, change and axis")
+        elif bags.total[0] > 1 and "-" in item and " " not in item.strip():
+            warn(f"{item!r} is read as a text of separate words, since words are cut at hyphens")
         if bags.unknown:
             warn(f"ignored words that are not in this space: {some(bags.unknown[0], 20)}")
         return vector
@@ -297,7 +300,11 @@ class WordVectors(SavedSpace):
 
     def unknown(self, text: str) -> SemspaceError:
         """The error for a word or text that has no vector, saying why."""
-        terms = self.analyser.analyse([text], self.words.index)
+        if is_marked(text) and self.analyser.tokens == "words":
+            kept = " ".join(self.analyser.split(text))
+            reason = f"has no vector, since words are cut at such marks and it is kept as {kept!r}"
+            return UnknownWordError(text, reason=f"{reason}; its uses can still be counted and read")
+        terms = self.analyser.analyse([text], self.words.index, whole=True)
         if not terms.keys:
             return SemspaceError(f"{text!r} holds no words; give a word or a text")
         if len(terms.keys) > 1:

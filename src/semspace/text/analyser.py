@@ -14,6 +14,7 @@ import numpy as np
 from ..errors import SemspaceError, require
 from .hyphens import mended
 from .languages import find_language
+from .marked_words import is_marked
 from .tokens import Casing, lower, split_tokens
 
 _JOINT = re.compile(r"[\s\x00-\x1f\-‐]+")  # what may stand between the words of a phrase in running text
@@ -116,7 +117,7 @@ class Analyser:
 
     def _given(self, part: str, known: Container[str]) -> list[str]:
         bare = part.strip(string.punctuation)
-        for spelling in (part, bare, bare.lower(), bare.capitalize()):
+        for spelling in (part, bare, bare.lower(), bare.capitalize(), part.lower()):
             if self._knows(spelling, known) or self._knows(spelling, self._rowless):
                 return [spelling]
         return self.cut(part)[1::2]
@@ -179,9 +180,14 @@ class Analyser:
         spelled = [self._spelled.get(word, word) for word in words]
         return list(map(self.lower, lemmas_of(spelled, self.language or "en")))
 
-    def analyse(self, texts: Iterable[str], known: Container[str] = ()) -> Analysed:
-        """The terms of each text, stop words included."""
-        terms = [self.split(text, known) for text in texts]
+    def _whole_or_split(self, text: str, known: Container[str]) -> list[str]:
+        terms = self.split(text, known)
+        return [text.strip()] if is_marked(text) and not any(map(is_marked, terms)) else terms
+
+    def analyse(self, texts: Iterable[str], known: Container[str] = (), whole: bool = False) -> Analysed:
+        """The terms of each text, stop words included. With `whole`, a text such as U.S. is one term."""
+        split = self._whole_or_split if whole else self.split
+        terms = [split(text, known) for text in texts]
         forms = keys = list(chain.from_iterable(terms))
         distinct = list(set(forms))
         if (changed := self.keys(distinct)) != distinct:

@@ -11,12 +11,14 @@ from itertools import product
 
 from ..errors import SemspaceError, warn
 from .analyser import Analyser
+from .marked_words import is_marked
 from .tokens import lower, split_tokens
 
 MOST_ALTERNATIVES = 1000
 GRAMMAR = "a pattern has * for any letters and | between alternatives, as in nation* or (civil|world) war"
 _GROUP = re.compile(r"\(([^()]*\|[^()]*)\)")
-_IDLE_MARKS = re.compile(r"[?+^$\\\[\]{}~=<>#%&@]")  # which mean something in other grammars, or in names
+# These mean something in other grammars or in names, and the last in a plural such as workers'.
+_IDLE_MARKS = re.compile(r"[?+^$\\\[\]{}~=<>#%&@]|(?<=s)['’](?!\w)")
 _WILD_WORD = re.compile(r"[^\s\-‐,;:.!?\"“”()]+")
 
 
@@ -44,7 +46,8 @@ def alternatives(text: str) -> list[str]:
 
 def warn_of_marks(text: str, analyser: Analyser) -> None:
     """Say so where marks that were typed for a purpose play no part."""
-    if analyser.tokens == "words" and (marks := dict.fromkeys(_IDLE_MARKS.findall(text))):
+    plain = " ".join(word for word in re.split(r"[\s|()]+", text) if not is_marked(word))
+    if analyser.tokens == "words" and (marks := dict.fromkeys(_IDLE_MARKS.findall(plain))):
         warn(f"left {' '.join(marks)} out of {text!r}, as words are kept without such marks; {GRAMMAR}")
 
 

@@ -5,13 +5,14 @@ from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
-from ...spaces.retrieval.interpreter import SYMBOL_NAME, Interpreter
+from ...spaces.retrieval.interpreter import Interpreter
 from ...spaces.retrieval.pasted import PROSE
 from ...spaces.retrieval.query import UNKNOWN, Match, Query
 from ...spaces.retrieval.remembering import remembered
 from ...spaces.retrieval.spelling import Speller
 from ...spaces.retrieval.syntax import Item
 from ...steps.bm25 import bm25_idf
+from ...text.marked_words import SYMBOL_NAME
 from ...text.tokens import split_tokens
 from .identifiers import LONGEST_IDENTIFIER, identifier_parts, unaccented
 from .postings import PostingsMaker, all_of, apart_from

@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ...text.marked_words import is_marked
 from .collection import Collection
 from .interpreter import Interpreter, starting
 from .query import Query
 from .spelling import Speller
+from .syntax import Item
 
 if TYPE_CHECKING:
     from ..space import Space
@@ -34,7 +36,10 @@ class CosineInterpreter(Interpreter):
 
     def read(self, text: str, operators: bool | None, is_document: bool = False) -> Query:
         query = super().read(text, operators, is_document)
-        if query.corrected:
+        is_cut = is_marked(query.text) and self.analyser.tokens == "words"
+        if is_cut and not (is_document or query.condition):
+            query.condition = Item(query.text.strip(), "phrase")
+        if query.corrected or is_cut:  # U.S. has no vector, but its letters can rank its uses.
             query.text = " ".join(query.forms)
         return query
 

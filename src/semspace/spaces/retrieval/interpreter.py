@@ -10,6 +10,7 @@ import numpy as np
 from ...corpus.corpus import Corpus
 from ...text.analyser import Analyser
 from ...text.labels import Labels
+from ...text.marked_words import SYMBOL_NAME, has_symbol_name, is_abbreviation, is_symbol_name
 from ...text.patterns import fitting
 from .collection import Collection
 from .fields import SearchFields
@@ -36,13 +37,8 @@ from .syntax import (
     wanted_items,
 )
 
-SYMBOL_NAME = re.compile(r"(?<![^\W_])([a-z]+)(\+\+|#)(?![a-z#+])", re.IGNORECASE)  # C++, C#
 INSPECTED = 200  # This many passages are read to see whether the collection writes a flag.
 AS_TEXT = "Quotes and operators were searched as plain text, since"
-
-
-def has_symbol_name(text: str) -> bool:
-    return ("#" in text or "++" in text) and bool(SYMBOL_NAME.search(text))
 
 
 def starting(corpus: Corpus, prefix: str) -> np.ndarray:
@@ -121,6 +117,8 @@ class Interpreter(ABC):
             query = Interpreter.words(self, text, correct=False)
             query.ignored, query.is_document = {}, True
             return query
+        if operators is not False and is_abbreviation(text) and self.analyser.tokens == "words":
+            text = f'"{text.strip()}"'  # or any U and any S would be a hit
         if operators is False or not MAY_HAVE_OPERATORS.search(text):
             return self._finished(self.words(text, True, True))
         is_token = text.strip() in self.terms.index  # A given token such as -LRB- stands for itself.
@@ -148,7 +146,7 @@ class Interpreter(ABC):
         elif query.forms and not query.matches and self.analyser.stop_words.issuperset(query.keys):
             phrase = " ".join(query.forms)  # to be or not to be
             query.condition, query.marked, query.ignored = Item(phrase, "phrase"), [phrase], {}
-        elif query.matches and has_symbol_name(text) and SYMBOL_NAME.fullmatch(text.strip()):
+        elif query.matches and is_symbol_name(text):
             query.condition = Item(text.strip())  # or C# would follow C++ as a related word
         item = query.condition
         if (
