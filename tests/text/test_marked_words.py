@@ -41,7 +41,8 @@ def test_imported_vectors_may_have_it():
 
 def test_a_search_for_an_abbreviation_is_one_for_a_phrase(space):
     for each in (space, semspace.build(TEXTS, model="search", dims=2)):
-        assert {"1", "4"} <= set(each.search("U.S.")["id"]) <= {"1", "2", "4"}
+        assert sorted(each.search("U.S.")["id"]) == ["1", "4"]
+        assert not each.search("S.U.")["id"]
         assert each.search("C++")["id"] == ["1"]
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from ...corpus.corpus import Corpus
 from ...text.analyser import Analyser
 from ...text.labels import Labels
-from ...text.marked_words import SYMBOL_NAME, has_symbol_name, is_abbreviation, is_symbol_name
+from ...text.marked_words import SYMBOL_NAME, as_written, has_symbol_name, is_abbreviation, is_symbol_name
 from ...text.patterns import fitting
 from .collection import Collection
 from .fields import SearchFields
@@ -152,7 +152,7 @@ class Interpreter(ABC):
         if (
             isinstance(item, Item)
             and item.kind == "phrase"
-            and not (item.field or has_symbol_name(item.text))
+            and not (item.field or has_symbol_name(item.text) or is_abbreviation(item.text))
         ):
             own = query if text == item.text else Interpreter.words(self, item.text, False)
             query.phrase, query.phrase_terms = own.forms, own.terms
@@ -253,6 +253,9 @@ class Interpreter(ABC):
             return np.empty(0, np.int32)
         names = [name[0].lower() for name in SYMBOL_NAME.finditer(item.text)]
         held = self.holding(forms) if names or item.kind == "phrase" else self.holding_word(item.text)
+        if item.kind == "phrase" and is_abbreviation(item.text):
+            written, texts = as_written(item.text), map(self.collection.passage_text, held.tolist())
+            return held[[bool(written.search(text)) for text in texts]]
         return reduce(np.intersect1d, [self.symbol_counts(name)[0] for name in names], held)
 
     def _symbol_counts(self, name: str) -> tuple[np.ndarray, np.ndarray]:
