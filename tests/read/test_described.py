@@ -3,6 +3,7 @@
 import json
 import random
 import shutil
+import tracemalloc
 import zipfile
 from datetime import date, datetime, time
 
@@ -325,7 +326,32 @@ def test_a_workbook_keeps_its_dates_before_1900(books, tmp_path, epoch):
     assert found["mill.txt"]["written"] == "1950-05-01"
 
 
-def test_a_table_too_large_to_join_is_refused_before_it_is_indexed(monkeypatch):
-    monkeypatch.setattr("semspace.read.joining.ROW_BYTES", 10**9)
-    with pytest.raises(SemspaceError, match="joining the 2 rows of the table needs about"):
-        semspace.build({"a": "one", "b": "two"}, metadata={"id": ["a", "b"], "year": [1, 2]}, memory="1GB")
+@pytest.mark.parametrize("name", ["list.csv", "list.jsonl"])
+def test_a_joined_table_is_not_held_in_memory(tmp_path, monkeypatch, name):
+    monkeypatch.setattr("semspace.read.rows._SPOOLED", 1000)
+    rows = [{"id": f"d{number}", "note": f"{number:02000}"} for number in range(8000)]
+    semspace.Table.from_rows(rows).save(tmp_path / name)
+    texts = {f"d{number}": "a ship" for number in range(7990, 8010)}
+    tracemalloc.start()
+    found, notes = read(texts, metadata=tmp_path / name)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert found["d7999"] == {"note": rows[7999]["note"]} and found["d8000"] == {}
+    assert "for 10 of the 20 documents" in notes
+    assert "d8007 and 2 more" in notes and "d7 and 7,982 more" in notes
+    assert peak < (tmp_path / name).stat().st_size / 2
+
+
+def test_an_extension_tells_rows_of_one_stem_apart_and_a_row_may_have_more_folders(tmp_path):
+    write(tmp_path, {"a.txt": "x", "a.md": "y", "b/c.txt": "z"})
+    table = {"file": ["old/a.md", "old/a.txt", "old/b/c", "old/b0/c", "old/b c/c"], "n": [1, 2, 3, 4, 5]}
+    assert read(tmp_path, metadata=table)[0] == {
+        "a.md": {"n": "1"},
+        "a.txt": {"n": "2"},
+        "b/c.txt": {"n": "3"},
+    }
+
+
+def test_a_changed_cell_makes_a_table_another_for_a_stopped_build():
+    tables = [DescribedReader(TEXTS, metadata={"id": ["mill"], "year": [year]}).sheet for year in (1, 1, 2)]
+    assert repr(tables[0]) == repr(tables[1]) != repr(tables[2])

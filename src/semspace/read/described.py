@@ -13,14 +13,14 @@ from typing import Any, TypeVar
 from .._runtime.progress import Progress, silent
 from ..errors import SemspaceError, warn
 from . import folders, joining
+from .catalogue import Catalogue
 from .documents import Batch, Reader
 from .filters import Where, parse_where
 from .remote.addresses import Address, is_address
 from .remote.fetching import fetch
 from .rows import fold
 from .selection import Selection
-from .sheets import Sheet, read_sheet
-from .sidecars import find_in_archives, find_sidecar, is_table, try_table
+from .sidecars import find_in_archives, find_sidecar, is_table, read_catalogue, try_table
 from .unread import FailedLate
 
 T = TypeVar("T")
@@ -60,9 +60,9 @@ class DescribedReader(Reader):
         is_declined = isinstance(metadata, str) and not metadata
         self._declined = "" if is_declined else None
         self._looks_for_table = not (is_declined or text)
-        self.sheet: Sheet | None = None
+        self.sheet: Catalogue | None = None
         if metadata is not None and not is_declined:
-            self.sheet = read_sheet(metadata, columns=joining.KEY_NAMES, encoding=options.get("encoding"))
+            self.sheet = read_catalogue(metadata, options.get("encoding"))
         self.needs_table, self.needs_pattern = self.sheet is not None, True  # to fit some file
         self.is_part = False  # whether the table also names files that the space holds already
         self.origins: list[str] = []
@@ -121,7 +121,7 @@ class DescribedReader(Reader):
             if os.path.samefile(path, table):
                 del self.listing.labels[path]
 
-    def _take(self, found: Sheet) -> None:
+    def _take(self, found: Catalogue) -> None:
         self._looks_for_table = False
         if self.sheet is None:
             self.sheet = found
@@ -134,7 +134,7 @@ class DescribedReader(Reader):
             return
         known = [*held, *(id.rpartition(":")[0] for id in held), *self._labels()]
         for place in dict.fromkeys(places):
-            sheet = try_table(place / name, self.encoding)
+            sheet = try_table(place / name, self.encoding) if (place / name).is_file() else None
             if sheet is not None and joining.naming_column(sheet, known) is not None:
                 self.sheet = sheet
                 self._leave_out(place / name)
@@ -185,6 +185,8 @@ class DescribedReader(Reader):
 
     def __iter__(self) -> Iterator[Batch]:
         self._selection = Selection(self.conditions)
+        if self._join:
+            self._join.restart()
         listed = self.listing.labels if self.listing else {}
         paths = {label: path for path, label in listed.items()}
         unmatched: list[str] = []
@@ -218,11 +220,8 @@ class DescribedReader(Reader):
             self._take(sheet)
             raise _TableFound
 
-    def _start_join(self, sheet: Sheet, batch: Batch) -> joining.Join | None:
+    def _start_join(self, sheet: Catalogue, batch: Batch) -> joining.Join | None:
         """The table names the files or, failing that, the documents within them."""
-        if self.job:
-            what = f"joining the {len(sheet):,} rows of {self.table_name}"
-            self.job.scratch.require(joining.ROW_BYTES * len(sheet), what, "save the texts in that table")
         if (column := joining.naming_column(sheet, {*self._labels(), *batch.files})) is not None:
             return joining.Join(sheet, column)
         column = joining.naming_column(sheet, batch.ids, keys_only=self.numbered)
@@ -238,9 +237,13 @@ class DescribedReader(Reader):
             same = [column for column in listed if fold(column) == fold(name)]
             return same[0] if same and name not in same and same[0] not in batch.metadata else name
 
+        @cache
+        def full_path(file: str) -> str:
+            return os.path.abspath(paths[file]).replace(os.sep, "/") if file in paths else file
+
         metadata = {spelled(name): cells for name, cells in batch.metadata.items()}
         for place, (id, file) in enumerate(zip(batch.ids, batch.files, strict=True)):
-            path = os.path.abspath(paths[file]).replace(os.sep, "/") if file in paths else file
+            path = full_path(file)
             layers = [self._held.get(id, {})] if self.sheet is None else []
             if self._pattern and file:
                 layers.append(self._pattern.fields(file, path))

@@ -1,187 +1,182 @@
 """A table of metadata, joined to files or documents by the column that names them."""
 
-import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from itertools import compress, islice
 from os.path import basename
 
+import numpy as np
+
 from ..errors import SemspaceError, some
-from .files import COMPRESSED
-from .formats import READABLE
-from .records import ID_NAMES, metadata_cell
+from .catalogue import Catalogue, Cells
+from .file_names import EXTENSIONS, path_parts, stem, stems
+from .records import ID_NAMES
 from .rows import fold
-from .sheets import Sheet
 
 FILE_NAMES = ("file", "filename", "path", "filepath")
 KEY_NAMES = (*FILE_NAMES, *ID_NAMES)
-_EXTENSIONS = {*READABLE, ".doc", ".rtf", ".wav", ".mp3", ".mp4", ".jpg", ".png", ".tif"}
-_LONGEST_NAME = 1024
-ROW_BYTES = 800  # what it costs in memory to find a row by its name
-
-Key = tuple[str, ...]  # a path's folders and name
+_SHOWN = 8  # A note gives this many of the names that are unmatched.
 
 
-def _key(path: str) -> Key:
-    """A path as it is compared: in any case, with either slash, and however its accents are stored."""
-    path = unicodedata.normalize("NFC", path).lower().replace("\\", "/")
-    return tuple(part for part in map(str.strip, path.split("/")) if part not in ("", ".", "..")) or ("",)
-
-
-def _stem(name: str) -> str:
-    """A file's name without its extension, and without the leading zeros that a spreadsheet drops."""
-    for extensions in (COMPRESSED, _EXTENSIONS):
-        start, dot, ending = name.rpartition(".")
-        if start and dot + ending in extensions:
-            name = start
-    return (name.lstrip("0") or "0") if name.isdecimal() else name
-
-
-def _stems(names: Iterable[str]) -> set[str]:
-    return {_stem(_key(name)[-1]) for name in names if 0 < len(name) < _LONGEST_NAME}
-
-
-def naming_column(sheet: Sheet, names: Iterable[str], keys_only: bool = False) -> int | None:
+def naming_column(table: Catalogue, names: Iterable[str], keys_only: bool = False) -> int | None:
     """The column that holds most of the names. Among equals, one headed "file" or the like is taken."""
-    stems, merits = _stems(names), {}
+    wanted, merits = stems(names), {}
     # Files that are named by numbers would also be found in a column of ratings or of row numbers.
-    are_numbers = all(map(str.isdecimal, stems))
-    for place in range(len(sheet.header)):
-        held, is_key = _stems(sheet.column(place)), _only_names(sheet, place)
-        if (shared := len(held & stems)) and (is_key or not keys_only):
+    are_numbers = all(map(str.isdecimal, wanted))
+    for place, shared in table.stems_held(wanted).items():
+        if shared and ((is_key := _only_names(table, place)) or not keys_only):
             merits[place] = is_key and are_numbers, shared, is_key
     top = max(merits.values(), default=None)
     best = [place for place, merit in merits.items() if merit == top]
-    if (
-        are_numbers
-        and len({tuple(sheet.column(place)) for place in best}) > 1
-        and not _only_names(sheet, best[0])
-    ):
-        headings = " and ".join(repr(sheet.header[place]) for place in best[:2])
-        raise SemspaceError(f"{sheet.name}: both {headings} could name the files; head the right one 'file'")
+    is_tied = are_numbers and len(best) > 1 and not _only_names(table, best[0])
+    if is_tied and any(len({cells[place] for place in best}) > 1 for cells in table.rows()):
+        headings = " and ".join(repr(table.headings[place]) for place in best[:2])
+        raise SemspaceError(f"{table.name}: both {headings} could name the files; head the right one 'file'")
     return best[0] if best else None
 
 
-def names_files(sheet: Sheet, labels: Iterable[str]) -> bool:
+def names_files(table: Catalogue, labels: list[str]) -> bool:
     """Whether a table is about these files: half of its rows name one, or it lists half of them as files."""
-    labels = list(labels)
-    if (place := naming_column(sheet, labels)) is None:
+    if (place := naming_column(table, labels)) is None:
         return False
-    cells, stems = sheet.column(place), _stems(labels)
-    if 2 * len(set(cells)) <= len(cells):  # a corpus may give the source of each of its rows
+    distinct = np.unique(np.fromiter(map(hash, table.column(place)), np.int64))
+    if 2 * len(distinct) <= len(table):  # a corpus may give the source of each of its rows
         return False
-    if 2 * sum(_stem(_key(cell)[-1]) in stems for cell in cells) >= len(cells) and len(stems) > 1:
+    wanted = stems(labels)
+    naming = sum(stem(path_parts(cell)[-1]) in wanted for cell in table.column(place))
+    if 2 * naming >= len(table) and len(wanted) > 1:
         return True
-    is_of_files = fold(sheet.header[place]) in FILE_NAMES or _has_extensions(cells)
-    return is_of_files and 2 * len(stems & _stems(cells)) >= len(stems)
+    is_of_files = fold(table.headings[place]) in FILE_NAMES or _has_extensions(table, place)
+    return is_of_files and 2 * table.stems_held(wanted)[place] >= len(wanted)
 
 
-def _only_names(sheet: Sheet, place: int) -> bool:
+def _only_names(table: Catalogue, place: int) -> bool:
     """Whether a column is there to name things, and says nothing else."""
-    return fold(sheet.header[place]) in map(fold, KEY_NAMES) or _has_extensions(sheet.column(place))
+    return fold(table.headings[place]) in map(fold, KEY_NAMES) or _has_extensions(table, place)
 
 
-def _has_extensions(cells: list[str]) -> bool:
-    return any("." + cell.lower().rpartition(".")[2] in _EXTENSIONS for cell in cells[:20] if "." in cell)
+def _has_extensions(table: Catalogue, place: int) -> bool:
+    cells = islice(table.column(place), 20)
+    return any("." + cell.lower().rpartition(".")[2] in EXTENSIONS for cell in cells if "." in cell)
+
+
+def _key(parts: list[str]) -> str:
+    """A path backwards from its name's stem, so that paths which end alike have keys that start alike."""
+    return "/".join([stem(parts[-1]), *parts[-2::-1]])
 
 
 class Join:
     """Finds the row of each file, and keeps count of what is unmatched on each side."""
 
-    def __init__(self, sheet: Sheet, column: int, by_id: bool = False) -> None:
-        self.sheet, self.by_id = sheet, by_id
-        self._name, self._heading = basename(sheet.name), sheet.header[column].strip()
-        self._names = sheet.column(column)
-        self._columns = _other_columns(sheet, column)
-        self._whole: dict[tuple[bool, Key], list[int]] = {}  # by whether the name is cut to its stem
-        self._endings: dict[tuple[bool, Key], list[int]] = {}
-        self._folders: set[str] = set()
-        for row, name in enumerate(self._names):
-            if name:
-                self._index(row, _key(name))
-        self._rows: dict[str, int | None] = {}
-        self._used: set[int] = set()
+    def __init__(self, table: Catalogue, column: int, by_id: bool = False) -> None:
+        self.by_id, self._table, self._column = by_id, table, column
+        self._places = _other_columns(table, column)
+        self._is_spare = bytearray(len(table))  # whether a row has a name that nothing has matched
+        self._deepest = 0  # the most folders that a row names
+        table.index(self._keys())
+        self.restart()
 
-    def _index(self, row: int, key: Key) -> None:
-        self._folders.update(key[:-1])
-        for is_stem, spelling in _spellings(key):
-            self._whole.setdefault((is_stem, spelling), []).append(row)
-            for start in range(1, len(key)):
-                self._endings.setdefault((is_stem, spelling[start:]), []).append(row)
+    def _keys(self) -> Iterator[tuple[str, int]]:
+        for row, name in enumerate(self._table.column(self._column)):
+            if name:
+                parts, self._is_spare[row] = path_parts(name), True
+                if folders := parts[:-1]:
+                    self._table.add_folders(folders)
+                    self._deepest = max(self._deepest, len(folders))
+                yield _key(parts), row
+
+    def restart(self) -> None:
+        """Count the files afresh, as they are about to be read again."""
+        self._last: tuple[str | None, dict[str, str | None]] = None, {}
+        self._asked, self._described, self._bare = 0, 0, list[str]()
 
     def fields(self, label: str, path: str) -> dict[str, str | None]:
-        """The metadata of the file with that label and full path."""
-        if label not in self._rows:
-            self._rows[label] = self._find(label, _key(path))
-        row = self._rows[label]
-        return {} if row is None else self._values(row)
+        """The metadata of the file with that label and full path. Calls for one file follow each other."""
+        if label != self._last[0]:
+            found = self._find(label, path)
+            self._last = label, found or {}
+            self._asked += 1
+            self._described += found is not None
+            if found is None and len(self._bare) < _SHOWN:
+                self._bare.append(label)
+        return self._last[1]
 
-    def _values(self, row: int) -> dict[str, str | None]:
-        return {name: metadata_cell(cells[row]) for name, cells in self._columns.items()}
-
-    def _find(self, label: str, path: Key) -> int | None:
-        rows = next(filter(None, self._candidates(_key(label), path)), None)
-        if not rows:
+    def _find(self, label: str, path: str) -> dict[str, str | None] | None:
+        parts = path_parts(path)
+        if not (rows := next(filter(None, self._candidates(label, parts)), None)):
             return None
-        rows = [row for row in rows if self._names[row] == label] or rows  # a.txt beside A.txt
-        first = self._values(rows[0])
-        if (other := next((row for row in rows[1:] if self._values(row) != first), None)) is not None:
-            lines = f"{self.sheet.unit}s {self.sheet.lines[rows[0]]:,} and {self.sheet.lines[other]:,}"
-            raise SemspaceError(
-                f"{self.sheet.name}, {lines} both name {label} and differ; keep one, or add their folders"
-            )
-        self._used.update(rows)
-        return rows[0]
+        if len(rows) > 1:
+            rows = self._closest(rows, label, parts[-1])
+        first, *others = rows
+        values = self._values(rows[first])
+        for other in others:
+            if self._values(rows[other]) != values:
+                lines = " and ".join(f"{self._table.row(row)[0]:,}" for row in (first, other))
+                raise SemspaceError(
+                    f"{self._table.name}, {self._table.unit}s {lines} both name {label} and differ; "
+                    "keep one, or add their folders"
+                )
+        for row in rows:
+            self._is_spare[row] = False
+        return values
 
-    def _candidates(self, label: Key, path: Key) -> Iterator[list[int] | None]:
+    def _candidates(self, label: str, path: list[str]) -> Iterator[dict[int, Cells]]:
         """Rows that end the file's path, from the longest; then rows that name folders which it has left."""
-        for start in range(len(path)):
-            yield from map(self._whole.get, _spellings(path[start:]))
-        above = path[-len(label) - 1 : -len(label)]
-        if self._folders.isdisjoint(above):
-            yield from map(self._endings.get, _spellings(label))
+        for length in range(min(len(path), self._deepest + 1), 0, -1):
+            yield self._table.with_key(_key(path[-length:]))
+        if self._deepest:
+            own = path_parts(label)
+            if not any(map(self._table.has_folder, path[-len(own) - 1 : -len(own)])):
+                yield self._table.under_key(_key(own))
+
+    def _closest(self, rows: dict[int, Cells], label: str, name: str) -> dict[int, Cells]:
+        """Of rows with the same stem, those with the extension too; and a.txt rather than A.txt."""
+        names = {row: cells[self._column] or "" for row, cells in rows.items()}
+        whole = [row for row in rows if path_parts(names[row])[-1] == name] or list(rows)
+        return {row: rows[row] for row in [row for row in whole if names[row] == label] or whole}
+
+    def _values(self, cells: Cells) -> dict[str, str | None]:
+        return {name: cells[place] for name, place in self._places.items()}
 
     @property
     def columns(self) -> list[str]:
         """The names of the fields that it gives."""
-        return list(self._columns)
+        return list(self._places)
 
     @property
     def is_used(self) -> bool:
-        return bool(self._used)
+        return self._described > 0
 
     def notes(self, is_part: bool = False) -> list[str]:
         """`is_part` says that only some of the corpus was read, so rows may well be left over."""
-        kind = "documents" if self.by_id else "files"
-        bare = [label for label, row in self._rows.items() if row is None]
-        spare = [name for row, name in enumerate(self._names) if name and row not in self._used]
-        described = f"{len(self._rows) - len(bare):,} of the {len(self._rows):,} {kind}"
+        table, kind = self._table, "documents" if self.by_id else "files"
+        name, described = basename(table.name), f"{self._described:,} of the {self._asked:,} {kind}"
         notes = [
-            *self.sheet.notes,
-            f"{self._name}: took metadata for {described}, by its column {self._heading!r}.",
+            *table.notes,
+            f"{name}: took metadata for {described}, by its column {table.headings[self._column]!r}.",
         ]
-        if bare:
-            notes.append(f"{kind.capitalize()} with no row in {self._name}: {some(bare)}.")
-        if spare and not is_part:
-            notes.append(f"Rows of {self._name} that name none of the {kind} read: {some(spare)}.")
+        if bare := self._asked - self._described:
+            notes.append(f"{kind.capitalize()} with no row in {name}: {_first_of(self._bare, bare)}.")
+        if (spare := self._is_spare.count(True)) and not is_part:
+            rows = islice(compress(range(len(table)), self._is_spare), _SHOWN)
+            names = [table.row(row)[1][self._column] for row in rows]
+            notes.append(f"Rows of {name} that name none of the {kind} read: {_first_of(names, spare)}.")
         return notes
 
 
-def names_nothing(sheet: Sheet, names: Iterable[str]) -> SemspaceError:
+def _first_of(names: list[str] | Cells, count: int) -> str:
+    return some(names, _SHOWN) + (f" and {count - len(names):,} more" if count > len(names) else "")
+
+
+def names_nothing(table: Catalogue, names: Iterable[str]) -> SemspaceError:
     return SemspaceError(
-        f"no column of {sheet.name} names the input's files; add one with names such as {some(names, 3)}"
+        f"no column of {table.name} names the input's files; add one with names such as {some(names, 3)}"
     )
 
 
-def _spellings(key: Key) -> list[tuple[bool, Key]]:
-    """A path as it is, and with its name cut to the stem."""
-    return [(False, key), (True, (*key[:-1], _stem(key[-1])))]
-
-
-def _other_columns(sheet: Sheet, key: int) -> Mapping[str, list[object]]:
-    """The column of names is left out, unless it says more, as "author" does of Burke.txt."""
-    only_names = _only_names(sheet, key)
-    columns: dict[str, list[object]] = {}
-    for place, heading in enumerate(map(str.strip, sheet.header)):
+def _other_columns(table: Catalogue, key: int) -> dict[str, int]:
+    """The place of each field. The column of names is left out, unless it says more, as "author" may."""
+    only_names, places = _only_names(table, key), dict[str, int]()
+    for number, (place, heading) in enumerate(table.headings.items(), 1):
         if place != key or not only_names:
-            is_usable = heading and heading not in columns
-            columns[heading if is_usable else f"column {place + 1}"] = sheet.cells[place]
-    return columns
+            places[heading if heading and heading not in places else f"column {number}"] = place
+    return places

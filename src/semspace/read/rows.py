@@ -3,12 +3,14 @@
 import itertools
 import re
 import unicodedata
+import weakref
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from os.path import basename
 from typing import Any
 
+from .._runtime.workers import spans
 from ..errors import SemspaceError, choose, counted, warn
 from . import files
 from .cells import cell_text, is_missing, is_number, plain
@@ -27,6 +29,8 @@ _FREE_CELLS, _MOST_GAPS = 1 << 22, 20
 _BAD_NUMBER = re.compile(r"\d[.,]\d|^#\S+[!?]$|^-?inf$")  # such as "about 1.5" or #DIV/0!
 _QUALTRICS = (("ResponseId", "Response ID"), ("StartDate", "Start Date"))  # a column's name, and its label
 _HEAD = 30  # rows among which the header is looked for
+_SPOOLED = 16 << 20  # More JSON than this many bytes waits in a temporary file.
+BLOCK_ROWS = 1 << 12  # This many rows of a table in memory become Python objects at a time.
 
 
 @dataclass
@@ -71,24 +75,50 @@ def frame_rows(frame: Any) -> TableRows:
     """The rows of a DataFrame. A named index is a column too."""
     if any(name is not None and name not in frame.columns for name in frame.index.names):
         frame = frame.reset_index()
-    series = [frame.iloc[:, column] for column in range(frame.shape[1])]
-    columns = [values.astype(object).where(values.notna(), None).tolist() for values in series]
-    columns = [[plain(value) for value in column] for column in columns]
-    rows = enumerate(map(list, zip(*columns, strict=True)), 1)
-    return TableRows("the DataFrame", [str(name) for name in frame.columns], rows, "row")
+
+    def values(series: Any) -> list[Any]:
+        return list(map(plain, series.astype(object).where(series.notna(), None).tolist()))
+
+    parts = (frame.iloc[rows] for rows in spans(len(frame), BLOCK_ROWS))
+    blocks = ([values(series) for _, series in part.items()] for part in parts)
+    return TableRows("the DataFrame", [str(name) for name in frame.columns], numbered_rows(blocks), "row")
+
+
+def numbered_rows(blocks: Iterable[list[list[Any]]]) -> Iterator[Row]:
+    """The rows, from 1, of blocks that each have a list of cells for every column."""
+    return enumerate((list(row) for columns in blocks for row in zip(*columns, strict=True)), 1)
 
 
 def record_rows(records: Iterable[tuple[int, dict[str, Any]]], name: str, unit: str = "line") -> TableRows:
-    """Objects as rows, with a column for every key that any of them has."""
-    records = list(records)
-    header = list(dict.fromkeys(key for _, record in records for key in record))
-    if len(records) * len(header) > _FREE_CELLS + _MOST_GAPS * sum(len(record) for _, record in records):
+    """Objects as rows, with a column for every key that any of them has. They are gone through twice."""
+    keys: dict[str, Any] = {}
+    count = values = 0
+    for _, record in records:
+        keys.update(record)
+        count, values = count + 1, values + len(record)
+    if count * len(keys) > _FREE_CELLS + _MOST_GAPS * values:
         raise SemspaceError(
-            f"{name} is no table: its {len(records):,} records have {len(header):,} different keys; "
+            f"{name} is no table: its {count:,} records have {len(keys):,} different keys; "
             "give each the same keys"
         )
-    rows = ((number, [record.get(key) for key in header]) for number, record in records)
-    return TableRows(name, header, rows, unit)
+    rows = ((number, list(map(record.get, keys))) for number, record in records)
+    return TableRows(name, list(keys), rows, unit)
+
+
+class _SpooledRecords:
+    """The records in some JSON, whose text is set aside so that it can be read again, even from a pipe."""
+
+    def __init__(self, text: Iterable[bytes], name: str) -> None:
+        from tempfile import SpooledTemporaryFile
+
+        self._name, self._file = name, SpooledTemporaryFile(_SPOOLED)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+        for block in text:
+            self._file.write(block)
+
+    def __iter__(self) -> Iterator[tuple[int, dict[str, Any]]]:
+        self._file.seek(0)
+        return parse_records(iter(lambda: self._file.read(files.BLOCK), b""), self._name)
 
 
 def file_rows(
@@ -114,7 +144,7 @@ def file_rows(
         return _headed(_workbook_rows(workbook, name, wanted, worksheet), header, wanted)
     text = decoded(blocks, name, encoding, report)
     if files.suffix_of(file) in RECORDS or re.match(rb'\s*\[?\s*\{\s*"', first):
-        return record_rows(parse_records(files.limited(text, name), name), name)
+        return record_rows(_SpooledRecords(text, name), name)
     tabs = files.suffix_of(file) in (".tsv", ".tab")
     separator, rows = delimited_rows(
         text, name, lambda cell: fold(cell) in wanted, spaces=spaces, tabs=tabs, known_separator=separator

@@ -8,6 +8,7 @@ from typing import Any, cast
 
 import numpy as np
 
+from .._runtime.workers import spans
 from ..errors import SemspaceError, some, warn
 from ..tables.table import Column, Table
 from ..tables.values import plain
@@ -15,7 +16,7 @@ from . import files
 from .cells import Absent, cell_text, is_missing, read_numbers
 from .files import Upload
 from .regular_rows import RowBlock
-from .rows import TableRows, file_rows, fold, frame_rows, is_frame, record_rows
+from .rows import BLOCK_ROWS, TableRows, file_rows, fold, frame_rows, is_frame, numbered_rows, record_rows
 
 __all__ = ["Sheet", "Upload", "read_sheet"]
 
@@ -135,21 +136,19 @@ def read_sheet(
         given = (source if isinstance(source, Table) else Table(source)).to_dict()
         lines = list(range(1, len(next(iter(given.values()), ())) + 1))
         return Sheet("the table", list(map(str, given)), list(given.values()), lines, "row", True, [])
-    wanted = [name for name in columns if name]
-    if isinstance(source, str | Upload) or hasattr(source, "__fspath__"):
-        blocks = files.limited(files.byte_blocks(source), files.name_of(source))
+    if _is_file(source):
         table = file_rows(
             source,
             header=header,
-            columns=wanted,
+            columns=[name for name in columns if name],
             encoding=encoding,
             spaces=spaces,
-            blocks=blocks,
+            blocks=files.limited(files.byte_blocks(source), files.name_of(source)),
             worksheet=worksheet,
             separator=separator,
         )
     else:
-        table = frame_rows(source) if is_frame(source) else _listed_rows(source)
+        table = table_rows(source)
     lines, cells = _by_column(table, most_cells)
     kept = [at for at, name in enumerate(table.header) if name.strip() or any(map(cell_text, cells[at]))]
     places = [table.places[at] if table.places else at + 1 for at in kept]
@@ -169,6 +168,21 @@ def read_sheet(
         worksheet=table.worksheet,
         worksheets=table.worksheets,
     )
+
+
+def _is_file(source: Any) -> bool:
+    return isinstance(source, str | Upload) or hasattr(source, "__fspath__")
+
+
+def table_rows(source: Any, columns: Sequence[str] = (), encoding: str | None = None) -> TableRows:
+    """The rows of a source that `read_sheet` takes, streamed, so that a file may be of any size."""
+    if _is_file(source):
+        return file_rows(source, columns=columns, encoding=encoding)
+    if isinstance(source, Table | Mapping):
+        table = source if isinstance(source, Table) else Table(source)
+        blocks = (list(table[rows].to_dict().values()) for rows in spans(len(table), BLOCK_ROWS))
+        return TableRows("the table", list(map(str, table.columns)), numbered_rows(blocks), "row")
+    return frame_rows(source) if is_frame(source) else _listed_rows(source)
 
 
 def added_column(table: Table, name: str) -> Any:
@@ -207,8 +221,20 @@ def spread(column: Column, rows: np.ndarray, length: int) -> Column:
     return [cells.get(row) for row in range(length)]
 
 
+def column_blocks(
+    table: TableRows, most_cells: int | None = None
+) -> Iterator[tuple[Sequence[int], Iterable[Sequence[Any]]]]:
+    """The lines and the columns of some rows at a time. The table is refused once it passes `most_cells`."""
+    count = 0
+    for lines, columns in _blocks(table):
+        count += len(lines)
+        if most_cells is not None and count * len(table.header) > most_cells:
+            raise SemspaceError(f"{table.name} has over {most_cells:,} cells; split it")
+        yield lines, columns
+
+
 def _blocks(table: TableRows) -> Iterator[tuple[Sequence[int], Iterable[Sequence[Any]]]]:
-    """Lines and columns. Single rows go a few at a time, as many live lists slow the garbage collector."""
+    """Single rows go a few at a time, as many live lists slow the garbage collector."""
     for kind, rows in itertools.groupby(table.rows, type):
         if kind is RowBlock:
             yield from cast("Iterator[RowBlock]", rows)
@@ -220,10 +246,8 @@ def _blocks(table: TableRows) -> Iterator[tuple[Sequence[int], Iterable[Sequence
 def _by_column(table: TableRows, most_cells: int | None) -> tuple[list[int], list[list[Any]]]:
     lines: list[int] = []
     columns: list[list[Any]] = [[] for _ in table.header]
-    for numbers, found in _blocks(table):
+    for numbers, found in column_blocks(table, most_cells):
         lines += numbers
-        if most_cells is not None and len(lines) * len(columns) > most_cells:
-            raise SemspaceError(f"{table.name} has over {most_cells:,} cells; split it")
         for column, cells in zip(columns, found, strict=True):
             column += cells
     return lines, columns
@@ -232,7 +256,7 @@ def _by_column(table: TableRows, most_cells: int | None) -> tuple[list[int], lis
 def _listed_rows(source: Any) -> TableRows:
     items = list(source)
     if all(isinstance(item, Mapping) for item in items):
-        return record_rows(enumerate(items, 1), "the table", "row")
+        return record_rows(list(enumerate(items, 1)), "the table", "row")
     rows = [[item] if isinstance(item, str) else list(item) for item in items]
     width = max(map(len, rows))
     padded = (row + [None] * (width - len(row)) for row in rows)
