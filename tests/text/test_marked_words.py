@@ -23,6 +23,8 @@ def test_only_uses_with_the_marks_are_counted(space):
     counts |= {"C++|C#": 2, "C#|navy": 3, "u s": 5}
     assert semspace.frequency(space, list(counts))["count"] == list(counts.values())
     assert semspace.concordance(space, "U.S.", match_case=True)["match"] == ["U.S", "U. S"]
+    with pytest.raises(semspace.UnknownWordError, match=r"'U\.K\.' is not in"):
+        semspace.frequency(space, "U.K.")
 
 
 def test_such_a_word_does_not_borrow_the_vectors_of_its_letters(space):

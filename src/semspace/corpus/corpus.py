@@ -11,7 +11,7 @@ from .._runtime import store
 from .._runtime.coded import NarrowArray
 from .._runtime.disk import Stored
 from .._runtime.workers import weighted_spans
-from ..errors import SemspaceError, some
+from ..errors import SemspaceError, counted, some
 from ..read.pagination import FIRST_PAGE, PAGE_END
 from ..text.analyser import Analyser
 from ..text.labels import Labels
@@ -74,9 +74,8 @@ class Corpus:
         return len(self.documents)
 
     def __repr__(self) -> str:
-        return (
-            f"<Corpus: {len(self.ids):,} documents, {self.passages:,} passages, {len(self.tokens):,} tokens>"
-        )
+        counts = len(self.ids), self.passages, len(self.tokens)
+        return f"<Corpus: {', '.join(map(counted, counts, ('document', 'passage', 'token')))}>"
 
     @cached_property
     def first_passages(self) -> np.ndarray:

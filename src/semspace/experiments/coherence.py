@@ -10,7 +10,7 @@ import numpy as np
 
 from .._runtime.progress import Progress, silent, tracked
 from .._runtime.workers import Workers, weighted_spans
-from ..errors import SemspaceError, at_least, checks_keywords, warn
+from ..errors import SemspaceError, at_least, checks_keywords, counted, warn
 from ..read.sources import Source
 from ..spaces.space import Space
 from ..tables.table import Column, Table
@@ -105,7 +105,8 @@ def coherence(
     columns = _joined(by_text)
     columns["length_residual"] = _residuals(columns["coherence"], columns[f"words_per_{_noun(unit)}"])
     if missing := int(np.isnan(columns["coherence"]).sum()):
-        warn(f"{missing:,} of {len(ids):,} texts have no coherence; the column 'note' says why")
+        verb = "has" if missing == 1 else "have"
+        warn(f"{missing:,} of {counted(len(ids), 'text')} {verb} no coherence; the column 'note' says why")
     extras = {"transitions": Table(_joined(by_step))} if transitions else {}
     described = replace(sheet, header=sheet.header[:-1], cells=sheet.cells[:-1])
     return described.table(columns, **extras, methods=coherence_methods(unit, has_prompt=prompt is not None))

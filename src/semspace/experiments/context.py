@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import at_least, warn
+from ..errors import at_least, counted, warn
 from ..spaces.space import Space
 from ..spaces.uses import REACH, WINDOW, ContextWords, leading, nearness
 from ..steps.compare.measures import lengths, unit
@@ -76,8 +76,8 @@ def tell_empty_contexts(*columns: Cells | None) -> None:
     empty = np.any([column.masses == 0 for column in columns if column is not None], axis=0)
     if empty.any():
         warn(
-            f"in {empty.sum():,} of {len(empty):,} rows a context is empty or has no word of this space, "
-            "so the word is taken alone"
+            f"in {empty.sum():,} of {counted(len(empty), 'row')} a context is empty or has no word of this "
+            "space, so the word is taken alone"
         )
 
 

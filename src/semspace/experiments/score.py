@@ -9,7 +9,7 @@ import numpy as np
 
 from .._runtime.progress import Progress, silent, tracked
 from .._runtime.workers import Workers, spans
-from ..errors import SemspaceError, at_least, checks_keywords, refuse_unused, some, warn
+from ..errors import SemspaceError, at_least, checks_keywords, counted, refuse_unused, some, warn
 from ..read.sheets import Sheet
 from ..read.sources import TableSource
 from ..spaces.space import Space
@@ -250,6 +250,6 @@ def _headed(table: Sheet, cells: list[str], names: dict[int, str]) -> dict[str, 
 def _tell_missing(missing: np.ndarray) -> None:
     if missing.any():
         warn(
-            f"{missing.sum():,} of {len(missing):,} rows have no score: a cell is empty, "
-            "or the column 'unknown' names its words"
+            f"{missing.sum():,} of {counted(len(missing), 'row')} {'has' if missing.sum() == 1 else 'have'} "
+            "no score: a cell is empty, or the column 'unknown' names its words"
         )

@@ -7,6 +7,7 @@ import mimetypes
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import urlencode
 
 from anyio import CapacityLimiter, to_thread
 from starlette.applications import Starlette
@@ -67,6 +68,8 @@ class Api:
         look = Fields.of(pair for pair in pairs if pair[0] in _LOOK)
         fields = Fields.of((pair for pair in pairs if pair[0] not in _LOOK), await read_body(request))
 
+        remarks: list[str] = []  # on the plot, such as that it shows only the first rows
+
         def render(progress: Progress) -> bytes:
             space = opened.latest()
             with speaking(form_of(request)):
@@ -78,13 +81,17 @@ class Api:
             pixels = look.number("width", 0, least=240, most=2000) if look.optional("width") else None
             if look.optional("top"):  # A figure of a long ranking may keep to its head.
                 answer = replace(answer, table=answer.table[: look.number("top", 1)])
-            with collected_warnings():  # the page has had them with the table
-                return answer.to_picture(kind, question.plot, space, fields, pixels)
+            with collected_warnings() as warnings:
+                picture = answer.to_picture(kind, question.plot, space, fields, pixels)
+            remarks.extend(warnings)
+            return picture
 
         queue = self._plots if kind in PICTURES else self._slow if question.slow else self._quick
         content = await self._tasks.run(request, render, queue)
-        saved = {} if kind == "json" else {"content-disposition": f'attachment; filename="{name}.{kind}"'}
-        return Response(content, headers=saved, media_type=MEDIA_TYPES[kind])
+        headers = {"x-remarks": urlencode({"remark": remarks}, doseq=True)} if remarks else {}
+        if kind != "json":
+            headers["content-disposition"] = f'attachment; filename="{name}.{kind}"'
+        return Response(content, headers=headers, media_type=MEDIA_TYPES[kind])
 
 
 def _refuse(request: Request, error: Exception) -> Response:

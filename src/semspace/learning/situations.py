@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ..errors import some
+from ..errors import counted, some
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -96,7 +96,8 @@ class Situations:
 
     @property
     def summary(self) -> str:
-        sizes = f"{len(self):,} situations, {len(self.words):,} words, {len(self.objects):,} objects"
+        counts = len(self), len(self.words), len(self.objects)
+        sizes = ", ".join(map(counted, counts, ("situation", "word", "object")))
         return f"{sizes}; cues: {some(self.cue_names, 12)}" if self.cue_names else sizes
 
     def __iter__(self) -> Iterator[Situation]:

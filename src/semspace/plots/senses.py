@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..errors import counted
 from ..tables.table import Table
 from .figure import COLORS, new_figure
 from .parts import MARKERS, has_many_names, name_periods, periods_of, periods_width, series_rows, short_label
@@ -22,7 +23,8 @@ def senses_plot(table: Table) -> "Figure":
     figure, axes = new_figure(size=(6.8, 1.4 + 0.4 * len(table)))
     bars = axes.barh(names, 100 * np.asarray(table["share"]), color=COLORS[: len(table)])
     axes.bar_label(bars, fmt="{:.0f}%", padding=3)
-    axes.set(title=title, xlabel=f"share of its {table.extras['occurrences']:,} uses (%)", xlim=(0, 108))
+    uses = counted(table.extras["occurrences"], "use")
+    axes.set(title=title, xlabel=f"share of its {uses} (%)", xlim=(0, 108))
     axes.invert_yaxis()
     axes.tick_params(axis="y", length=0)
     return figure

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import compress
 
-from ..errors import SemspaceError, some
+from ..errors import SemspaceError, counted, some
 from ..text.tokens import fold
 from .documents import Batch
 from .filters import Condition, compare_columns, doubts_about, find_field, in_words
@@ -71,6 +71,6 @@ class Selection:
     def notes(self) -> list[str]:
         doubts = [f"{doubt}." for doubt in doubts_about(self.conditions, self._unlike, True)]
         return [
-            f"Kept the {self.kept:,} of {self.read:,} documents with {in_words(self.conditions)}.",
+            f"Kept the {self.kept:,} of {counted(self.read, 'document')} with {in_words(self.conditions)}.",
             *doubts,
         ]

@@ -1,11 +1,11 @@
 // Asking the server.
 
-import { announce, h, items, query } from "./dom.js";
+import { announce, h, items, parsed, query } from "./dom.js";
 
 const STOPPED = "The explorer has stopped. Start it again with “semspace explore”, then reload this page.";
 const LONGEST_NAME = 80; // characters in the name of a download
 const SUBJECTS = ["word", "words", "a", "b", "query", "pair", "other", "id", "where", "groups", "low", "high"];
-const UNNAMED = ["n", "start", "page", "show", "held", "text", "top"];
+const UNNAMED = ["n", "start", "page", "show", "held", "text", "top", "file"];
 const SIGNS = { ">=": " from ", "<=": " to ", ">": " over ", "<": " under ", "!=": " not " };
 const SAVED_AGAIN = "Your file has been saved again or moved since you chose it. Please choose it again.";
 let spaceName = "";
@@ -85,9 +85,12 @@ export class Question {
     return (await this.send("json")).json();
   }
 
+  /** The drawing, and the library's remarks on it. */
   async plot(width) {
-    const source = await (await this.send("svg", { width })).text();
-    return document.importNode(new DOMParser().parseFromString(source, "image/svg+xml").documentElement, true);
+    const response = await this.send("svg", { width });
+    const drawing = new DOMParser().parseFromString(await response.text(), "image/svg+xml").documentElement;
+    const remarks = items(parsed(response.headers.get("x-remarks") ?? "").remark);
+    return { svg: document.importNode(drawing, true), remarks };
   }
 
   /** The file is named for the space, the question and all that was asked, unless `fileName` is given. */
@@ -113,7 +116,6 @@ const withoutEnding = (name) => name.replace(/(?<=.)\.\w+$/, "");
 /** What a field adds to the name of a download. */
 function inName(field, values) {
   if (!values.length || UNNAMED.includes(field)) return [];
-  if (field === "file") return [];
   if (field === "name") return values.map(withoutEnding);
   const spelled = values.slice(0, 3).map((value) => String(value).replace(/[<>!]=?/g, (sign) => SIGNS[sign] ?? ""));
   return SUBJECTS.includes(field) ? spelled : [field, ...spelled];

@@ -4,7 +4,7 @@
 // form; and `show(state, space)`, which makes its results.
 
 import { abandon, connect } from "./api.js";
-import { button, copy, count, fill, h, parsed } from "./dom.js";
+import { addressed, button, copy, count, fill, h } from "./dom.js";
 import { guardFocus } from "./focus.js";
 import { form, restore } from "./forms.js";
 import { markInMenu, showMenu } from "./menu.js";
@@ -22,12 +22,6 @@ function focusForm() {
 }
 
 const homeLink = (text) => h("a", { href: location.pathname.replace(/spaces\/[^/]+\/$/, "") }, text);
-
-/** The view that the address names, and its state. */
-function addressed() {
-  const [id, fields] = location.hash.slice(1).split(/\?(.*)/);
-  return [id, parsed(fields)];
-}
 
 function copyLink() {
   const promise = Object.keys(addressed()[1]).some((name) => name.endsWith("held"))

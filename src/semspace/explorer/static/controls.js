@@ -11,6 +11,7 @@ const ORDER_SIGNS = { ">=": "is at least", "<=": "is at most" };
 const LENGTHS = ["century", "decade", "year"];
 const DATED_LENGTHS = ["quarter", "month", "week", "day"];
 const MOST_PERIODS = 12;
+const ALPHABET = new Intl.Collator("en", { numeric: true });
 
 const option = (value, shown = value) => h("option", { value }, shown);
 const part = (label, ...inputs) => h("label.field", h("span", label), inputs);
@@ -189,7 +190,8 @@ export function grouping(space, { label = "Divide by", none, columns = space.gro
       for (const each of short) each.hidden = !values.dated;
       if (starts.dataset.column !== by.value) starts.offer(values.rows.map((row) => [row.value]));
       starts.dataset.column = by.value;
-      groups.offer(made.rows.map((row) => [row.group, `${row.group} (${count(row.documents, "document")})`]));
+      const listed = values.ordered ? made.rows : made.rows.toSorted((a, b) => ALPHABET.compare(a.group, b.group));
+      groups.offer(listed.map((row) => [row.group, `${row.group} (${count(row.documents, "document")})`]));
     },
   );
   function write(state) {

@@ -39,6 +39,12 @@ export function address(view, state = {}) {
   return `#${view}${query(state) ? "?" : ""}${query(state)}`;
 }
 
+/** The view that the page's address names, and its state. */
+export function addressed() {
+  const [id, fields] = location.hash.slice(1).split(/\?(.*)/);
+  return [id, parsed(fields)];
+}
+
 export const link = (text, view, state) => h("a", { href: address(view, state) }, text);
 
 export const button = (text, onclick, label) =>
@@ -63,9 +69,11 @@ export async function copy(text, done) {
   }
 }
 
+const HALF_A_CHARACTER = /[\ud800-\udbff]$/;
+
 export function shortened(value, most) {
   const text = [value].flat().join(", ");
-  return text.length > most ? `${text.slice(0, most)}…` : text;
+  return text.length > most ? `${text.slice(0, most).replace(HALF_A_CHARACTER, "")}…` : text;
 }
 
 const LANGUAGES = new Intl.DisplayNames("en", { type: "language" });
@@ -77,7 +85,8 @@ export const decimal = (value, digits = 2) =>
     .replace(/^-(?=[0.]*$)/, "")
     .replace("-", "−");
 export const percent = (value, digits = 0) => `${(100 * value).toFixed(digits)}%`;
-export const count = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
+export const plural = (number, one, many = `${one}s`) => (number === 1 ? one : many);
+export const count = (number, one, many) => `${whole(number)} ${plural(number, one, many)}`;
 
 /** A rate to about three figures. */
 export const rate = (value) =>

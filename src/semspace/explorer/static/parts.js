@@ -1,7 +1,7 @@
 // The pieces that views are made of.
 
 import { abandon } from "./api.js";
-import { address, button, copy, decimal, fill, h, items, link, whole } from "./dom.js";
+import { address, button, copy, decimal, fill, h, link, whole } from "./dom.js";
 import { notes, problem, sentence } from "./problem.js";
 
 export { notes, problem, sentence };
@@ -95,10 +95,11 @@ export function plotCard(title, question, caption, decorate = () => {}) {
   const drawn = new Promise(requestAnimationFrame).then(() =>
     question.plot(Math.round(Math.min(Math.max(figure.clientWidth, 280), 900))),
   );
-  fill(
-    figure,
-    later(drawn, (svg) => (decorate(svg), svg), "Drawing…"),
-  );
+  function show({ svg, remarks }) {
+    decorate(svg);
+    return [notes(remarks), svg];
+  }
+  fill(figure, later(drawn, show, "Drawing…"));
   return card(title, downloads(question, ["svg", "pdf", "png"]), figure, caption && hint(caption));
 }
 

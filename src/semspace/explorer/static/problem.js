@@ -1,6 +1,6 @@
 // The library's messages, and the ways on from a word that it does not know.
 
-import { h, items, link, parsed, whole } from "./dom.js";
+import { addressed, h, items, link, whole } from "./dom.js";
 
 const STARTS_WITH_FILE = /^\S+\.\w/;
 
@@ -20,8 +20,7 @@ export const notes = (messages) =>
 
 /** A link to the same view with one value mended. A question may call a field otherwise than its view does. */
 function mend({ label, field, typed, mended }) {
-  const [view, fields = ""] = location.hash.slice(1).split(/\?(.*)/);
-  const state = parsed(fields);
+  const [view, state] = addressed();
   const isTyped = (value) => value.trim() === typed;
   const name = [field, ...Object.keys(state)].find((each) => items(state[each]).some(isTyped));
   if (!name) return false;

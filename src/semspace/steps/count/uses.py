@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from ...corpus.corpus import Corpus
-from ...errors import SemspaceError
+from ...errors import SemspaceError, UnknownWordError
+from ...text.marked_words import is_marked
 from ...text.misspellings import unknown_words
 from .positions import passages_of
 
@@ -17,6 +18,8 @@ def terms_of(corpus: Corpus, text: str) -> np.ndarray:
         raise SemspaceError(f"{text!r} holds no words; give a word or a phrase")
     ids = corpus.words.find_all(terms.keys)
     if (ids < 0).any():
+        if is_marked(text):
+            raise UnknownWordError(text, reason="is not in this space's documents")
         lacking = [terms.forms[place] for place in np.flatnonzero(ids < 0)]
         raise unknown_words(text, lacking, corpus.words, "this space's documents")
     return ids

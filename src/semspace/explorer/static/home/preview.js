@@ -21,13 +21,13 @@ function omissions({ omitted, more_omitted, unreadable, error }, leaveOut) {
   );
 }
 
-function metadata({ metadata, count }) {
+function metadata({ metadata, count: all }) {
   if (!metadata.length) {
     return hint("The documents have no metadata, such as a year or an author. Periods and groups need some.");
   }
   return table(metadata, [
     { key: "name", label: "Metadata" },
-    { key: "documents", label: "Documents that have it", show: (number) => (number === count ? "all" : whole(number)) },
+    { key: "documents", label: "Documents that have it", show: (number) => (number === all ? "all" : whole(number)) },
     { key: "values", label: "Values" },
   ]);
 }

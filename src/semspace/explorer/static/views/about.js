@@ -1,7 +1,12 @@
-import { button, copy, h, items, languageName, whole } from "../dom.js";
+import { button, copy, count, h, items, languageName, plural, whole } from "../dom.js";
 import { card, figures, hint, sentence, split, table } from "../parts.js";
 
-const COUNTS = { documents: "documents", passages: "passages", tokens: "words of text", words: "different words" };
+const COUNTS = {
+  documents: ["document"],
+  passages: ["passage"],
+  tokens: ["word of text", "words of text"],
+  words: ["different word"],
+};
 const KEYS = [
   ["/", "Go to the form"],
   ["Enter", "Send the form"],
@@ -25,9 +30,10 @@ function choices({ settings, dims, dropped_words, holds_text }, columns) {
     settings.lemmas && "Words count under their dictionary forms.",
     settings.phrases && "Set phrases, such as “new york”, count as single words.",
     min_count > 1 && `A word had to be used at least ${whole(min_count)} times to be learned.`,
-    dropped_words > 0 && `${whole(dropped_words)} different words were left out, as too rare or as stop words.`,
+    dropped_words > 0 &&
+      `${count(dropped_words, "word was", "different words were")} left out, as too rare or as stop words.`,
     window > 0 && `A word's company is the words within about ${window} of it, on either side.`,
-    dims > 0 && `What was learned is held in ${whole(dims)} dimensions.`,
+    dims > 0 && `What was learned is held in ${count(dims, "dimension")}.`,
     holds_text ? "The space holds the text itself, so whoever gets a copy can read it." : "The space holds no text.",
   ].filter(Boolean);
 }
@@ -38,7 +44,8 @@ export default {
   lead: "The space that the answers come from.",
 
   show(state, { name, summary, info, credit, methods, columns }) {
-    const counts = Object.entries(COUNTS).map(([key, label]) => info[key] > 0 && [whole(info[key]), label]);
+    const figure = ([key, nouns]) => info[key] > 0 && [whole(info[key]), plural(info[key], ...nouns)];
+    const counts = Object.entries(COUNTS).map(figure);
     const sentences = choices(info, columns).map((text) => h("li", text));
     const keys = KEYS.map(([key, action]) => ({ Key: key, Action: action }));
     return [

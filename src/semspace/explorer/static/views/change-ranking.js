@@ -1,7 +1,7 @@
 // The words that differ most between periods or groups, and the lists that come with them.
 
 import { Question } from "../api.js";
-import { count, h, link, whole } from "../dom.js";
+import { count, h, link, plural, whole } from "../dom.js";
 import { card, downloads, figures, hint, plotCard } from "../parts.js";
 import { chanceColumn, groupColumn, intervalColumn, longTable, rateColumn, slight, wordsColumn } from "./grouped.js";
 
@@ -9,6 +9,7 @@ const PLOTTED = 20;
 const USES = { key: "frequency", label: "Uses" };
 
 function summary(found) {
+  const { discoveries, tested } = found;
   const size = (row) => [
     count(row.documents, "document"),
     row.clusters && `${whole(row.clusters)} by ${found.cluster}`,
@@ -17,11 +18,11 @@ function summary(found) {
   return card(
     "What differs?",
     [],
-    figures(found.discoveries != null && [whole(found.discoveries), "words differ by more than chance"], [
-      whole(found.tested),
-      "were common enough to test",
-    ]),
-    found.discoveries === 0 && h("p", "No word surely differs, so those listed may all be accidents."),
+    figures(
+      discoveries != null && [whole(discoveries), `${plural(discoveries, "word differs", "words differ")} by more than chance`],
+      [whole(tested), `${plural(tested, "was", "were")} common enough to test`],
+    ),
+    discoveries === 0 && h("p", "No word surely differs, so those listed may all be accidents."),
     hint(`Compared: ${groups.join("; ")}.`),
   );
 }

@@ -1,5 +1,5 @@
 import { Question } from "../api.js";
-import { count, decimal, h, link, percent, whole } from "../dom.js";
+import { count, decimal, h, link, percent, plural, whole } from "../dom.js";
 import { text } from "../forms.js";
 import {
   answer,
@@ -36,7 +36,7 @@ function certainty(a, b) {
       downloads(question),
       figures(row.low != null && [range(row.low, row), "95% interval, from drawing the documents again"], [
         whole(row.documents),
-        `${row.documents === 1 ? "document holds" : "documents hold"} the rarer word`,
+        `${plural(row.documents, "document holds", "documents hold")} the rarer word`,
       ]),
       row.verdict !== "ok" &&
         h("p.note", "Too little data: other documents could well give another figure. Do not rely on it."),

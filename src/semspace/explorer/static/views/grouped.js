@@ -58,13 +58,15 @@ export function usesLink(uses, word, group, { fields }) {
   return uses > 0 ? link(whole(uses), "concordance", state) : whole(uses);
 }
 
-/** A table of the `first` rows, with a button for the rest. */
-export function longTable(rows, columns, first = 15) {
-  if (rows.length <= first) return wideTable(rows, columns);
+/** What `render` makes of the `first` items, with a button for the rest. */
+export function firstOf(items, first, render) {
+  if (items.length <= first) return render(items);
   const place = h("div.long-table");
   function showAll() {
-    fill(place, wideTable(rows, columns));
-    place.querySelector(`tbody tr:nth-child(${first + 1}) a`)?.focus();
+    const shown = place.querySelectorAll("a").length;
+    fill(place, render(items)).querySelectorAll("a")[shown]?.focus();
   }
-  return fill(place, wideTable(rows.slice(0, first), columns), button(`Show all ${whole(rows.length)}`, showAll));
+  return fill(place, render(items.slice(0, first)), button(`Show all ${whole(items.length)}`, showAll));
 }
+
+export const longTable = (rows, columns, first = 15) => firstOf(rows, first, (some) => wideTable(some, columns));

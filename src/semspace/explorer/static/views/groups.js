@@ -1,6 +1,6 @@
 import { Question } from "../api.js";
 import { filters, grouping, several } from "../controls.js";
-import { decimal, items, link, whole } from "../dom.js";
+import { decimal, items, link, plural, whole } from "../dom.js";
 import { choice, number, text } from "../forms.js";
 import { answer, card, chips, downloads, empty, figures, hint, plotCard, wideTable } from "../parts.js";
 import { contexts } from "./change.js";
@@ -10,6 +10,7 @@ import {
   chosen,
   dependent,
   division,
+  firstOf,
   intervalColumn,
   only,
   rateColumn,
@@ -40,10 +41,13 @@ function keyWords(question, found, state) {
     card(
       `Key words by ${found.by}`,
       downloads(question, ["csv", "xlsx"]),
-      figures([whole(found.discoveries), "key words are beyond chance"], [whole(found.tested), "words were tested"]),
+      figures(
+        [whole(found.discoveries), `key ${plural(found.discoveries, "word is", "words are")} beyond chance`],
+        [whole(found.tested), `${plural(found.tested, "word was", "words were")} tested`],
+      ),
       hint(meaning),
     ),
-    [...groups].map(([name, rows]) => card(name, [], wideTable(rows, columns))),
+    firstOf([...groups], MOST_PLOTTED, (some) => some.map(([name, rows]) => card(name, [], wideTable(rows, columns)))),
     groups.size > 0 && groups.size <= MOST_PLOTTED && plotCard("Log ratios", question),
   ];
 }

@@ -69,7 +69,7 @@ function results(question, found) {
     list.focus();
   }
   const size = (documents, row) =>
-    button(whole(documents), () => open(row), `List the ${whole(documents)} documents of cluster ${row.cluster}`);
+    button(whole(documents), () => open(row), `List the ${count(documents, "document")} of cluster ${row.cluster}`);
   const columns = [
     { key: "cluster", label: "Cluster" },
     { key: "words", label: "Telling words", show: (words) => h("span.words.broad", words) },

@@ -1,6 +1,6 @@
 // A sheet that has come back with new columns.
 
-import { count, decimal, h, shortened, whole } from "../dom.js";
+import { count, decimal, h, shortened } from "../dom.js";
 import { card, downloads, hint, wideTable } from "../parts.js";
 
 const [SHOWN_ROWS, SHOWN_COLUMNS] = [100, 40];
@@ -31,7 +31,7 @@ export function sheetCard(title, question, found, ...more) {
     plainTable(rows, shown),
     isCut &&
       hint(
-        `This is a preview. The download has all ${count(found.total, "row")} and ${whole(found.columns.length)} columns.`,
+        `This is a preview. The download has all ${count(found.total, "row")} and ${count(found.columns.length, "column")}.`,
       ),
     more,
   );

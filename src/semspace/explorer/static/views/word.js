@@ -1,6 +1,6 @@
 import { Question } from "../api.js";
 import { filters, grouping } from "../controls.js";
-import { LEVEL, count, decimal, h, link, pValue, percent, rate, whole } from "../dom.js";
+import { LEVEL, count, decimal, h, link, pValue, percent, plural, rate, whole } from "../dom.js";
 import { text, tick } from "../forms.js";
 import {
   answer,
@@ -39,7 +39,7 @@ function overall(question, row, state) {
     `“${row.word}”`,
     downloads(question),
     figures(
-      [link(whole(row.count), "concordance", selection(state)), row.count === 1 ? "use" : "uses"],
+      [link(whole(row.count), "concordance", selection(state)), plural(row.count, "use")],
       [whole(row.documents), `of ${count(row.all_documents, "document")}`],
       [rate(row.per_million), `per million words${row.low == null ? "" : ` (95% interval ${rates(row.low, row)})`}`],
       row.dispersion != null && [decimal(row.dispersion), "spread (1 is even, 0 all in one place)"],
@@ -146,7 +146,7 @@ function shares(question, { rows, periods, by }, state) {
     card(
       "Shares",
       downloads(question, ["csv"], "periods"),
-      table(byPeriod, [{ key: "name", label: by }, ...columns]),
+      longTable(byPeriod, [{ key: "name", label: by }, ...columns]),
       hint("Each sense's share of the word's uses there, and their number. Click one to read them."),
     ),
   );
