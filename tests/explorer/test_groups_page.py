@@ -132,19 +132,20 @@ def test_a_key_word_of_one_group_opens_its_contexts_in_all(phone, explorer):
     settled(phone, "Did it change?")
 
 
-def test_a_column_of_hundreds_of_groups(page, tmp_path):
+def test_a_column_of_many_groups(page, tmp_path, monkeypatch):
+    monkeypatch.setattr("semspace.plots.parts.MOST_ROWS", 9)
     rows = [
-        {"text": f"the ship {word} the port {word}", "author": f"writer {250 - number // 3}"}
-        for number, word in enumerate([*["left"] * 3, *["saw"] * 3, *["met"] * 3] * 70)
+        {"text": f"the ship {word} the port {word}", "author": f"writer {30 - number // 3}"}
+        for number, word in enumerate([*["left"] * 3, *["saw"] * 3, *["met"] * 3] * 9)
     ]
     space = semspace.build(rows, dims=2, output=tmp_path / "many.space")
     with semspace.explore(space.path, port=0, browser=False) as running:
-        page.goto(f"{running.url}#groups?by=author")
+        page.goto(f"{running.url}#groups?by=author&n=1")
         settled(page, "Key words by author")
         groups = page.get_by_role("combobox", name="Only these groups").locator("option")
-        expect(groups.nth(1)).to_have_text("writer 41 (3 documents)")
+        expect(groups.nth(1)).to_have_text("writer 4 (3 documents)")
         expect(page.locator("#results table")).to_have_count(24)
-        page.get_by_role("button", name="Show all 210").click()
-        expect(page.locator("#results table")).to_have_count(210)
+        page.get_by_role("button", name="Show all 27").click()
+        expect(page.locator("#results table")).to_have_count(27)
         visit(page, f"{running.url}#word?word=ship&by=author")
-        expect(page.locator("figure")).to_contain_text("The plot shows the first 100 of 210 rows.")
+        expect(page.locator("figure")).to_contain_text("The plot shows the first 9 of 27 rows.")
