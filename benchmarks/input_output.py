@@ -4,12 +4,14 @@ With --corpora, only the first.
 """
 
 import json
+import re
 import shutil
 import sys
 import tarfile
 import tempfile
 import warnings
 from collections import deque
+from functools import partial
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -123,21 +125,18 @@ def sheets(work):
     )
     rows.to_csv(path := work / "sheet.csv", index=False)
     frame, table = pd.read_csv(path, dtype=str, na_filter=False), read_sheet(path).table()
-    compare(
-        "read 100,000 rows of CSV, x pandas",
-        lambda: read_sheet(path),
-        lambda: pd.read_csv(path, dtype=str, na_filter=False),
-        at_least=1,
-    )
     numbers = rows.select_dtypes("number")
     rows[numbers.columns] = numbers + np.random.default_rng(0).random(numbers.shape)
     rows.to_csv(distinct := work / "distinct.csv", index=False)
-    compare(
-        "the same with no number twice, x pandas",
-        lambda: read_sheet(distinct),
-        lambda: pd.read_csv(distinct, dtype=str, na_filter=False),
-        at_least=1,
-    )
+    sentences = re.split(r"(?<=\.)\s+", corpus("wikipedia-5m.txt").read_text(encoding="utf-8"))[:100_000]
+    pd.DataFrame({"text": sentences}).to_csv(quoted := work / "quoted.csv", index_label="id")
+    for what, file in {
+        "read 100,000 rows of CSV": path,
+        "the same with no number twice": distinct,
+        "read 100,000 sentences, quoted where they need it": quoted,
+    }.items():
+        theirs = partial(pd.read_csv, file, dtype=str, na_filter=False)
+        compare(f"{what}, x pandas", partial(read_sheet, file), theirs, at_least=1)
     ours, theirs = work / "ours.csv", work / "theirs.csv"
     compare(
         "write the first, x pandas", lambda: table.save(ours), lambda: frame.to_csv(theirs, index=False), 1

@@ -8,6 +8,7 @@ import semspace
 from semspace import SemspaceError
 from semspace.read import delimited, files
 from semspace.read.files import Upload
+from semspace.read.regular_rows import RowBlock
 from semspace.read.sheets import read_sheet
 
 USUAL = ["a", "b c", "12", "", "it's", "é", '"x"', '"x{}y"', '"say ""hi"""', '""', '""""']
@@ -19,6 +20,8 @@ ODD = [
     '"two\nlines"',
     '"a{} ""b"""',
     "'=1+1",
+    '"\'=1+1"',
+    '"a\\"b"',
     "NA",
     '"NA"',
     "\n",
@@ -54,9 +57,23 @@ def test_rows_in_blocks_are_read_as_single_rows_are(monkeypatch, separator):
         data = "".join(separator.join(row) + "\n" for row in rows).replace("{}", separator).encode()
         monkeypatch.setattr(delimited, "regular_rows", counted)
         found = outcome(data)
-        monkeypatch.setattr(delimited, "regular_rows", lambda *_: None)
+        monkeypatch.setattr(delimited, "regular_rows", lambda *_: (RowBlock([], []), 0, 0))
         assert found == outcome(data)
-    assert sum(map(bool, blocks)) > 40
+    assert sum(len(block.lines) for block, *_ in blocks) > 400
+
+
+def test_a_quote_mark_within_a_quoted_cell_does_not_strip_the_others():
+    sheet, _ = outcome(b'text,note\n"so, ""b"" it is", kept\n')
+    assert sheet["cells"] == [['so, "b" it is'], [" kept"]]
+
+
+def test_lines_after_an_unclosed_quote_mark_are_rows_of_a_tsv_across_blocks(monkeypatch):
+    monkeypatch.setattr(files, "BLOCK", 16)
+    monkeypatch.setattr(delimited, "_SAMPLE_LINES", 5)
+    rows = [["é", "1"]] * 40 + [['"open', "2"]] + [[f"alone{n}é"] for n in range(30)] + [["z", "3"]] * 20
+    sheet, _ = outcome("".join("\t".join(row) + "\n" for row in [["word", "n"], *rows]).encode())
+    assert sheet["cells"][0] == [row[0] for row in rows]
+    assert sheet["lines"] == list(range(2, len(rows) + 2))
 
 
 def test_a_row_of_totals_is_found_at_the_end_of_a_block():

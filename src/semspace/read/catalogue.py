@@ -74,16 +74,17 @@ class Catalogue:
             ) from error
 
     def _append(self, lines: Sequence[int], columns: list[Cells]) -> None:
-        records = list(map(orjson.dumps, zip(*columns, strict=True)))
-        rows = range(self._length, self._length + len(records))
+        # orjson leaves kilobytes spare in each record, so they are made one at a time.
+        records = map(orjson.dumps, zip(*columns, strict=True))
+        rows = range(self._length, self._length + len(lines))
         hashes = (np.fromiter(map(hash, stems(cells)), np.int64).tobytes() for cells in columns)
         with self._writing() as database:
             database.executemany(
                 "INSERT INTO records VALUES (?, ?, ?)", zip(rows, lines, records, strict=False)
             )
             database.executemany("INSERT INTO stems VALUES (?, ?)", enumerate(hashes))
-        self._digest.update(b"".join(records))
-        self._length += len(records)
+        self._digest.update(orjson.dumps(columns))
+        self._length += len(lines)
 
     def rows(self) -> Iterator[Cells]:
         return (orjson.loads(cells) for (cells,) in self._database.execute("SELECT cells FROM records"))

@@ -1,17 +1,18 @@
 """Rows of CSV, TSV and their kin. The separator is found from the first rows."""
 
 import csv
+import io
 import itertools
 import re
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
 from ..errors import SemspaceError
-from ..tables.formulas import FORMULA
+from ..tables.formulas import unguarded
 from .cells import ABSENT, is_missing, is_number
-from .files import MAX_LINE, line_groups
+from .files import MAX_LINE, whole_lines
 from .regular_rows import RowBlock, regular_rows
 
 Row = tuple[int, list]
@@ -23,7 +24,8 @@ _SAMPLE_LINES, _SAMPLE_CHARACTERS = 200, 1 << 20
 _MAX_CELL_LINES = 1_000_000
 _SPACED_NAMES = re.compile(r'"[^"]*"(?:(?: "[^"]*")+\n|\n"1" )')  # as R writes by default
 _QUOTED_NAMES = re.compile(r'"[^"]*"(?:[\t ,;|]"[^"]*")*\n')  # as R writes with any separator
-_GUARD = re.compile(r"'\s*[-+=@]")  # how a cell starts that we kept from being a formula
+_AT_ONCE = 2  # This many of a file's blocks are split together.
+_TRIES = 4  # They are searched for regular rows at most this often, since a search looks at all that is left.
 _HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 
 
@@ -42,7 +44,7 @@ def delimited_rows(
     the names of wanted columns, and `tabs` says that the file's extension promises tabs.
     """
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
-    sample, groups = _sample(line_groups(blocks, name))
+    sample, texts = _sample(whole_lines(blocks, name))
     if sample and (hint := _HINT.fullmatch(sample[0])):
         separator, sample[0] = hint[1], "\n"
     elif known_separator is not None:
@@ -56,14 +58,15 @@ def delimited_rows(
         if separator in ",;" and _is_punctuation(sample, separator, is_name, tabs):
             separator = _NO_SEPARATOR
     if separator == _NO_SEPARATOR and spaces:
-        lines = itertools.chain(sample, map(bytes.decode, itertools.chain.from_iterable(groups)))
+        lines = itertools.chain(sample, (line.decode() for text in texts for line in io.BytesIO(text)))
         return " ", ((number, line.split()) for number, line in enumerate(lines, 1))
     if separator != _NO_SEPARATOR and _lacks_first_name(sample, separator):
         sample = [f'""{separator}{sample[0]}', *map(_doubled_quotes, sample[1:])]
-        groups = ([_doubled_quotes(line.decode()).encode() for line in group] for group in groups)
+        texts = (_doubled_quotes(text.decode()).encode() for text in texts)
     is_from_r = bool(sample and _QUOTED_NAMES.fullmatch(sample[0]))
     width = _usual_width(sample, separator)[0]
-    return separator, Splitter(sample, groups, separator, width, name, is_from_r)
+    texts = itertools.chain(["".join(sample).encode()], texts)
+    return separator, Splitter(texts, separator, width, name, is_from_r)
 
 
 def _is_punctuation(sample: list[str], mark: str, is_name: Callable[[str], bool], tabs: bool) -> bool:
@@ -117,16 +120,16 @@ def _doubled_quotes(line: str) -> str:
     return line.replace('\\"', '""')
 
 
-def _sample(groups: Iterator[list[bytes]]) -> tuple[list[str], Iterator[list[bytes]]]:
-    """The first lines, and the groups of those after them."""
+def _sample(texts: Iterator[bytes]) -> tuple[list[str], Iterator[bytes]]:
+    """The first lines, and the rest of the texts."""
     sample, size = [], 0
-    for group in groups:
-        for taken, line in enumerate(map(bytes.decode, group), 1):
+    for lines in map(io.BytesIO, texts):
+        for line in map(bytes.decode, lines):
             sample.append(line)
             size += len(line)
             if len(sample) == _SAMPLE_LINES or size > _SAMPLE_CHARACTERS:
-                return sample, filter(None, itertools.chain([group[taken:]], groups))
-    return sample, groups
+                return sample, filter(None, itertools.chain([lines.read()], texts))
+    return sample, texts
 
 
 def _usual_width(sample: list[str], separator: str) -> tuple[int, Counter[int]]:
@@ -144,70 +147,78 @@ def _fit(sample: list[str], separator: str) -> float:
     return widths[width] / widths.total() if 2 * widths[1] < widths.total() else -1
 
 
-def _unguarded(cells: list[str]) -> list[str]:
-    """Without the apostrophe that keeps a cell such as `=1+1` text in the files that we write."""
-    return [cell[1:] if cell[:1] == "'" and FORMULA.match(cell, 1) else cell for cell in cells]
+def _absent(cells: list[str]) -> list[str]:
+    return [ABSENT if cell == "NA" else cell for cell in cells] if "NA" in cells else cells
 
 
 class Splitter:
     """Lines to rows. Only a line with a quote mark needs the csv module, which may ask for more lines.
 
-    Once `block_width` is set, a group of lines whose rows all have that width comes as one `RowBlock`.
+    Once `block_width` is set, regular rows of that width come many at a time, as a `RowBlock`.
     """
 
     def __init__(
-        self,
-        first_lines: list[str],
-        groups: Iterator[list[bytes]],
-        separator: str,
-        width: int,
-        name: str,
-        is_from_r: bool,
+        self, texts: Iterator[bytes], separator: str, width: int, name: str, is_from_r: bool
     ) -> None:
-        self.groups, self.separator, self.width, self.name = groups, separator, width, name
+        self.texts, self.separator, self.width, self.name = texts, separator, width, name
         self.is_from_r, self.block_width = is_from_r, 0
-        self.ahead = deque(first_lines)  # lines that are still to be split, before those of the groups
+        self.is_csv = separator in ",;"  # With other separators a quote mark may be mere text.
+        self.text, self.at = b"", 0  # the whole lines at hand, and how many of their bytes are done
+        self.next_try = 0  # where in them a block may next start
         self.taken: list[str] = []  # the later lines of the row at hand
 
     def __iter__(self) -> Iterator[Any]:
-        ahead, taken, number = self.ahead, self.taken, 1
-        unquoted = self._csv if self.separator in ",;" else self._tsv
-        while True:
-            while not ahead:
-                if not (group := next(self.groups, None)):
-                    return
-                if block := self._block(group, number):
+        taken, number = self.taken, 1
+        unquoted = self._csv if self.is_csv else self._tsv
+        while self._has_lines():
+            if self.at >= self.next_try and self.block_width == self.width > 1 and self.separator.isascii():
+                block, height = self._block(number)
+                number += height
+                if block.lines:
                     yield block
-                    number += len(group)
-                else:
-                    ahead.extend(map(bytes.decode, group))
-            line = ahead.popleft()
+                continue
+            line = self._next_line()
             if self.is_from_r and '\\"' in line and self._has_escaped_quotes(line):
                 line = _doubled_quotes(line)
             cells = unquoted(line, number) if '"' in line else self._split(line)
             if self.is_from_r and "NA" in cells and '"NA"' not in "".join([line, *taken]):
-                cells = [ABSENT if cell == "NA" else cell for cell in cells]
-            yield number, _unguarded(cells) if taken or "'" in line else cells
+                cells = _absent(cells)
+            yield number, list(map(unguarded, cells)) if taken or "'" in line else cells
             number += 1 + len(taken)
             taken.clear()
 
-    def _block(self, group: list[bytes], number: int) -> RowBlock | None:
-        if self.block_width < 2 or self.block_width != self.width:
-            return None
-        text = b"".join(group).decode()
-        block = regular_rows(text, self.separator, self.width, range(number, number + len(group)))
-        if not block or (self.is_from_r and ('\\"' in text or any("NA" in cells for cells in block.columns))):
-            return None
-        if "'" in text and _GUARD.search(text):
-            block.columns[:] = [
-                _unguarded(cells) if "\0'" in "\0" + "\0".join(cells) else cells for cells in block.columns
-            ]
-        return block
+    def _block(self, number: int) -> tuple[RowBlock, int]:
+        """The regular rows that come next, and how many lines they take."""
+        text = self.text[self.at :]
+        has_absent = self.is_from_r and b"NA" in text
+        if has_absent:  # A row with the word NA, or with an escaped quote mark, is judged by itself.
+            text = text.partition(b'"NA"')[0]
+        if self.is_from_r and b"\\" in text:
+            text = text.partition(b'\\"')[0]
+        block, height, size = regular_rows(text, self.separator, self.width, number, self.is_csv)
+        self.next_try = self.at + max(len(self.text) // _TRIES, size + 1)
+        self.at += size
+        if has_absent:
+            block.columns[:] = map(_absent, block.columns)
+        return block, height
+
+    def _has_lines(self) -> bool:
+        if self.at == len(self.text):
+            self.text, self.at, self.next_try = b"".join(itertools.islice(self.texts, _AT_ONCE)), 0, 0
+        return bool(self.text)
 
     def _next_line(self) -> str:
-        if not self.ahead:
-            self.ahead.extend(map(bytes.decode, next(self.groups, ())))
-        return self.ahead.popleft() if self.ahead else ""
+        self._has_lines()
+        start, self.at = self.at, self.text.find(b"\n", self.at) + 1 or len(self.text)
+        return self.text[start : self.at].decode()
+
+    def _give_back(self) -> None:
+        """Leave the lines that were taken to be split again."""
+        taken = "".join(self.taken).encode()
+        self.taken.clear()
+        self.at -= len(taken)
+        if self.at < 0:  # Some came from earlier texts.
+            self.text, self.at = taken[: -self.at] + self.text, 0
 
     def _has_escaped_quotes(self, line: str) -> bool:
         """Whether the line is a whole row only if a backslash escapes a quote mark."""
@@ -222,8 +233,13 @@ class Splitter:
     def _split(self, line: str) -> list[str]:
         return line.removesuffix("\n").split(self.separator) if line != "\n" else []
 
+    def _is_padded(self, line: str) -> bool:
+        """Whether a space stands before the quote mark that opens a cell."""
+        unquoted = re.sub(f'{self.separator}(?:"[^"]*"?)+', self.separator, self.separator + line)
+        return f'{self.separator} "' in unquoted
+
     def _parse(self, lines: Iterable[str], line: str, strict: bool) -> list[str]:
-        padded = self.separator in ",;" and (f'{self.separator} "' in line or line.startswith(' "'))
+        padded = self.is_csv and ' "' in line and self._is_padded(line)
         return next(csv.reader(lines, delimiter=self.separator, skipinitialspace=padded, strict=strict))
 
     def _onward(self, first: str, whole_rows_stay: bool) -> Iterator[str]:
@@ -261,6 +277,5 @@ class Splitter:
                 quoted = self._parse(self._onward(line, self.width > 1), line, strict=True)
                 if len(quoted) == self.width or (not self.taken and len(cells) != self.width):
                     return quoted
-            self.ahead.extendleft(reversed(self.taken))
-            self.taken.clear()
+            self._give_back()
         return cells

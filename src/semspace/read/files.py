@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from typing import IO, Any
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
+import numpy as np
+
 from ..errors import SemspaceError
 from .decoding import decoded
 
@@ -201,16 +203,19 @@ def split_lines(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
 
 def line_groups(blocks: Iterable[bytes], name: str) -> Iterator[list[bytes]]:
     """`split_lines`, with those that end in the same block together."""
+    return (io.BytesIO(text).readlines() for text in whole_lines(blocks, name))
+
+
+def whole_lines(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
+    """The blocks, cut anew so that no line is in two of them."""
     pending: list[bytes] = []
     size = count = 0
     for block in blocks:
-        found = io.BytesIO(block).readlines()
-        tail = b"" if block.endswith(b"\n") else found.pop()
-        if found:
-            found[0] = b"".join([*pending, found[0]])
-            pending, size, count = [], 0, count + len(found)
-            yield found
-        pending.append(tail)
+        if end := block.rfind(b"\n") + 1:
+            yield b"".join([*pending, memoryview(block)[:end]])
+            pending, size = [], 0
+            count += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+        pending.append(tail := block[end:])
         size += len(tail)
         if size > MAX_LINE:
             raise SemspaceError(
@@ -218,7 +223,7 @@ def line_groups(blocks: Iterable[bytes], name: str) -> Iterator[list[bytes]]:
                 "split it, or if it is plain text name the file .txt"
             )
     if size:
-        yield [b"".join(pending)]
+        yield b"".join(pending)
 
 
 def lines(file: File, encoding: str | None = None) -> Iterator[tuple[int, str]]:

@@ -203,8 +203,10 @@ def _gaps(table: TableRows, lines: list[int], columns: list[list[Any]]) -> list[
         return []
     gaps = np.diff([first, *lines]) - 1
     if table.separator is not None:
-        rows = itertools.chain([names], zip(*columns, strict=True))
-        gaps -= ["".join(cells).count("\n") for cells in itertools.islice(rows, len(lines))]
+        gaps[0] -= "".join(names).count("\n")
+        tall = np.flatnonzero(gaps[1:])  # Only these rows can hold a line's end.
+        for cells in columns:
+            gaps[tall + 1] -= np.array([cells[row].count("\n") for row in tall.tolist()], int)
         between = gaps if table.has_header else gaps[1:]
         if len(between) > 1 and (between == 1).all():  # doubled line ends, as scripts leave on Windows
             return []

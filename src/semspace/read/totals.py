@@ -1,8 +1,9 @@
 """The row of totals or means that people put under a table."""
 
+import itertools
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -19,6 +20,7 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _CHECKED = 5000  # rows that are kept to check a sum against
+_MANY = 1000  # A block with more rows has short ones, which take little memory as they are.
 _SHORT = 30  # characters; a longer cell is neither a label nor a number
 
 
@@ -29,27 +31,28 @@ def without_totals(rows: Iterator[Row | RowBlock], place: str) -> Iterator[Row |
     for row in rows:
         if last is not None:
             if len(above) < _CHECKED:
-                above.append([cell[:_SHORT] if type(cell) is str else cell for cell in last[1]])
+                above.append(_shortened(last[1]))
             yield last
         if not isinstance(row, RowBlock):
             last = row
             continue
         last = row.lines[-1], [column.pop() for column in row.columns]
         block = RowBlock(row.lines[:-1], row.columns)
-        above += zip(*(_shortened(cells[: _CHECKED - len(above)]) for cells in block.columns), strict=True)
+        tops = itertools.islice(zip(*block.columns, strict=True), _CHECKED - len(above))
+        above += tops if len(block.lines) > _MANY else map(_shortened, tops)
         if block.lines:
             yield block
-    if last is not None and len(above) > 1 and _sums_up(last[1], above):
+    if last is not None and len(above) > 1 and _sums_up(last[1], map(_shortened, above)):
         warn(f"{place} {last[0]:,} sums up the rows above it, and is left out")
     elif last is not None:
         yield last
 
 
-def _shortened(cells: list[str]) -> list[str]:
-    return cells if max(map(len, cells), default=0) <= _SHORT else [cell[:_SHORT] for cell in cells]
+def _shortened(cells: Sequence[Any]) -> list[Any]:
+    return [cell[:_SHORT] if type(cell) is str else cell for cell in cells]
 
 
-def _sums_up(cells: list[Any], above: list[Sequence[Any]]) -> bool:
+def _sums_up(cells: list[Any], above: Iterable[Sequence[Any]]) -> bool:
     """A label such as Total and else only numbers. As total is a word too, the row must also show it:
     by a gap where every other row has text, or by a number that is its column's sum or mean.
     """

@@ -53,3 +53,8 @@ def guarded(columns: Sequence[list[Any]]) -> list[list[Any]]:
             "compute; .xlsx and .parquet keep such cells as they are"
         )
     return results
+
+
+def unguarded(cell: str) -> str:
+    """The cell without the apostrophe that `guarded` gave it."""
+    return cell[1:] if cell[:1] == "'" and FORMULA.match(cell, 1) else cell
