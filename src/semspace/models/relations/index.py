@@ -23,6 +23,7 @@ from .reading import Members, Pair, parse_pair
 PAIRS_AT_ONCE = 1 << 16
 MOST_PHRASES = 50_000  # A pair of words so common that they would meet more often by chance is sampled.
 _STRETCH = 1 << 20  # This many tokens of the corpus are searched at once.
+_SIFTING = 3  # Searching a token of the corpus takes as long as sifting this many of a word's positions.
 
 
 class IndexedSpace(WordSpace):
@@ -104,7 +105,7 @@ class IndexedSpace(WordSpace):
         """The positions of the tuples' rarest words; if that is cheaper, only those near the next rarest."""
         by_rarity = np.take_along_axis(tuples, self._form_frequencies[tuples].argsort(axis=1), axis=1)
         anchors, partners = self._occurrences(by_rarity[:, 0], step), runs(np.sort(by_rarity[:, 1]))[0]
-        if self._form_frequencies[partners].sum() >= reach * len(anchors):
+        if self._form_frequencies[partners].sum() >= _SIFTING * reach * len(anchors):
             return anchors
         near = self._occurrences(partners)
         following = near.take(np.searchsorted(near, anchors - reach, "right"), mode="clip")
@@ -131,10 +132,11 @@ class IndexedSpace(WordSpace):
             # The stretches around the anchors are joined without overlap, and a stop marks each gap.
             stops = np.minimum(at + finder.reach, end)
             starts = np.maximum(np.maximum(at - finder.reach + 1, first), np.append(0, stops[:-1]))
-            read = ranges(starts, stops - starts)
+            sizes = stops - starts
+            read = ranges(starts, sizes)
             marks = self.corpus.marks_at(read)
             is_new = (starts == first) | (starts > np.append(-1, stops[:-1]))
-            marks[np.searchsorted(read, starts[is_new])] = Mark.STOP
+            marks[(sizes.cumsum() - sizes)[is_new]] = Mark.STOP
             found = finder(self.corpus.tokens_at(read), marks)
             found = replace(found, starts=read.take(found.starts))
             if step > 1:  # The stretches also hold uses that are not in the sample.
@@ -154,7 +156,8 @@ class IndexedSpace(WordSpace):
         width, cells = len(self.pattern_keys), []
         for phrases in self.phrases(tuples, step):
             keys, rows = split_cells(phrases.cells())
-            columns = look_up(self.pattern_keys, keys)
+            met, sizes = runs(keys)
+            columns = look_up(self.pattern_keys, met).repeat(sizes)
             cells.append((rows.astype(np.int64) * width + columns)[columns >= 0])
         distinct, counts = runs(np.sort(np.concatenate(cells)))
         return *np.divmod(distinct, width), counts
@@ -176,5 +179,6 @@ class IndexedSpace(WordSpace):
         weights, (met, sizes) = np.log1p(counts * step, dtype=np.float32), runs(rows)
         for row, size, end in zip(met.tolist(), sizes.tolist(), sizes.cumsum().tolist(), strict=True):
             cells = slice(end - size, end)
-            sums[row] = weights[cells] @ self.pattern_vectors.take(columns[cells], axis=0)
+            # BLAS would wake its threads, which then spin for longer than the whole question takes.
+            sums[row] = np.einsum("i,ij", weights[cells], self.pattern_vectors.take(columns[cells], axis=0))
         return sums

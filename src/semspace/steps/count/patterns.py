@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ...corpus.corpus import TokenBlock
 from ...text.tokens import Mark
@@ -177,6 +178,7 @@ class PhraseFinder:
         )
         self._is_member = np.zeros(len(forms), bool)
         self._is_member[self.tuples[self.rows]] = True
+        self._masks = -np.tri(self.reach, dtype=np.int32)  # Row i keeps the symbols up to place i.
         # A sieve on the keys' top bits spares most groups a binary search.
         bits = len(keys).bit_length() + 4
         self._shift, self._sieve = np.uint64(64 - bits), np.zeros(1 << bits, bool)
@@ -186,10 +188,13 @@ class PhraseFinder:
         words = self.forms.take(tokens)
         places = np.flatnonzero(self._is_member.take(words))
         codes, parts = scramble(words.take(places)), []
+        stream = np.zeros(len(tokens) + self.reach, np.int32)
+        stream[: len(tokens)] = (tokens + _FIRST_WORD) << _MARK_BITS | marks
+        windows = sliding_window_view(stream, self.reach)
         for group in groups(places, marks, self.tuples.shape[1], self.reach):
             found, rows = self._match(sum(map(codes.take, group[1:]), codes.take(group[0])))
             at = [places.take(member.take(found)) for member in group]
-            parts.append(self._phrases(rows, at, tokens, marks))
+            parts.append(self._phrases(rows, at, words, windows[at[0]]))
         return Phrases.join(parts)
 
     def _match(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -201,15 +206,15 @@ class PhraseFinder:
         return np.repeat(found, counts), self.rows.take(ranges(self._firsts.take(known), counts))
 
     def _phrases(
-        self, rows: np.ndarray, at: list[np.ndarray], tokens: np.ndarray, marks: np.ndarray
+        self, rows: np.ndarray, at: list[np.ndarray], words: np.ndarray, symbols: np.ndarray
     ) -> Phrases:
-        """`at` holds the places of the tuples' words, from the earliest."""
-        covered, members = at[0][:, None] + np.arange(self.reach), self.tuples.take(rows, axis=0)
-        symbols, slots = tokens.take(covered, mode="clip") + _FIRST_WORD, np.empty_like(members)
+        """`at` holds the places of the tuples' words, from the earliest, where the text's `symbols` start."""
+        members, slots = self.tuples.take(rows, axis=0).T, np.empty((len(rows), len(at)), self.tuples.dtype)
+        symbols &= self._masks.take(at[-1] - at[0], axis=0)
+        shifts = np.arange(0, symbols.size, self.reach) - at[0]
         for number, places in enumerate(at):
-            slots[:, number] = np.argmax(members == self.forms.take(tokens.take(places))[:, None], axis=1)
-            symbols[np.arange(len(rows)), places - at[0]] = _FIRST_SLOT + slots[:, number]
-        symbols <<= _MARK_BITS
-        symbols[:, 1:] |= marks.take(covered[:, 1:], mode="clip")
-        symbols *= covered <= at[-1][:, None]
+            word, cells = words.take(places), places + shifts
+            slots[:, number] = slot = sum(place * (members[place] == word) for place in range(1, len(at)))
+            mark = symbols.take(cells) % (1 << _MARK_BITS) if number else Mark.NONE
+            symbols.put(cells, (_FIRST_SLOT + slot) << _MARK_BITS | mark)
         return Phrases(rows, at[0], slots, symbols)

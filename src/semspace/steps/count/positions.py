@@ -51,7 +51,9 @@ class Positions:
             self.positions[self.starts[word] : self.starts[word + 1]] for word in sorted({*words.tolist()})
         ]
         kept = [np.asarray(each)[::step] for each in found]
-        return self._checked(np.sort(np.concatenate([np.empty(0, np.int32), *kept])))
+        return self._checked(
+            kept[0] if len(kept) == 1 else np.sort(np.concatenate([np.empty(0, np.int32), *kept]))
+        )
 
     def sample(self, word: int, most: int) -> np.ndarray:
         """At most that many of a word's positions, evenly spaced."""
