@@ -11,9 +11,10 @@ from .._runtime.progress import Progress, silent, tracked
 from ..errors import at_least, check_options
 from ..learning.learners import Learner, LearnerOptions, find_learners, learn, learner_options, takes
 from ..learning.reading import Scenes, read_situations
-from ..learning.situations import Situations, gather
+from ..learning.situations import Situations
 from ..options import spell_out
 from ..read.sources import TableSource
+from ..spaces.ranges import gather
 from ..tables.table import Table
 from .lexicon import link_agreement, read_links
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ..errors import counted, some
+from ..spaces.ranges import gather
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -193,13 +194,6 @@ class Situations:
 
     def without_intentions(self) -> "Situations":
         return replace(self, intended=np.full_like(self.intended, UNRECORDED))
-
-
-def gather(offsets: np.ndarray, segments: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The indices of the items of those segments, end to end, and the offsets that delimit them."""
-    sizes = offsets[segments + 1] - offsets[segments]
-    gathered = np.concatenate([[0], np.cumsum(sizes)])
-    return np.arange(gathered[-1]) + np.repeat(offsets[segments] - gathered[:-1], sizes), gathered
 
 
 def _numbering() -> dict[str, int]:

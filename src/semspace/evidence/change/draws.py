@@ -11,6 +11,7 @@ import numpy as np
 from ..._runtime.progress import Progress, silent, tracked
 from ..._runtime.tally import run_starts
 from ...corpus.corpus import Corpus
+from ...spaces.ranges import gather
 from ...steps.count.passages import word_rows
 from ...steps.count.positions import passages_of
 from ..periods import FEWEST_DOCUMENTS, Grouping
@@ -96,12 +97,12 @@ class Draw:
 
     def take(self, cells: np.ndarray) -> "Draw":
         """Only the cells with those numbers."""
-        uses, starts = _ranges(self.starts, cells)
+        uses, starts = gather(self.starts, cells)
         return Draw(self.positions[uses], self.documents[uses], starts, self.words[cells], self.groups[cells])
 
     def take_words(self, numbers: np.ndarray) -> "Draw":
         """Only some words, which are numbered from 0 in their order here."""
-        return self.take(_ranges(self.first_cells, numbers)[0])
+        return self.take(gather(self.first_cells, numbers)[0])
 
     @cached_property
     def first_cells(self) -> np.ndarray:
@@ -126,10 +127,3 @@ class Draw:
         enough = np.diff(self.first_rows) >= FEWEST_DOCUMENTS
         groups, uses = np.bincount(self.words, enough), np.bincount(self.words, enough * np.diff(self.starts))
         return self.take(np.flatnonzero(enough & ((groups >= 2) & (uses >= min_count))[self.words]))
-
-
-def _ranges(starts: np.ndarray, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The members of the chosen runs, one run after another, and where the runs then start."""
-    sizes = starts[chosen + 1] - starts[chosen]
-    new_starts = np.append(0, np.cumsum(sizes))
-    return np.repeat(starts[chosen] - new_starts[:-1], sizes) + np.arange(new_starts[-1]), new_starts

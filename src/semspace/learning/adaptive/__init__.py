@@ -8,8 +8,9 @@ from scipy.sparse import csr_array
 
 from ..._runtime.progress import Progress, silent, tracked
 from ...errors import at_least, warn
+from ...spaces.ranges import gather
 from ..lexicon import Learned
-from ..situations import Situations, gather
+from ..situations import Situations
 from .attention import DYNAMICS, FEATURES, States
 from .constants import Constants
 from .copies import fresh

@@ -8,7 +8,8 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from ..._runtime.jit import kernel
-from ..situations import Situations, gather
+from ...spaces.ranges import gather
+from ..situations import Situations
 from .constants import Constants
 
 SAMPLE, SAMPLE_RUN = 20_000, 200

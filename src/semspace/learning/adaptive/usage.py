@@ -15,7 +15,8 @@ from scipy.sparse import csr_array
 from scipy.special import gammaln, xlogy
 
 from ..._runtime.jit import kernel
-from ..situations import Situations, gather
+from ...spaces.ranges import gather
+from ..situations import Situations
 from .attention import States
 
 CANDIDATES = 8

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from ...errors import SemspaceError, some
+from ...spaces.ranges import gather
 from ..lexicon import dense_shape
-from ..situations import UNRECORDED, Situations, gather
+from ..situations import UNRECORDED, Situations
 from . import kernels
 from .kernels import HITS, KNOWN, LINKS, PROPOSALS, QUEUED, WORK, Evidence, Parameters, State
 

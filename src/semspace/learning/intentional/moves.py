@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..situations import Situations, gather
+from ...spaces.ranges import gather
+from ..situations import Situations
 
 MOST_COMPANIONS = 16
 
