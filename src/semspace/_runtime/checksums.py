@@ -63,11 +63,8 @@ class SavedFile:
         """Check the blocks that hold `length` bytes from each of the starts."""
         if length > BLOCK:
             self.check(0, self.size)
-        elif starts.size <= FEW_ROWS:
-            for start in starts.ravel().tolist():
-                self.check(start, start + length)
         elif length:
-            ends = np.concatenate([starts.ravel(), starts.ravel() + length - 1])
+            ends = np.concatenate([starts, starts + length - 1])
             self._check_blocks(np.flatnonzero(np.bincount(ends // BLOCK)).tolist())
 
     def _check_blocks(self, blocks: Iterable[int]) -> None:
@@ -102,6 +99,10 @@ class SavedArray(DiskArray):
         self.file.check(self.offset, self.offset + self.nbytes)
         return super().__array__(dtype, copy)
 
+    def bytes_of(self, start: int, stop: int) -> memoryview:
+        """Those of an array of bytes, checked."""
+        return np.asarray(self[start:stop]).data
+
     def __reduce__(self) -> tuple[Any, ...]:
         return np.asarray, (np.asarray(self),)
 
@@ -121,6 +122,10 @@ class MappedArray(SavedArray, NDArrayOperatorsMixin):
     def __getitem__(self, key: Any) -> Any:
         return self.checked_at(key[0] if isinstance(key, tuple) and key else key)[key]
 
+    def bytes_of(self, start: int, stop: int) -> memoryview:
+        self.file.check(HEADER + start, HEADER + stop)
+        return self._rows.data[start:stop]
+
     def checked_at(self, rows: Any) -> np.ndarray:
         if self.file.unchecked:
             self._check_rows(rows)
@@ -132,10 +137,17 @@ class MappedArray(SavedArray, NDArrayOperatorsMixin):
                 first, last = sorted((chosen[0], chosen[-1]))
                 self.file.check(HEADER + first * self.row_bytes, HEADER + (last + 1) * self.row_bytes)
         elif (numbers := np.asarray(rows)).dtype.kind in "iu" and len(self):
-            starts = HEADER + numbers.astype(np.int64) % len(self) * self.row_bytes
-            self.file.check_each(starts, self.row_bytes)
+            self._check_each(numbers.ravel())
         else:
             self.file.check(0, self.file.size)
+
+    def _check_each(self, rows: np.ndarray) -> None:
+        count, size = len(self), self.row_bytes
+        if len(rows) > FEW_ROWS:
+            self.file.check_each(HEADER + rows.astype(np.int64) % count * size, size)
+            return
+        for row in rows.tolist():
+            self.file.check(start := HEADER + row % count * size, start + size)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> np.ndarray:
         self.file.check(0, self.file.size)

@@ -71,7 +71,7 @@ class CompressedArray(CodedArray):
     def _bytes(self, first: int, end: int) -> memoryview:
         """Of the frames from `first` up to `end`."""
         places = self._table[1]
-        return np.asarray(self.source[places[first] : places[end]]).data
+        return self.source.bytes_of(places[first], places[end])
 
     def edges(self, rows: slice) -> list[int]:
         """The rows among those at which frames start or end."""
@@ -84,9 +84,10 @@ class CompressedArray(CodedArray):
         rows, sizes = (np.diff(column[frames.start : frames.stop + 1]).tolist() for column in self._table)
         return CompressedFrames(self._bytes(frames.start, frames.stop), rows, sizes)
 
-    def _decompressed(self, frame: int) -> memoryview:
-        (latest, data), edges = self._latest, self._table[0]
+    def _decompressed(self, frame: int) -> bytes:
+        latest, data = self._latest
         if frame != latest:
+            edges = self._table[0]
             size = (edges[frame + 1] - edges[frame]) * self._row_bytes
             try:
                 data = zstd.ZstdDecompressor().decompress(self._bytes(frame, frame + 1), size + 1)
@@ -95,17 +96,32 @@ class CompressedArray(CodedArray):
             if len(data) != size:
                 raise self._damage()
             self._latest = frame, data
-        return memoryview(data)
+        return data
+
+    def read(self, start: int, stop: int) -> Iterator[bytes]:
+        """The bytes of those rows, a frame's at a time."""
+        edges, size = self._table[0], self._row_bytes
+        frame = bisect_right(edges, start) - 1
+        while start < stop:
+            first = edges[frame]
+            yield self._decompressed(frame)[(start - first) * size : (stop - first) * size]
+            frame += 1
+            start = edges[frame]
 
     def decode(self, start: int, stop: int) -> np.ndarray:
         rows = np.empty((stop - start, *self.shape[1:]), self.dtype)
-        room, edges, size = rows.data.cast("B"), self._table[0], self._row_bytes
-        for frame in self._frames(start, stop):
-            first = edges[frame]
-            low, high = max(first, start), min(edges[frame + 1], stop)
-            wanted = self._decompressed(frame)[(low - first) * size : (high - first) * size]
-            room[(low - start) * size : (high - start) * size] = wanted
+        room, at = rows.data.cast("B"), 0
+        for piece in self.read(start, stop):
+            room[at : at + len(piece)] = piece
+            at += len(piece)
         return rows
+
+
+def read_bytes(array: Stored, start: int, stop: int) -> bytes:
+    """Those rows, which must all be there. For a few, it is quicker than slicing."""
+    if isinstance(array, CompressedArray):
+        return b"".join(array.read(start, stop))
+    return np.asarray(array[start:stop]).tobytes()
 
 
 def _compress(array: Stored, step: int, rows: slice) -> CompressedFrames:

@@ -27,8 +27,8 @@ class _Deferred:
     def _compiled(self) -> Any:
         from .jit import kernel
 
-        # Without fast maths, both ways give the same bits.
-        return kernel(self._function, fastmath=False, **self._options)
+        # Without fast maths, both ways give the same bits. A way in from Python is slow to compile.
+        return kernel(self._function, fastmath=False, no_cpython_wrapper=not self._steps, **self._options)
 
     @property
     def _numba_type_(self) -> Any:
@@ -36,23 +36,25 @@ class _Deferred:
         return self._compiled._numba_type_
 
     def __call__(self, *arguments: Any) -> Any:
+        if not self._steps:  # Its caller is a kernel that is running as plain Python.
+            return self._function(*arguments)
         if "numba" not in sys.modules:
-            if self._steps:
-                _Deferred.taken += self._steps(*arguments)
+            _Deferred.taken += self._steps(*arguments)
             if _Deferred.taken <= MOST_STEPS:
                 return self._function(*arguments)
         return self._compiled(*arguments)
 
 
-def deferred(steps: Callable[..., Any] | None = None) -> Callable[[F], F]:
+def deferred(steps: Callable[..., Any] | None = None, *, allocates: bool = True) -> Callable[[F], F]:
     """`kernel`, for a function whose loops take about `steps(*arguments)` turns.
 
     One that only other kernels call needs no `steps`. Give its numbers explicit types, such as np.float64,
-    where Python's and Numba's would differ.
+    where Python's and Numba's would differ. A user waits for the first search to compile, so do without
+    NumPy's functions in it: Numba takes 1.5 s over each kind of sort, and 1 s over `max`.
     """
 
     def decorate(function: F) -> F:
-        return cast(F, _Deferred(function, steps))
+        return cast(F, _Deferred(function, steps, _nrt=allocates))
 
     return decorate
 

@@ -74,7 +74,7 @@ def _words_in_title(text: np.ndarray) -> int:
     return words
 
 
-@deferred(lambda text, spans, *others: 100 * len(spans))
+@deferred(lambda text, spans, *others: 100 * len(spans), allocates=False)
 def _measure_titles(
     text: np.ndarray,
     spans: np.ndarray,
@@ -95,7 +95,7 @@ def _measure_titles(
         lengths[document] = min(length, most)
 
 
-@deferred()
+@inner
 def _slot(term: int, terms: np.ndarray) -> int:
     """A term's place among a few, or -1."""
     slot = -1
@@ -105,12 +105,13 @@ def _slot(term: int, terms: np.ndarray) -> int:
     return slot
 
 
-@deferred()
+@inner
 def _title_fit(title: np.ndarray, terms: np.ndarray, weights: np.ndarray, held: np.ndarray) -> float:
     """The share of the query's weight that a title's terms have, times the share of them that it asks for."""
-    held[:] = False
     size = asked = 0
-    matched = np.float64(0)
+    matched = whole = np.float64(0)
+    for slot, weight in enumerate(weights):
+        held[slot], whole = False, whole + weight
     for term in title:
         size += term >= 0
         slot = _slot(term, terms)
@@ -118,7 +119,7 @@ def _title_fit(title: np.ndarray, terms: np.ndarray, weights: np.ndarray, held: 
             asked += 1
             matched += 0 if held[slot] else weights[slot]
             held[slot] = True
-    return matched / weights.sum() * asked / size if asked else 0.0
+    return matched / whole * asked / size if asked else 0.0
 
 
 def _places_of(terms: np.ndarray, read: np.ndarray) -> np.ndarray:
@@ -128,7 +129,7 @@ def _places_of(terms: np.ndarray, read: np.ndarray) -> np.ndarray:
     return np.flatnonzero(is_asked)
 
 
-@deferred(lambda hits, read, offsets, *others: 16 * len(hits) + 100 * len(offsets))
+@deferred(lambda hits, read, offsets, *others: 16 * len(hits) + 100 * len(offsets), allocates=False)
 def _earn(
     hits: np.ndarray,
     read: np.ndarray,
@@ -140,13 +141,15 @@ def _earn(
     weights: np.ndarray,
     pairs: np.ndarray,
     pair_weights: np.ndarray,
+    held: np.ndarray,
+    counts: np.ndarray,
     earned: np.ndarray,
 ) -> None:
     """For each passage: BM25 over the `pairs` of slots, the weight of its terms, and its title's fit.
 
     `read` has the term of each token of the passages, or -1, and `hits` the places of the query's among them.
+    `held` is work space with a place for each term, and `counts` for each pair.
     """
-    held, counts = np.zeros(len(terms), np.bool_), np.zeros(len(pairs), np.float32)
     hit = 0
     for place in range(len(earned)):
         held[:], counts[:] = False, 0
@@ -185,6 +188,7 @@ def earn(
     slots = {term: slot for slot, term in enumerate(weights)}
     pairs = {slots[a] * len(slots) + slots[b]: weight for (a, b), weight in neighbours.items()}
     query = *as_arrays(weights), np.fromiter(pairs, np.int64), np.fromiter(pairs.values(), np.float32)
+    room = np.empty(len(weights), bool), np.empty(len(pairs), np.float32)
     for shard, inside, local in scorer.split(passages):
         corpus, earned = shard.corpus, np.zeros((len(local), 3), np.float32)
         documents = corpus.documents[local]
@@ -197,7 +201,7 @@ def earn(
         hits = _places_of(query[0], read[: offsets[len(local)]])
         titles = places, shard.title_lengths[documents]
         dampings = scorer.damping(shard.lengths[local] / scorer.index.mean_length)
-        _earn(hits, read, offsets, dampings, *titles, *query, earned)
+        _earn(hits, read, offsets, dampings, *titles, *query, *room, earned)
         earned[:, 2] *= scores[inside]
         gains[inside] = earned @ np.array(bonuses, np.float32)
     return gains

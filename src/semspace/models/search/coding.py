@@ -122,7 +122,7 @@ def _starts(arrays: store.Arrays) -> np.ndarray:
     return starts
 
 
-@deferred(lambda low, high, starts, *others: starts[high] - starts[low])
+@deferred(lambda low, high, starts, *others: starts[high] - starts[low], allocates=False)
 def _decode(
     low: int,
     high: int,

@@ -109,7 +109,7 @@ def _by_level(scored: Scored, scale: np.float32) -> tuple[Scored, np.ndarray]:
     above = 0
     for level in range(LEVELS - 1, -1, -1):
         above, ends[level] = above + ends[level], above
-    ordered = np.empty_like(passages), np.empty_like(totals)
+    ordered = np.empty(len(totals), np.int32), np.empty(len(totals), np.float32)
     for place, total in enumerate(totals):
         level = _level(total, scale)
         ordered[0][ends[level]], ordered[1][ends[level]] = passages[place], total
@@ -139,21 +139,42 @@ def _read(wording: Wording, phrase: np.ndarray, scored: Scored, start: int, stop
     return kept
 
 
-@deferred()
-def _ranked(passages: np.ndarray, totals: np.ndarray, documents: np.ndarray, n: int) -> Scored:
-    """The best passages of the n best documents. Ties go to the earlier passage."""
-    keys, bits = np.empty(len(passages), np.int64), totals.view(np.int32)
-    for place, passage in enumerate(passages):  # Floats from 0 up are in the order of their bits.
-        keys[place] = passage - (np.int64(bits[place]) << 32)
-    keys.sort()
-    best, scores, seen = np.empty(n, np.int32), np.empty(n, np.int32), {np.int32(-1)}
-    for key in keys:
-        count, passage = len(seen) - 1, key & 0xFFFFFFFF
-        if count == n or key >= 0:
+@inner
+def _sink(keys: np.ndarray, size: int, at: int) -> None:
+    """Move a key down to its place in a heap of that size, whose root is the least."""
+    key, child = keys[at], 2 * at + 1
+    while child < size:
+        child += child + 1 < size and keys[child + 1] < keys[child]
+        if key <= keys[child]:
             break
-        best[count], scores[count] = passage, -(key >> 32)
-        seen.add(documents[passage])
-    return best[: len(seen) - 1], scores[: len(seen) - 1].view(np.float32)
+        keys[at], at, child = keys[child], child, 2 * child + 1
+    keys[at] = key
+
+
+@inner
+def _is_new(seen: np.ndarray, document: int) -> bool:
+    """Add a document to a hash table that has room, and in which 0 marks a free place."""
+    slot = document % len(seen)
+    while seen[slot] and seen[slot] != document + 1:
+        slot = (slot + 1) % len(seen)
+    is_new, seen[slot] = seen[slot] == 0, document + 1
+    return bool(is_new)
+
+
+@deferred()
+def _ranked(scored: Scored, size: int, documents: np.ndarray, n: int) -> Scored:
+    """The best of the first `size` passages, for each of the n best documents. Ties go to the earlier."""
+    keys, bits = np.empty(size, np.int64), scored[1].view(np.int32)
+    for place in range(size - 1, -1, -1):  # Floats from 0 up are in the order of their bits.
+        keys[place] = scored[0][place] - (np.int64(bits[place]) << 32)
+        _sink(keys, size, place)
+    best, scores, seen, count = np.empty(n, np.int32), np.empty(n, np.int32), np.zeros(2 * n + 1, np.int32), 0
+    while size and count < n and keys[0] < 0:
+        best[count], scores[count] = keys[0] & 0xFFFFFFFF, -(keys[0] >> 32)
+        count, size = count + _is_new(seen, int(documents[best[count]])), size - 1
+        keys[0] = keys[size]
+        _sink(keys, size, 0)
+    return best[:count], scores[:count].view(np.float32)
 
 
 @deferred()
@@ -174,12 +195,12 @@ def _hits(
             level -= 1
         kept, read = _read(wording, phrase, (passages, totals), read, ends[level], kept), ends[level]
         if kept >= n or level == lowest:
-            hits = _ranked(passages[:kept], totals[:kept], documents, n)
+            hits = _ranked((passages, totals), kept, documents, n)
             if level == lowest or (len(hits[0]) == n and _level(hits[1][-1], scale) >= level):
                 return hits
 
 
-@deferred()
+@inner
 def _scale(rows: Rows) -> np.float32:
     """What takes a total to its level. No saturation is over 1."""
     most = np.float32(0)
@@ -208,7 +229,9 @@ def best_with_phrase(
 ) -> Scored:
     """`best_of_any` among the passages that have every required row, and the shard's words in a `phrase`."""
     first, end = wording[0], wording[0] + len(wording[2]) - 1
-    (passages, totals), count, is_known = holding_all(rows), 0, phrase.min() >= 0
+    (passages, totals), count, is_known = holding_all(rows), 0, True
+    for word in phrase:
+        is_known &= word >= 0
     for place, passage in enumerate(passages):
         if is_known and first <= passage < end and (not len(allowed) or allowed[passage]):
             passages[count], totals[count] = passage, totals[place]

@@ -18,7 +18,7 @@ REPEATS = 0.1  # Further uses of a loose match gain this share of what an exact 
 @deferred()
 def _merged(keys: np.ndarray, edges: np.ndarray) -> np.ndarray:
     """The keys in order, given that those between each two edges are."""
-    other, step, runs = np.empty_like(keys), 1, len(edges) - 1
+    other, step, runs = np.empty(len(keys), np.int64), 1, len(edges) - 1
     while step < runs:
         for run in range(0, runs, 2 * step):
             left, middle, end = edges[run], edges[min(run + step, runs)], edges[min(run + 2 * step, runs)]

@@ -65,7 +65,7 @@ def advance(passages: np.ndarray, at: int, end: int, passage: int) -> int:
     return at
 
 
-@deferred(lambda rows, wanted, totals: 8 * len(rows[0]) * len(wanted))
+@deferred(lambda rows, wanted, totals: 8 * len(rows[0]) * len(wanted), allocates=False)
 def add_at(rows: Rows, wanted: np.ndarray, totals: np.ndarray) -> int:
     """Add each row to the totals of the `wanted` passages, which are in order.
 

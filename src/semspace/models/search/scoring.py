@@ -3,17 +3,17 @@
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import accumulate
 
 import numpy as np
 
 from ..._runtime import store
+from ..._runtime.tally import runs
 from ...corpus.narrow import tokens_of
 from ...spaces.retrieval.collection import Collection
 from ...spaces.retrieval.phrases import count_words, holding_phrase
 from ...spaces.retrieval.query import Match, Query
 from .index import NOISE, Index, Shard
-from .kernels import add_postings, add_whole_postings, blend, find_forms, tally_terms
+from .kernels import add_postings, add_whole_postings, blend
 from .keyword import best_of_any, best_of_shards, best_with_phrase
 from .rows import add_at, holding_all
 from .selection import EVERYONE, best_passages
@@ -142,27 +142,36 @@ class Scorer:
     def _saturated(self, counts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
         return np.asarray(counts / np.maximum(counts + self.damping(lengths / self.index.mean_length), 1))
 
+    def _read(self, passages: np.ndarray) -> Iterator[tuple[Shard, np.ndarray, np.ndarray]]:
+        """For each shard, the tokens of the passages that are in it, and each token's place in `passages`."""
+        for shard, inside, local in self.split(passages):
+            tokens, offsets = tokens_of(shard.corpus.stream, shard.corpus.offsets, local)
+            yield shard, tokens, inside.nonzero()[0].repeat(offsets[1:] - offsets[:-1])
+
     def forms_in(self, passages: np.ndarray, terms: Iterable[int]) -> list[dict[str, int]]:
         """For each passage, the forms in which it has any of the terms, and the term of each."""
-        wanted = np.fromiter(terms, np.int32)
+        wanted = np.zeros(len(self._rows) + 1, bool)  # The last is for stop words.
+        wanted[[*terms]] = True
         held: list[dict[str, int]] = [{} for _ in range(len(passages))]
-        for shard, inside, local in self.split(passages):
-            corpus, places = shard.corpus, np.flatnonzero(inside).tolist()
-            tokens, offsets = tokens_of(corpus.stream, corpus.offsets, local)
-            for place, form, term in find_forms(tokens, offsets, shard.form_terms, wanted):
-                held[places[place]][corpus.words[form]] = term
+        for shard, tokens, owners in self._read(passages):
+            read = shard.form_terms.take(tokens)
+            found = wanted.take(read).nonzero()[0]
+            forms = shard.corpus.words.names_at(tokens[found].tolist())
+            for owner, form, term in zip(owners[found].tolist(), forms, read[found].tolist(), strict=True):
+                held[owner][form] = term
         return held
-
-    def _terms_in(self, passage: int) -> np.ndarray:
-        """The term of each of a passage's tokens."""
-        part, local = self.collection.locate(passage)
-        shard, corpus = self.index.shards[part], self.collection.parts[part]
-        return shard.form_terms.take(tokens_of(corpus.stream, corpus.offsets, np.array([local], np.int32))[0])
 
     def saturations(self, passages: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The terms of a few passages, and their saturations: passages x those terms."""
-        held = [self._terms_in(passage) for passage in passages.tolist()]
-        terms, counts = tally_terms(np.concatenate(held), np.array([0, *accumulate(map(len, held))]))
+        parts = [
+            shard.form_terms.take(tokens).astype(np.int64) << 32 | owners
+            for shard, tokens, owners in self._read(passages)
+        ]
+        keys = np.sort(np.concatenate(parts))
+        keys = keys[keys.searchsorted(0) :]  # Stop words come first.
+        terms, sizes = runs(keys >> 32)
+        cells = (keys & 0xFFFFFFFF) * len(terms) + np.arange(len(terms)).repeat(sizes)
+        counts = np.bincount(cells, minlength=len(passages) * len(terms)).reshape(len(passages), -1)
         return terms, self._saturated(counts, counts.sum(axis=1, keepdims=True))
 
     def terms_of(self, forms: list[str]) -> list[int]:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..._runtime.deferred import deferred
+from ..._runtime.deferred import deferred, unsigned
 from ...steps.compare.heap import push
 from .wording import NO_FORMS, Wording, closeness, reading
 
@@ -21,33 +21,33 @@ Heap = tuple[np.ndarray, np.ndarray]  # passages and scores
 @deferred()
 def _peaks(totals: np.ndarray) -> np.ndarray:
     """Each chunk's highest total. Floats from 0 up are in the order of their bits, which SIMD compares."""
-    bits, peaks = totals.view(np.int32), np.zeros(-(-len(totals) // CHUNK), np.int32)
-    for chunk in range(len(totals) // CHUNK):
+    bits, peaks = totals.view(np.int32), np.empty(-(-len(totals) // CHUNK), np.int32)
+    for chunk in range(len(peaks)):
         peak = np.int32(0)
-        for i in range(CHUNK):
-            peak = max(peak, bits[np.uint64(chunk * CHUNK + i)])
+        for at in range(unsigned(chunk * CHUNK), unsigned(min((chunk + 1) * CHUNK, len(bits)))):
+            peak = max(peak, bits[at])
         peaks[chunk] = peak
-    if len(totals) % CHUNK:
-        peaks[-1] = bits[len(totals) // CHUNK * CHUNK :].max()
     return peaks.view(np.float32)
 
 
 @deferred()
-def _leaders(totals: np.ndarray, peaks: np.ndarray, documents: np.ndarray, n: int) -> np.ndarray:
-    """Passages of different documents, each the best of one of the n best chunks."""
-    chunks, scores = np.full(n, -1, np.int32), np.zeros(n, np.float32)
+def _floor(
+    totals: np.ndarray, peaks: np.ndarray, documents: np.ndarray, wording: Wording, n: int
+) -> np.float32:
+    """A score that n documents are sure to beat, from the best passage of each of the 2n best chunks."""
+    chunks, heights = np.zeros(2 * n, np.int32), np.zeros(2 * n, np.float32)
     for chunk in range(len(peaks)):
-        if peaks[chunk] > scores[0]:
-            push(chunks, scores, chunk, float(peaks[chunk]))
-    leaders, count = np.empty(n, np.int64), 0
-    for chunk in np.sort(chunks[chunks >= 0]):
-        passage = chunk * CHUNK
-        while totals[passage] != peaks[chunk]:
-            passage += 1
-        if not count or documents[passage] != documents[leaders[count - 1]]:
-            leaders[count] = passage
-            count += 1
-    return leaders[:count]
+        push(chunks, heights, chunk, peaks[chunk])
+    leaders, reached, last = np.zeros(n, np.int32), np.zeros(n, np.float32), -1
+    for chunk in range(len(peaks)):
+        if peaks[chunk] > heights[0]:
+            passage = wording[0] + chunk * CHUNK
+            while totals[passage] != peaks[chunk]:
+                passage += 1
+            if documents[passage] != last:
+                push(leaders, reached, passage, totals[passage] * closeness(wording, passage))
+            last = int(documents[passage])
+    return np.float32(reached[0] * np.float32(0.9999))
 
 
 @deferred(lambda heap, documents, allowed, wording, totals: 2 * len(totals) + reading(wording, len(heap[0])))
@@ -56,14 +56,9 @@ def _fill(
 ) -> None:
     (found, scores), first = heap, wording[0]
     end = first + len(wording[2]) - 1 if len(wording[2]) else len(totals)
-    peaks, everyone, floor = _peaks(totals[first:end]), not len(allowed), np.float32(0)
-    if everyone:  # The nth best of some leaders is a floor, which spares most of the reading and the heap.
-        leaders = _leaders(totals[first:end], peaks, documents[first:end], 2 * len(found)) + first
-        reached = totals[leaders]
-        for place, leader in enumerate(leaders):
-            reached[place] *= closeness(wording, leader)
-        if len(leaders) >= len(found):
-            floor = np.sort(reached)[-len(found)] * np.float32(0.9999)
+    peaks, everyone = _peaks(totals[first:end]), not len(allowed)
+    # The floor spares most of the reading and the heap.
+    floor = _floor(totals, peaks, documents, wording, len(found)) if everyone else np.float32(0)
     held, best, is_worded = first, np.float32(0), len(wording[3]) > 0
     for chunk in range(len(peaks)):
         if peaks[chunk] > max(scores[0], floor):
@@ -72,20 +67,11 @@ def _fill(
                     if is_worded:
                         totals[passage] *= closeness(wording, passage)
                     if documents[passage] != documents[held]:
-                        push(found, scores, held, float(best))
+                        push(found, scores, held, best)
                         held, best = passage, totals[passage]
                     elif totals[passage] > best:
                         held, best = passage, totals[passage]
-    push(found, scores, held, float(best))
-
-
-@deferred(lambda heap: 0)
-def _in_order(heap: Heap) -> np.ndarray:
-    """The passages that score above 0, from the best."""
-    found, scores = heap
-    kept = np.flatnonzero(scores > 0)
-    keys = found[kept] - (scores[kept].view(np.int32).astype(np.int64) << 32)
-    return np.asarray(found[kept[np.argsort(keys)]])
+    push(found, scores, held, best)
 
 
 EVERYONE = np.empty(0, bool)
@@ -109,4 +95,6 @@ def best_passages(
     totals = np.ascontiguousarray(totals, np.float32)
     for wording in wordings or _ANY_WORDING:
         _fill(heap, documents, EVERYONE if allowed is None else allowed, wording, totals)
-    return _in_order(heap)
+    keys = heap[0] - (heap[1].view(np.int32).astype(np.int64) << 32)
+    keys.sort()
+    return keys[keys < 0].astype(np.int32)  # The passage is in a key's lower half.

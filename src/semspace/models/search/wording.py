@@ -71,7 +71,7 @@ def closeness(wording: Wording, passage: int) -> np.float32:
     return earned / possible if possible else np.float32(1)
 
 
-@deferred(lambda wording, passages, totals: 100 * len(passages))
+@deferred(lambda wording, passages, totals: 100 * len(passages), allocates=False)
 def lower(wording: Wording, passages: np.ndarray, totals: np.ndarray) -> None:
     """Multiply the totals of those passages that are in the shard by their closeness."""
     for place, passage in enumerate(passages):

@@ -7,6 +7,7 @@ from itertools import accumulate
 
 import numpy as np
 
+from ..._runtime.compression import read_bytes
 from ...corpus.columns import joined, missing_cells
 from ...corpus.corpus import Corpus
 from ...errors import SemspaceError, some
@@ -76,7 +77,8 @@ class Collection:
 
     def passage_text(self, passage: int) -> str:
         part, local = self.locate(passage)
-        return self.parts[part].passage_text(local)
+        corpus = self.parts[part]
+        return read_bytes(corpus.text, *corpus.spans[local].tolist()).decode(errors="replace")
 
     def page(self, passage: int, snippet: str) -> int | None:
         """The page of a PDF on which a snippet of a passage has its first match."""
@@ -117,31 +119,32 @@ class Collection:
         before = outline.starts[place] if self.is_one_text else 0
         return text, start - before, end - before, headings
 
-    def is_heading(self, passage: int) -> bool:
-        """Whether a passage is nothing but headings. For most passages that is told without an outline."""
+    def is_heading(self, passage: int, text: str | None = None) -> bool:
+        """Whether a passage is nothing but headings. For most passages that is told without an outline.
+
+        Its `text` spares reading that again.
+        """
         part, local = self.locate(passage)
         corpus = self.parts[part]
-        if corpus.unit == "document" or corpus.offsets[local + 1] - corpus.offsets[local] > HEADING_TOKENS:
+        tokens = corpus.offsets.item(local + 1) - corpus.offsets.item(local)
+        if corpus.unit == "document" or tokens > HEADING_TOKENS:
             return False
-        stands_alone = len(self.documents) == len(self.ids) and not self.is_one_text
-        if stands_alone and not corpus.passage_text(local).startswith("#"):
+        text = self.passage_text(passage) if text is None else text
+        if len(self.documents) == self.size and not self.is_one_text and not text.startswith("#"):
             return False
-        opens_document = not local or corpus.documents[local - 1] != corpus.documents[local]
-        if not (opens_document or self.is_one_text or may_be_headings(corpus.passage_text(local).encode())):
+        opens_document = not local or corpus.documents.item(local - 1) != corpus.documents.item(local)
+        if not (opens_document or self.is_one_text or may_be_headings(text.encode())):
             return False
         outline, place = self._in_outline(passage)
         return bool(outline.is_bare[place])
 
-    def beneath_headings(self, passages: np.ndarray) -> np.ndarray:
-        """The passages, with the text beneath it in place of each heading."""
-        if self.parts[0].unit == "document":
-            return passages
-        shown = passages.copy()
-        for hit, passage in enumerate(passages.tolist()):
-            if self.is_heading(passage):
-                outline, place = self._in_outline(passage)
-                shown[hit] = outline.first + outline.beneath(place)
-        return shown
+    def shown(self, passage: int) -> tuple[int, str]:
+        """The passage or, if it is a heading, the one beneath it; and that one's text."""
+        if not self.is_heading(passage, text := self.passage_text(passage)):
+            return passage, text
+        outline, place = self._in_outline(passage)
+        passage = outline.first + outline.beneath(place)
+        return passage, self.passage_text(passage)
 
     def document_text(self, document: int) -> str:
         part, local = self.locate(int(self.first_passages[document]))

@@ -196,9 +196,9 @@ class Finder(ABC):
         wanted = {term for part in ranking.parts.values() for term in part.terms}
         quoted = dict.fromkeys(query.marked, 1e3)
         parts = [(name, part.scores.tolist(), part.terms) for name, part in ranking.parts.items()]
-        passages = self.collection.beneath_headings(ranking.passages)
-        held, shown = self.forms_in(passages, wanted), []
-        for hit, (passage, forms) in enumerate(zip(passages.tolist(), held, strict=True)):
+        read = list(map(self.collection.shown, ranking.passages.tolist()))
+        held, shown = self.forms_in(np.array([passage for passage, _ in read], np.int32), wanted), []
+        for hit, ((passage, text), forms) in enumerate(zip(read, held, strict=True)):
             marked: dict[str, float] = {}
             reasons = []
             for name, scores, terms in parts:
@@ -209,8 +209,7 @@ class Finder(ABC):
                     reasons.append(
                         f"{name} {scores[hit]:.2f} ({words})" if words else f"{name} {scores[hit]:.2f}"
                     )
-            text = snippet(self.collection.passage_text(passage), marked | quoted)
-            shown.append((text, " + ".join(reasons), passage))
+            shown.append((snippet(text, marked | quoted), " + ".join(reasons), passage))
         return shown
 
     def _table(
