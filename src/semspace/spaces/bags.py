@@ -42,7 +42,7 @@ class Bags:
         """From what `read_terms` gives."""
         count = len(terms.lengths)
         rows = words.find_all(terms.keys)
-        if not (lacking := rows < 0).any():
+        if not np.count_nonzero(lacking := rows < 0):
             known = np.array(terms.lengths, np.int64)
             return cls(rows[ids], known, known, {}, len(words), rule)
         lacking[lacking] = [
@@ -109,8 +109,8 @@ class Bags:
 
     def sums(self, weights: np.ndarray, vectors: Any) -> Any:
         """`weighted` times the words' vectors. Words and a few texts do without importing SciPy."""
-        if (self.known == 1).all():
-            return vectors[self.rows]
+        if not np.count_nonzero(self.known != 1):
+            return vectors.take(self.rows, axis=0) if isinstance(vectors, np.ndarray) else vectors[self.rows]
         if len(self.known) > FEW_TEXTS or not isinstance(vectors, np.ndarray):
             return self.weighted(weights) @ vectors
         sums = np.empty((len(self.known), vectors.shape[1]), np.result_type(weights, vectors))

@@ -86,7 +86,7 @@ class WordVectors(SavedSpace):
         """Each word's weight in a text."""
         return self.array("weights", len(self))
 
-    @property
+    @cached_property
     def text_rule(self) -> TextRule:
         """How a text's words add up to its vector. Spaces of format 1 name no rule, and use log(1 + f)."""
         name = self.manifest.get("text_rule", LOG.name)
@@ -219,7 +219,7 @@ class WordVectors(SavedSpace):
 
     def _embedded(self, bags: Bags, as_texts: bool | np.ndarray) -> Any:
         sums = bags.sums(self.weights, self.vectors_for(bags.rows))
-        return self.as_texts(sums, (bags.total > 1) | as_texts)
+        return self.as_texts(sums, (bags.total > 1) | as_texts) if self.text_rule.is_pseudo_document else sums
 
     def as_texts(self, sums: Any, chosen: bool | np.ndarray = True) -> Any:
         """Sums of word vectors, with the chosen rows moved to the coordinates that texts are compared in."""
@@ -235,7 +235,7 @@ class WordVectors(SavedSpace):
             return self._as_row(item)
         bags = self.bags([item])
         vector = self._embedded(bags, as_text)
-        if not abs(vector).sum():
+        if not (vector.count_nonzero() if self.is_sparse else np.count_nonzero(vector)):
             raise self.unknown(item)
         if " " not in item.strip() and is_pattern(item, self.words.index):
             warn(f"{item!r} is read without its marks; patterns work in concordance, senses, change and axis")
