@@ -74,11 +74,15 @@ def intervals():
             ]
             cosines, seconds = rebuilds(texts, space, np.repeat(words * 2, 10).tolist(), b)
             slow = np.ptp(np.nanquantile(cosines, [0.025, 0.975], axis=0), axis=0)
-            ratios = np.concatenate([table["high"] - table["low"] for table in near + far]) / slow
+            low, high = (np.concatenate([table[end] for table in near + far]) for end in ("low", "high"))
+            ratios = (high - low) / slow
+            held = np.sum((low <= cosines) & (cosines <= high), axis=0) / np.sum(~np.isnan(cosines), axis=0)
             what, times = f"{model}, {name}", f"{first:.2f} s, then {further:.2f} s; rebuilds {seconds:.0f} s"
             report(f"{what}: first interval, times faster", seconds / first, at_least=20, detail=times)
-            for kind, own in zip(("neighbours", "other pairs"), np.split(ratios, 2), strict=True):
-                error, detail = np.nanmedian(abs(own - 1)), f"median ratio {np.nanmedian(own):.2f}"
+            kinds = zip(("neighbours", "other pairs"), np.split(ratios, 2), np.split(held, 2), strict=True)
+            for kind, own, shares in kinds:
+                error = np.nanmedian(abs(own - 1))
+                detail = f"median ratio {np.nanmedian(own):.2f}; {np.nanmean(shares):.0%} of rebuilds inside"
                 report(f"{what}: {kind}, median error of width", error, at_most=0.25, detail=detail)
 
 

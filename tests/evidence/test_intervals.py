@@ -8,6 +8,7 @@ from semspace import SemspaceError, UnknownWordError
 from semspace._runtime.job import Job
 from semspace.evidence.support import abilities
 from semspace.models.lsa.fold import PassageFold
+from semspace.models.refold import as_refined
 from semspace.models.registry import find_model
 from semspace.steps import resampling
 
@@ -40,6 +41,19 @@ def test_widths_are_near_those_of_rebuilds(mixed, model):
     assert 0.7 < np.median(fast / np.ptp(np.quantile(rebuilt, [0.1, 0.9], axis=0), axis=0)) < 1.4
 
 
+def test_refining_multiplies_an_error_as_it_did_the_cosine():
+    """The pairs were drawn together, left alone, pushed apart, unrelated, and in no resample."""
+    own = np.array(
+        [[0.3, 0.5, 0.5, 0.01, 0.5], [0.2, 0.4, 0.4, 0.11, np.nan], [0.6, 0.6, 0.6, -0.09, np.nan]]
+    )
+    cosines = np.array([np.tanh(3 * np.arctanh(0.3)), 0.5, 0.4, 0.05, 0.5])
+    drawn = as_refined(cosines, own)
+    assert drawn[:, 0] == pytest.approx(np.tanh(3 * np.arctanh([0.2, 0.6])))
+    assert drawn[:, 1] == pytest.approx([0.4, 0.6])
+    assert drawn[:, 2:4] == pytest.approx(np.array([[0.29, 0.15], [0.51, -0.05]]), abs=0.01)
+    assert np.isnan(drawn[:, 4]).all()
+
+
 @pytest.mark.parametrize("options", [{}, {"exponent": 0.5, "discount": True}])
 def test_an_estimated_projection_gives_the_widths_of_a_fitted_one(mixed, monkeypatch, options):
     space = semspace.build(mixed[:140], model="words", dims=10, **options)
@@ -57,6 +71,15 @@ def test_counting_the_words_passages_is_counting_them_all(mixed, model):
     passages = np.array([7, 3, 500])
     quick, whole = find_model(model).fold(space, Job()), PassageFold.of(space, Job(), None)
     assert quick.cells_of(passages).toarray() == pytest.approx(whole.cells_of(passages).toarray(), rel=1e-5)
+
+
+@pytest.mark.parametrize("model", ["lsa", "words"])
+def test_an_interval_follows_an_update(mixed, model):
+    space = semspace.build(mixed[:100], model=model, dims=5)
+    words = space.words.names[20:22]
+    semspace.interval(space, *words)
+    space.add(mixed[100:])
+    assert semspace.interval(space, *words) == semspace.interval(copy(space), *words)
 
 
 def test_neighbours_are_the_spaces_own(each_model):

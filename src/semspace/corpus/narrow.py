@@ -94,7 +94,7 @@ class NarrowTokens(NarrowArray):
         found = [positions_among(short, common, RARE + 1)] if len(common) or not len(others) else []
         if len(others):
             found.append(self._rare_places[positions_among(rare, others, self._words)])
-        return np.sort(np.concatenate(found), kind="stable") if found[1:] else found[0]
+        return np.insert(found[0], found[0].searchsorted(found[1]), found[1]) if found[1:] else found[0]
 
 
 def places_where(tokens: np.ndarray, test: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:

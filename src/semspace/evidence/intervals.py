@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from threading import Lock
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -12,11 +11,12 @@ from .._runtime.progress import Progress, silent, tracked
 from .._runtime.tally import runs
 from .._runtime.workers import Workers
 from ..errors import SemspaceError, at_least, checks_keywords, refuse_unused
-from ..models.refold import Fold, moved
+from ..models.refold import Fold, as_refined
 from ..models.registry import find_model
 from ..spaces.space import Space
 from ..steps.compare.measures import paired
-from ..steps.count.uses import documents_of, positions_of_each
+from ..steps.count.positions import passages_of
+from ..steps.count.uses import positions_of_each
 from ..steps.resampling import Draws, band
 from ..tables.table import Table
 from ..version import __version__
@@ -29,7 +29,6 @@ MOST_NEIGHBOURS = 200
 MOST_RESAMPLES = 5000
 OK, TOO_LITTLE = "ok", "too little data"
 
-_folds: WeakKeyDictionary[Space, Fold] = WeakKeyDictionary()
 _making = Lock()
 
 
@@ -134,10 +133,11 @@ def _fold(space: Space, progress: Progress) -> Fold:
     while not _making.acquire(timeout=0.2):
         progress("waiting for another interval's count", 0, None)
     try:
-        if space not in _folds:
+        if "fold" not in space.derived:
             progress("counting", 0, None)
-            _folds[space] = find_model(space.model).fold(space, Job(progress=progress))
-        return _folds[space]
+            space.derived["fold"] = find_model(space.model).fold(space, Job(progress=progress))
+        fold: Fold = space.derived["fold"]
+        return fold
     finally:
         _making.release()
 
@@ -154,13 +154,16 @@ def _cosines(
 
     def resampled(place: int) -> tuple[np.ndarray, int]:
         row, uses = rows[place], positions[place]
-        holders = runs(documents_of(corpus, uses))[0]
-        return moved(space, row, fold.change(row, uses, draws)) * draws.any_of(holders)[:, None], len(holders)
+        passages = passages_of(corpus, uses)
+        holders = runs(corpus.documents.take(passages))[0]
+        is_drawn = np.append(True, draws.any_of(holders))
+        return fold.vectors(row, uses, passages, draws) * is_drawn[:, None], len(holders)
 
     words = tracked(Workers().map(resampled, range(len(rows))), "drawing the documents", len(rows), progress)
     first, held = next(words)
-    cosines, holders = zip(*((paired(first, vectors), count) for vectors, count in words), strict=True)
-    return np.array(cosines).T, np.array([held, *holders])
+    own, holders = zip(*((paired(first, vectors), count) for vectors, count in words), strict=True)
+    cosines = paired(space.vectors[rows[:1].repeat(len(own))], space.vectors[rows[1:]])
+    return as_refined(cosines, np.array(own).T), np.array([held, *holders])
 
 
 def _stays(draws: np.ndarray, n: int) -> np.ndarray:

@@ -49,6 +49,7 @@ class SavedSpace:
         self.manifest, self.arrays = dict(manifest), dict(arrays)
         self.path = None if path is None else Path(path).resolve()
         self.lock = threading.RLock()  # held by the one thread that changes or saves this object
+        self.derived: dict[str, Any] = {}  # what analyses keep for their next call, until the space changes
 
     def become(self, manifest: Mapping[str, Any], arrays: Mapping[str, Stored]) -> None:
         """Take on new contents in one step, and forget all that was worked out from the old."""

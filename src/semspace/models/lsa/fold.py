@@ -13,9 +13,8 @@ from ...corpus.corpus import TokenBlock
 from ...corpus.narrow import tokens_of
 from ...spaces.space import Space
 from ...steps.count.passages import count_block, term_document, word_rows
-from ...steps.count.positions import passages_of
 from ...steps.resampling import Draws
-from ..refold import MOST_ITEMS, eigenvalues, recorded_settings
+from ..refold import MOST_ITEMS, eigenvalues, moved, recorded_settings
 from .recipe import LsaSettings
 
 
@@ -38,14 +37,13 @@ class PassageFold:
             space, recorded_settings(space, LsaSettings).weigh(counts, job).cells.to_scipy().__getitem__
         )
 
-    def change(self, row: int, uses: np.ndarray, draws: Draws) -> np.ndarray:
-        space = self.space
-        passages = runs(passages_of(space.corpus, uses))[0]
+    def vectors(self, row: int, uses: np.ndarray, passages: np.ndarray, draws: Draws) -> np.ndarray:
+        space, passages = self.space, runs(passages)[0]
         part = draws.part(space.corpus.documents[passages], MOST_ITEMS)
         cells = self.cells_of(passages[part.kept])
         weights = cells[:, [row]].toarray()
         change = (part.weights - 1) @ part.sum(cells @ space.vectors * weights)
-        return space.divided(change, eigenvalues(space) * part.share**0.5)
+        return moved(space, space.vectors[row], space.divided(change, eigenvalues(space) * part.share**0.5))
 
 
 def _counted_cells(space: Space, rows: np.ndarray, weights: np.ndarray, passages: np.ndarray) -> Any:

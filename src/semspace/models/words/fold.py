@@ -7,10 +7,9 @@ import numpy as np
 from ..._runtime.job import Job
 from ..._runtime.workers import spans
 from ...spaces.space import Space
-from ...steps.count.uses import documents_of
 from ...steps.resampling import Draws
 from ...steps.sparse import Sparse
-from ..refold import MOST_ITEMS, recorded_settings
+from ..refold import MOST_ITEMS, moved, recorded_settings
 from .projection import Projection, can_estimate, estimated_projection, fitted_projection
 from .recounting import Recounter
 from .settings import WordSettings
@@ -23,6 +22,7 @@ COLUMNS = 512  # are weighed at a time, so that their resamples stay in the cach
 class WindowFold:
     """A word-context row is counted for each document, added up for each resample, and weighed again."""
 
+    space: Space
     counter: Recounter
     projection: Projection
 
@@ -31,12 +31,12 @@ class WindowFold:
         settings = recorded_settings(space, WordSettings)
         counter = Recounter.of(space, settings, job)
         if can_estimate(settings) and len(space.corpus.tokens) > FEW_TOKENS:
-            return cls(counter, estimated_projection(space, settings, counter))
-        return cls(counter, fitted_projection(space, settings, job))
+            return cls(space, counter, estimated_projection(space, settings, counter))
+        return cls(space, counter, fitted_projection(space, settings, job))
 
-    def change(self, row: int, uses: np.ndarray, draws: Draws) -> np.ndarray:
-        projection = self.projection
-        part = draws.part(documents_of(self.counter.corpus, uses), MOST_ITEMS)
+    def vectors(self, row: int, uses: np.ndarray, passages: np.ndarray, draws: Draws) -> np.ndarray:
+        space, projection = self.space, self.projection
+        part = draws.part(space.corpus.documents.take(passages), MOST_ITEMS)
         cells = self.counter.rows(part.starts, uses[part.kept])
         columns, places = np.unique(np.asarray(cells.indices), return_inverse=True)
         by_bundle = Sparse(cells.indptr, places, cells.data, len(columns)).to_scipy()
@@ -50,4 +50,5 @@ class WindowFold:
             with np.errstate(divide="ignore"):
                 weights = projection.rule(counts, np.array([row]), columns[some, None]) * (counts > 0)
             folded += weights.T @ projection.contexts[columns[some]]
-        return np.asarray((folded[1:] - folded[0]) @ projection.mixture * part.share**0.5)
+        own = folded[0] @ projection.mixture if space.settings.get("refine") else space.vectors[row]
+        return moved(space, own, (folded[1:] - folded[0]) @ projection.mixture * part.share**0.5)
