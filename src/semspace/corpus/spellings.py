@@ -40,13 +40,9 @@ def spelling_counts(corpus: Corpus, blocks: Iterable[np.ndarray], as_words: bool
     return spellings
 
 
-def usual_spellings(corpus: Corpus, most_tokens: int | None = None) -> dict[str, str]:
-    """The commonest spelling of each word, by its lower case: Haus for haus.
-
-    With `most_tokens`, only about so many are read, evenly from the whole corpus.
-    """
-    step = max(1, round(len(corpus.tokens) / most_tokens)) if most_tokens else 1
+def usual_spellings(corpus: Corpus) -> dict[str, str]:
+    """The commonest spelling of each word, by its lower case: Haus for haus."""
     passages = np.arange(corpus.passages)
-    spellings = spelling_counts(corpus, (passages[block.passages] for block in corpus.blocks()[::step]))
+    spellings = spelling_counts(corpus, (passages[block.passages] for block in corpus.blocks()))
     ranked = sorted(spellings, key=lambda token: (spellings[token], token))  # lower case wins a tie
     return {corpus.analyser.lower(token): token for token in ranked}

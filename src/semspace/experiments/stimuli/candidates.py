@@ -10,11 +10,17 @@ from ..._runtime.workers import spans
 from ...errors import some
 from ...spaces.space import Space
 from ..cells import Cells
-from .assignment import distances, matched
-from .pool import untagged
+from .assignment import FEWEST_BALANCED, distances, matched
+from .pool import OrdinaryWords, untagged
 from .variables import Variable
 
 SPARE = 200  # Each target keeps this many of its best matches beyond those that it needs.
+MOST_NAMES = 5000  # No more than this many names are passed over on the way to a target's words.
+
+
+def ranked(rows: np.ndarray, costs: np.ndarray, needed: int) -> np.ndarray:
+    """The rows from the least cost, as far as `Candidates.first` could look."""
+    return np.asarray(rows[np.argsort(costs, kind="stable")[: needed + SPARE + MOST_NAMES]])
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,7 @@ class Candidates:
     """`notes` says, by a target's place, why it cannot have a word.
 
     `limits` has the greatest difference allowed in each variable, on the scale that it is compared on.
+    With `ordinary`, the names and abbreviations in the `pool` are passed over.
     """
 
     def __init__(
@@ -40,13 +47,14 @@ class Candidates:
         space: Space,
         targets: Sequence[str],
         pool: np.ndarray,
+        ordinary: OrdinaryWords | None,
         variables: Sequence[Variable],
         limits: Sequence[float],
         reuse: bool,
         progress: Progress = silent,
     ) -> None:
         self.space, self.targets, self.variables, self.reuse = space, targets, variables, reuse
-        self.cells, self._progress = Cells(space, targets), progress
+        self.cells, self._ordinary, self._progress = Cells(space, targets), ordinary, progress
         self.own = space.find(targets)
         self.notes = {
             place: f"not a word of this space: {some(w)}" for place, w in self.cells.unknown.items()
@@ -92,6 +100,13 @@ class Candidates:
                         cosines[self.own[place]] = np.nan
                     yield place, cosines
 
+    def first(self, rankings: Sequence[np.ndarray], count: int) -> list[np.ndarray]:
+        """Of each array of rows, the first `count` that may serve."""
+        if self._ordinary is None:
+            return [rows[:count] for rows in rankings]
+        self._progress("reading spellings", 0, None)
+        return self._ordinary.first(rankings, count)
+
     def fits(
         self, values: np.ndarray, aims: np.ndarray, compared: np.ndarray | slice = slice(None)
     ) -> np.ndarray:
@@ -103,18 +118,22 @@ class Candidates:
         aims, model_rows, values = self.aims(models), self.space.find(models), self.values
         self.use(model_rows)
         n = max(1, min(n, int(self.free.sum()) + 1))  # More places than words would all be empty.
-        places, choices = [], []
+        places, rankings, in_band = [], [], []
         for place, cosines in self.cosines():
             rows = np.flatnonzero(self.free & band.holds(cosines, self.pool & ~np.isnan(cosines)))
             rows = rows[rows != model_rows[place]]
             fits = rows[self.fits(values[rows], aims[place])]
+            places.append(place)
+            in_band.append(len(rows))
+            rankings.append(ranked(fits, distances(values[fits], aims[place]), n))
+        # Where no means are to be balanced, a target needs only as many spares as the others can take.
+        spare = SPARE if len(places) >= FEWEST_BALANCED else min(SPARE, n * (len(places) - 1))
+        choices = self.first(rankings, n + spare)
+        for place, fits, size in zip(places, choices, in_band, strict=True):
             if not len(fits):
                 self.notes[place] = (
-                    f"none of {len(rows):,} in the band is a match" if len(rows) else "no word is in the band"
+                    f"none of {size:,} in the band is a match" if size else "no word is in the band"
                 )
-            places.append(place)
-            closeness = distances(values[fits], aims[place])
-            choices.append(fits[np.argsort(closeness, kind="stable")[: n + SPARE]])
         chosen = np.full((len(self.targets), n), -1)
         if self.reuse and n > 1:
             for place, fits in zip(places, choices, strict=True):

@@ -9,7 +9,7 @@ from ...errors import SemspaceError
 from ...steps.compare.measures import paired
 from ..cells import Cells
 from .assignment import Pairs, cheapest, matched, matched_pairs, trimmed
-from .candidates import SPARE, Band, Candidates
+from .candidates import SPARE, Band, Candidates, ranked
 
 RELATED, UNRELATED = "related", "unrelated"
 LEVELS = "high", "low"
@@ -48,12 +48,15 @@ def _related_rows(candidates: Candidates, least: float) -> dict[int, tuple[np.nd
     space, related, free = candidates.space, {}, candidates.free
     if space.frequencies is not None:
         free = free & (space.frequencies >= RAREST_RELATED * space.frequencies.sum())
+    nearest = {}
     for place, cosines in candidates.cosines():
         rows = np.flatnonzero(free & (cosines >= least))
-        rows = rows[np.argsort(-cosines[rows], kind="stable")[:SPARE]]
+        nearest[place] = ranked(rows, -cosines[rows], 0)
+    for place, rows in zip(nearest, candidates.first(list(nearest.values()), SPARE), strict=True):
         rows = rows[[not _looks_like(space.words[row], candidates.targets[place]) for row in rows.tolist()]]
         if len(rows):
-            related[place] = rows, cosines[rows]
+            targets = candidates.cells.vectors(np.full(len(rows), place))
+            related[place] = rows, paired(targets, space.vectors[rows])
         else:
             candidates.notes[place] = f"no word has a cosine of {least:g} or more"
     return related

@@ -2,19 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ...corpus.spellings import usual_spellings
 from ...errors import some, warn
+from ...spaces.proper_names import names_among
 from ...spaces.space import Space
 from ...text.analyser import split_tag
 
-TOKENS_READ = 10_000_000  # A word that so much of the corpus never uses is too rare to be a stimulus.
+DEPTH = 4  # This many words are asked about for each that is needed, and then as many times more.
 _UNPRONOUNCEABLE = re.compile(r"[a-z]|[b-df-hj-np-tv-xz]+", re.IGNORECASE)
-# Reading the spellings takes seconds, so a space keeps them until an update gives it another corpus.
-_READ: WeakKeyDictionary[Space, tuple[object, np.ndarray, np.ndarray]] = WeakKeyDictionary()
+_NAMES_UNKNOWN = "these vectors do not show which words are names; give --norms or --pool to keep names out"
 
 
 def is_spelled(word: str) -> bool:
@@ -40,32 +38,38 @@ def spelled_words(space: Space) -> np.ndarray:
     return np.fromiter(map(is_spelled, untagged(space, space.words.names)), bool, len(space))
 
 
-def ordinary_words(space: Space, given: np.ndarray) -> np.ndarray:
-    """Which of the space's words are neither names nor abbreviations, by how they are usually written.
+class OrdinaryWords:
+    """Tells words from names and abbreviations. That takes reading, so only contenders are asked about."""
 
-    `given` has the rows of the user's own words. If most of those have a capital, as German nouns do, a
-    first capital marks no name.
-    """
-    corpus = space.corpus if space.has_corpus else None
-    if space not in _READ or _READ[space][0] is not corpus:
-        _READ[space] = corpus, *_as_written(space)
-    _, ordinary, capital = _READ[space]
-    if corpus is None and not capital.any():
-        warn("these vectors do not show which words are names; give --norms or --pool to keep names out")
-    return ordinary & ~capital if 2 * capital[given].sum() <= len(given) else ordinary
+    def __init__(self, space: Space, given: np.ndarray) -> None:
+        """`given` has the rows of the user's own words. If most of those are names, names may be chosen."""
+        self._space, self._given = space, given
+        self._is_read, self._is_name = np.zeros((2, len(space)), bool)
+        if not space.has_corpus:
+            self._is_read[:] = True
+            self._is_name[:] = [word != word.lower() for word in untagged(space, space.words.names)]
+            if not self._is_name.any():
+                warn(_NAMES_UNKNOWN)
 
+    def first(self, rankings: Sequence[np.ndarray], count: int) -> list[np.ndarray]:
+        """The first `count` ordinary words among each of some arrays of rows."""
+        found, waiting, depth = list(rankings), list(range(len(rankings))), DEPTH * count
+        while waiting:
+            self._read(np.concatenate([self._given, *(rankings[place][:depth] for place in waiting)]))
+            for place in waiting:
+                found[place] = self._among(rankings[place][:depth])[:count]
+            waiting = [at for at in waiting if len(found[at]) < count and len(rankings[at]) > depth]
+            depth *= DEPTH
+        return found
 
-def _as_written(space: Space) -> tuple[np.ndarray, np.ndarray]:
-    """Which words are spelled out and no abbreviations, and which usually begin with a capital."""
-    written = untagged(space, space.words.names)
-    if space.has_corpus:
-        usual = usual_spellings(space.corpus, TOKENS_READ)
-        # Words of a script without capitals need no spelling, and may not have been written apart.
-        written = [usual.get(word.lower(), "") if word != word.upper() else word for word in written]
-    capital = np.array([word[:1].isupper() for word in written])
-    ordinary = np.array([bool(word) and not _is_abbreviation(word) for word in written])
-    return ordinary & spelled_words(space), capital
+    def _read(self, rows: np.ndarray) -> None:
+        if len(rows := np.unique(rows[~self._is_read[rows]])):
+            ids = self._space.word_ids
+            self._is_name[rows] = names_among(self._space.corpus, ids[rows], ids[self._given])
+            self._is_read[rows] = True
 
-
-def _is_abbreviation(word: str) -> bool:
-    return word[1:] != word[1:].lower() or bool(_UNPRONOUNCEABLE.fullmatch(word))
+    def _among(self, rows: np.ndarray) -> np.ndarray:
+        if 2 * self._is_name[self._given].sum() <= len(self._given):
+            rows = rows[~self._is_name[rows]]
+        words = untagged(self._space, self._space.words.names_at(rows.tolist()))
+        return rows[[not _UNPRONOUNCEABLE.fullmatch(word) for word in words]]

@@ -23,7 +23,7 @@ from ..sheets import cell_texts, read_items, read_words
 from .band import banded
 from .candidates import Band, Candidates
 from .factorial import Design, factorial
-from .pool import listed_words, ordinary_words, spelled_words
+from .pool import OrdinaryWords, listed_words, spelled_words
 from .report import write_lists
 from .variables import OWN, Variable, Variables
 
@@ -152,9 +152,9 @@ def select(
     known = Variables(space, [read_items(table, encoding=encoding) for table in tables])
     variables = _matched(known, on, [split, split_targets])
     limits = _limits(space, variables, frequency_within, letters_within)
-    progress("reading spellings", 0, None)
-    allowed = _pool(space, pool, names, [*listed, *models], encoding)
-    candidates = Candidates(space, listed, allowed, variables, limits, reuse, progress)
+    allowed, given = _pool(space, pool, names, encoding), space.find([*listed, *models])
+    ordinary = OrdinaryWords(space, given[given >= 0]) if pool is None and not names else None
+    candidates = Candidates(space, listed, allowed, ordinary, variables, limits, reuse, progress)
     by_name = {each.name: each for each in variables}
     shown = [by_name.pop(name) if name in by_name else known.own(name) for name in OWN]
     shown += by_name.values()
@@ -256,15 +256,10 @@ def _limits(space: Space, variables: list[Variable], factor: float, letters: int
 
 
 def _pool(
-    space: Space,
-    pool: FilePath | Sequence[str] | Sheet | None,
-    names: bool,
-    given: list[str],
-    encoding: str | None,
+    space: Space, pool: FilePath | Sequence[str] | Sheet | None, names: bool, encoding: str | None
 ) -> np.ndarray:
     if pool is None:
-        rows = space.find(given)
-        return spelled_words(space) if names else ordinary_words(space, rows[rows >= 0])
+        return spelled_words(space)
     refuse_unused(select, "with --pool, whose words may all be chosen", names=names)
     if isinstance(pool, str | os.PathLike | Sheet):
         pool = read_sheet(pool, header=False, encoding=encoding).column(0)

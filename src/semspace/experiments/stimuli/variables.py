@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from math import isnan
 
 import numpy as np
@@ -30,8 +31,11 @@ class Variable:
     def of(self, words: Sequence[str]) -> np.ndarray:
         """NaN where a word has no value."""
         if self.is_own and self.name == "letters":
-            return np.array([len(word) or np.nan for word in words], np.float64)
-        return np.array([self.values.get(word.lower(), np.nan) for word in words], np.float64)
+            sizes = np.fromiter(map(len, words), np.float64, len(words))
+            return np.where(sizes > 0, sizes, np.nan)
+        return np.fromiter(
+            map(self.values.get, map(str.lower, words), repeat(np.nan)), np.float64, len(words)
+        )
 
     def shown(self, words: Sequence[str]) -> list[object]:
         """The cells of a result's column."""
@@ -88,9 +92,13 @@ class Variables:
     def own(self, name: str) -> Variable:
         counts: dict[str, float] = {}
         if name == "frequency" and self._space.frequencies is not None:
-            words = untagged(self._space, self._space.words.names)
-            for word, count in zip(words, self._space.frequencies.tolist(), strict=True):
-                counts[word.lower()] = counts.get(word.lower(), 0) + count
+            words = list(map(str.lower, untagged(self._space, self._space.words.names)))
+            frequencies = self._space.frequencies.tolist()
+            counts = dict(zip(words, frequencies, strict=True))
+            if len(counts) < len(words):  # Some differ only in their tags or capitals.
+                counts = dict.fromkeys(counts, 0)
+                for word, count in zip(words, frequencies, strict=True):
+                    counts[word] += count
         return Variable(name, counts, is_own=True)
 
     def usual(self) -> list[Variable]:
