@@ -3,13 +3,22 @@
 from collections.abc import Sequence
 from inspect import signature
 from itertools import product
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 
 from .._runtime.progress import Progress, silent, tracked
-from ..errors import at_least, check_options
-from ..learning.learners import Learner, LearnerOptions, find_learners, learn, learner_options, takes
+from .._runtime.workers import Workers
+from ..errors import at_least, check_options, collected_warnings, warn
+from ..learning.learners import (
+    LEARNERS,
+    Learner,
+    LearnerOptions,
+    find_learners,
+    learn,
+    learner_options,
+    takes,
+)
 from ..learning.reading import Scenes, read_situations
 from ..learning.situations import Situations
 from ..options import spell_out
@@ -75,19 +84,31 @@ def learning_curve(
     sizes = np.unique(np.ceil(np.linspace(0, len(situations), points + 1)[1:]).astype(int)).tolist()
     episodes, rng = _episodes(situations), np.random.default_rng(seed)
     shuffles = [gather(episodes, rng.permutation(len(episodes) - 1))[0] for _ in range(orders - 1)]
-    rows = []
-    parts = product(enumerate([np.arange(len(situations)), *shuffles]), sizes)
-    for (order, indices), size in tracked(parts, "learning curves", orders * len(sizes), progress):
-        part = situations.take(indices[:size])
-        for name, learner in learners.items():
-            for run in range(seed, seed + (seeds if takes(learner, "seed") else 1)):
-                links = (
-                    learn(part, learner, seed=run, threshold=threshold, **options).links
-                    if part.learnable
-                    else ()
-                )
-                agreement = link_agreement(links, answers)._asdict()
-                rows.append({"model": name, "situations": size, "order": order, "seed": run, **agreement})
+    indices = [np.arange(len(situations)), *shuffles]
+
+    def scored(point: tuple[int, int]) -> tuple[list[dict[str, Any]], list[str]]:
+        order, size = point
+        part, rows = situations.take(indices[order][:size]), []
+        with collected_warnings() as messages:
+            for name, learner in learners.items():
+                for run in range(seed, seed + (seeds if takes(learner, "seed") else 1)):
+                    links = (
+                        learn(part, learner, seed=run, threshold=threshold, **options).links
+                        if part.learnable
+                        else ()
+                    )
+                    agreement = link_agreement(links, answers)._asdict()
+                    rows.append({"model": name, "situations": size, "order": order, "seed": run, **agreement})
+        return rows, messages
+
+    # A learner of the user's own may not be safe to call from several threads.
+    each = Workers().map if all(learner in LEARNERS.values() for learner in learners.values()) else map
+    done = list(
+        tracked(each(scored, product(range(orders), sizes)), "learning curves", orders * len(sizes), progress)
+    )
+    for message in dict.fromkeys(message for _, messages in done for message in messages):
+        warn(message)
+    rows = [row for own, _ in done for row in own]
     return Table.from_rows(
         sorted(rows, key=lambda row: (list(learners).index(row["model"]), row["situations"]))
     )

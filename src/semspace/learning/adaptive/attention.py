@@ -8,6 +8,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from ..._runtime.jit import kernel
+from ..._runtime.workers import one_blas_thread
 from ...spaces.ranges import gather
 from ..situations import Situations
 from .constants import Constants
@@ -151,7 +152,8 @@ class Chain:
             return np.sum((weights - prior) ** 2) / 2 - value, weights - prior - gradient
 
         bounds = [(-12, 12)] * len(prior)
-        return minimize(loss, prior, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-6}).x
+        with one_blas_thread():  # The products are tiny, and idle threads would spin.
+            return minimize(loss, prior, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-6}).x
 
     def _sample(self) -> tuple["Chain", np.ndarray]:
         each = np.arange(len(self.offsets) - 1)
