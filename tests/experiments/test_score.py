@@ -1,4 +1,5 @@
 import csv
+from copy import copy
 from unittest.mock import patch
 
 import numpy as np
@@ -60,6 +61,18 @@ def test_missing_is_empty_and_named(lsa):
         (None,) * 3
     ] * 3
     assert [(row["coverage_a"], row["unknown"]) for row in rows[:3]] == [(0, "zzz"), (None, None), (0, "?!")]
+
+
+def test_a_percentile_does_not_depend_on_earlier_questions(lsa):
+    words, texts = [("doctor", "ship")], [("doctor ship", "nurse ship"), ("doctor", "nurse ship")]
+    for pairs, options in [
+        (words, {}),
+        (words + texts, {}),
+        (texts, {"seed": 1}),
+        (texts, {"measure": "dot"}),
+    ]:
+        fresh = semspace.score(copy(lsa), pairs, **options)
+        assert semspace.score(lsa, pairs, **options)["percentile"] == pytest.approx(fresh["percentile"])
 
 
 def test_percentile_is_the_share_of_all_word_pairs_below(lsa):

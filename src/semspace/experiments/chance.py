@@ -38,10 +38,10 @@ class Chance:
         percentiles = np.full(len(values), np.nan, np.float32)
         if not usable.any():
             return percentiles
-        texts, drawn = self._draw(np.unique(a[usable]).tolist(), np.unique(b[usable]).tolist())
-        for kind in np.unique(kinds[usable]).tolist():
-            size_a, size_b = divmod(kind, LONGEST + 1)
-            chance, pairs = self._scores(texts, drawn[size_a, 0], drawn[size_b, 1], size_b), kinds == kind
+        distinct = np.unique(kinds[usable]).tolist()
+        chances = self._chances([divmod(kind, LONGEST + 1) for kind in distinct])
+        for kind, chance in zip(distinct, chances, strict=True):
+            pairs = kinds == kind
             scores = self._sign * values[pairs]
             if len(chance):
                 tie = TIE if self._measure.code == COSINE else TIE * np.abs(chance).max()
@@ -51,9 +51,19 @@ class Chance:
 
     def word_threshold(self, percentile: float) -> float:
         """The value at that percentile of random pairs of words, or 0 if the space has too few."""
-        texts, drawn = self._draw([1], [1])
-        chance = self._scores(texts, drawn[1, 0], drawn[1, 1], 1)
+        [chance] = self._chances([(1, 1)])
         return self._sign * float(np.percentile(chance, percentile)) if len(chance) else 0
+
+    def _chances(self, sizes: list[tuple[int, int]]) -> list[np.ndarray]:
+        """`_scores` for each pair of sizes. The space keeps those of the latest measure and seed."""
+        derived, key = self._space.derived, (self._measure.name, self._seed)
+        latest, known = derived.get("chance", (key, {}))
+        known = known if latest == key else {}
+        derived["chance"] = key, known
+        if new := [pair for pair in sizes if pair not in known]:
+            texts, drawn = self._draw(*(sorted({*side}) for side in zip(*new, strict=True)))
+            known |= {(a, b): self._scores(texts, drawn[a, 0], drawn[b, 1], b) for a, b in new}
+        return [known[pair] for pair in sizes]
 
     def _scores(self, texts: Texts, a: np.ndarray, b: np.ndarray, longer: int) -> np.ndarray:
         """Of every random text of `a` with every one of `b`, from the least alike. No word meets itself."""
