@@ -1,6 +1,6 @@
 """Rank statistics and the bootstrap. SciPy's take longer to import than a whole evaluation takes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -50,19 +50,29 @@ def bootstrap(
     arrays = [np.asarray(column) for column in columns]
     if statistic is spearman:  # Sort once, and not again for each draw.
         arrays = [_levels(column) for column in _complete(*arrays)]
-    count, random = len(arrays[0]), np.random.default_rng(seed)
-    if count < 2:
+    if len(arrays[0]) < 2:
         return np.nan, np.nan
     by_row = _BY_ROW.get(statistic)
     if by_row and any(np.isnan(array).any() for array in arrays):
         by_row = None
     found: list[Any] = []
-    for batch in spans(resamples, max(1, _DRAWN_AT_ONCE // count)):
-        draws = random.integers(count, size=(batch.stop - batch.start, count))
+    for draws in drawn_rows(len(arrays[0]), seed, resamples):
         if by_row:
             found.extend(by_row(*(array[draws] for array in arrays)))
         else:
             found.extend(statistic(*(array[rows] for array in arrays)) for rows in draws)
+    return central(found)
+
+
+def drawn_rows(count: int, seed: int, resamples: int = RESAMPLES) -> Iterator[np.ndarray]:
+    """The rows of each resample of so many, a few resamples at a time."""
+    random = np.random.default_rng(seed)
+    for batch in spans(resamples, max(1, _DRAWN_AT_ONCE // count)):
+        yield random.integers(count, size=(batch.stop - batch.start, count))
+
+
+def central(found: ArrayLike) -> tuple[float, float]:
+    """The ends of the central 95% of the values that are not NaN."""
     (values,) = _complete(found)
     low, high = np.percentile(values, [2.5, 97.5]) if len(values) else (np.nan, np.nan)
     return float(low), float(high)

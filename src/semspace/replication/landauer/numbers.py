@@ -1,13 +1,14 @@
 """The number line: the order and spacing of the digits, from their use in text alone."""
 
 from collections.abc import Callable
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from ...errors import SemspaceError
-from ...evaluation.statistics import estimate, pearson, spearman
+from ...evaluation.statistics import central, drawn_rows, estimate, pearson, spearman
 from ...read.sheets import read_sheet
 from ...steps.compare.measures import paired, unit
 from ...tables.table import Table
@@ -62,10 +63,9 @@ def number_line(model: PaperModel, times: Times | None) -> Study:
     findings: list[Finding] = []
     lines = {}
     for form, rows in found.items():
-        shares = _shares(model, rows)
-        lines[form] = scale(shares.sum(axis=0))
-        order = _measured(shares, lambda line: spearman(line, VALUES), model.seed)
-        spacing = _measured(shares, _curvature, model.seed)
+        lines[form] = _lines(model, rows)
+        order = _measured(lines[form], lambda line: spearman(line, VALUES))
+        spacing = _measured(lines[form], _curvature)
         names = f"order of the {form}, Spearman", f"spacing of the {form}, r² with log n less r² with n"
         if findings:
             findings += [Finding(names[0], order), Finding(names[1], spacing)]
@@ -74,8 +74,9 @@ def number_line(model: PaperModel, times: Times | None) -> Study:
                 above(names[0], order, RECOVERED, "recovered"),
                 above(names[1], spacing, 0, "above 0"),
             ]
+    first = next(iter(found))
     if times is not None:
-        findings += _times(model, next(iter(found.values())), times)
+        findings += _times(model, found[first], times)
     return Study(
         NAME,
         "Classical scaling places the nine numbers on one line from their cosines. The order counts as "
@@ -87,8 +88,8 @@ def number_line(model: PaperModel, times: Times | None) -> Study:
             "any other.",
             "The intervals hold the SVD fixed, so another sample of the same text may fall outside them.",
         ],
-        Table({"number": VALUES, **lines}),
-        variations=_variations(model, *next(iter(found.items()))),
+        Table({"number": VALUES} | {form: own[0] for form, own in lines.items()}),
+        variations=_variations(model, first, found[first], lines[first]),
         cause=CAUSE,
     )
 
@@ -98,21 +99,20 @@ def _curvature(line: np.ndarray) -> float:
     return pearson(line, np.log(VALUES)) ** 2 - pearson(line, VALUES) ** 2
 
 
-def _variations(model: PaperModel, form: str, rows: np.ndarray) -> list[Finding]:
-    shares, seed = _shares(model, rows), model.seed
+def _variations(model: PaperModel, form: str, rows: np.ndarray, lines: list[np.ndarray]) -> list[Finding]:
     return [
         Finding(
             f"r² of the line of {form} with log n",
-            _measured(shares, lambda line: pearson(line, np.log(VALUES)) ** 2, seed),
+            _measured(lines, lambda line: pearson(line, np.log(VALUES)) ** 2),
         ),
         Finding(
             "spacing with no scaling: how much nearer the neighbours from 5 to 9 are than those from 1 to 5",
-            estimate(lambda drawn: crowding(drawn.sum(axis=0)), shares, seed=seed),
+            estimate(lambda drawn: crowding(drawn.sum(axis=0)), _shares(model, rows), seed=model.seed),
         ),
         *(
             Finding(
                 f"spacing of the {form} at {dims:,} dimensions",
-                _measured(_shares(model.with_dims(dims), rows), _curvature, seed),
+                _measured(_lines(model.with_dims(dims), rows), _curvature),
             )
             for dims in model.other_dims
         ),
@@ -137,13 +137,22 @@ def _shares(model: PaperModel, rows: np.ndarray) -> np.ndarray:
     return model.fold_in(grouped @ model.passages).reshape(GROUPS, len(rows), -1)
 
 
-def _measured(shares: np.ndarray, measure: Callable[[np.ndarray], float], seed: int) -> dict[str, float]:
-    return estimate(lambda drawn: measure(scale(drawn.sum(axis=0))), shares, seed=seed)
+def _lines(model: PaperModel, rows: np.ndarray) -> list[np.ndarray]:
+    """The words' places on the line in the corpus, and then in each resample."""
+    shares, draws = _shares(model, rows), chain.from_iterable(drawn_rows(GROUPS, model.seed))
+    return [scale(shares[groups].sum(axis=0)) for groups in (slice(None), *draws)]
+
+
+def _measured(lines: list[np.ndarray], measure: Callable[[np.ndarray], float]) -> dict[str, float]:
+    score, *resampled = map(measure, lines)
+    low, high = central(resampled)
+    return {"score": score, "low": low, "high": high}
 
 
 def scale(vectors: np.ndarray) -> np.ndarray:
     """The first axis of classical scaling (Torgerson 1952) of the unit vectors, turned to rise."""
-    centred = unit(vectors) - unit(vectors).mean(axis=0)
+    units = unit(vectors)
+    centred = units - units.mean(axis=0)
     values, axes = np.linalg.eigh(centred @ centred.T)
     line = axes[:, -1] * np.sqrt(max(values[-1], 0))
     return np.asarray(-line if spearman(line, np.arange(len(line))) < 0 else line)
