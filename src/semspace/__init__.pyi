@@ -16,8 +16,8 @@ from .evidence.counts.keywords import keywords as keywords
 from .evidence.explain import explain as explain
 from .evidence.intervals import interval as interval
 from .evidence.senses.senses import senses as senses
-from .exchange import export as export
-from .exchange import import_vectors as import_vectors
+from .exchange.exporting import export as export
+from .exchange.importing import import_vectors as import_vectors
 from .exchange.transformer import SpaceTransformer as SpaceTransformer
 from .experiments.coherence import coherence as coherence
 from .experiments.context import in_context as in_context
