@@ -7,6 +7,7 @@ import semspace
 
 from ..errors import SemspaceError
 from ..tables.display import harmless
+from .options import Switch
 from .output import Output, say
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ def summary(space: "Space") -> "Table":
     )
 
 
-def info(space: Path, /, *, methods: bool = False, verify: bool = False, out: Output = Output()) -> None:
+def info(space: Path, /, *, methods: Switch = False, verify: Switch = False, out: Output = Output()) -> None:
     """Say what a space is, how it was made, whether it holds the corpus text, and its metadata columns.
 
     Parameters

@@ -40,6 +40,7 @@ def unrounded(kind: Any, tokens: Sequence[Token]) -> Any:
 # Saves the plot that a function of `semspace.plots` draws from some arguments. None without --plot.
 Draw = Callable[..., None] | None
 Json = Annotated[bool, Parameter(help="Print the summary as JSON.")]
+Switch = Annotated[bool, Parameter(show_default=False)]
 Names = Annotated[list[str], Parameter(converter=_listed)]  # a,b
 Numbers = Annotated[list[int], Parameter(converter=_numbers)]  # 2,3
 

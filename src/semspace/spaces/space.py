@@ -63,9 +63,9 @@ class Space(Neighborhoods):
         a, b
             Each a word, a text or a vector.
         measure
-            "cosine", "dot", "euclidean", "jaccard" or "jensen-shannon". Words and texts also take "overlap"
-            for their shared words, "hybrid" for a blend of that and the cosine, and "mean-cosine" for the
-            mean cosine between their words, which does not grow with their length.
+            cosine, dot, euclidean, jaccard or jensen-shannon. Words and texts also take overlap for their
+            shared words, hybrid for a blend of that and the cosine, and mean-cosine for the mean cosine
+            between their words, which does not grow with their length.
 
         Returns
         -------
