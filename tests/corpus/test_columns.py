@@ -63,3 +63,15 @@ def test_ids_that_only_share_a_hash_are_accepted(monkeypatch):
     assert semspace.tokenise({"a": "one", "b": "two"}).ids == ["a", "b"]
     with pytest.raises(semspace.SemspaceError, match="share the id b;"):
         semspace.tokenise([{"id": id, "text": "one"} for id in "abb"])
+
+
+def test_a_column_is_found_by_one_rule_in_metadata_filters_and_builds():
+    rows = [{"text": "a red ship", "Birth Year": year} for year in ("1900", "1950", "2000")]
+    assert semspace.tokenise(rows).column("birth_year") == ["1900", "1950", "2000"]
+    space = semspace.build(rows, model="search", where=["birth-year=1900", "BirthYear=1950"])
+    assert space.search("ship", where="birth_year>1900")["Birth Year"] == ["1950"]
+
+    twice = semspace.build([{"text": "a ship", "Era": "old", "ERA": "new"}], model="search")
+    assert twice.search("ship", where="ERA=new")["Era"] == ["old"]
+    with pytest.raises(semspace.SemspaceError, match="2 columns named 'era'"):
+        twice.search("ship", where="era=new")

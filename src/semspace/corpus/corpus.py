@@ -12,6 +12,7 @@ from .._runtime.coded import NarrowArray
 from .._runtime.disk import Stored
 from .._runtime.workers import weighted_spans
 from ..errors import SemspaceError, counted, some
+from ..read.column_names import find_column
 from ..read.pagination import FIRST_PAGE, PAGE_END
 from ..text.analyser import Analyser
 from ..text.labels import Labels
@@ -135,7 +136,7 @@ class Corpus:
         Parameters
         ----------
         name
-            The column's name, in any case.
+            The column's name. Case, spaces, hyphens and underscores make no difference.
 
         Returns
         -------
@@ -152,13 +153,10 @@ class Corpus:
 
     def column_name(self, name: str) -> str:
         """The name of a column as the metadata spells it."""
-        same = [column for column in self.metadata if column.casefold() == str(name).casefold()]
-        if len(same) == 1:
-            name = same[0]
-        if name not in self.metadata:
+        if (place := find_column(list(self.metadata), [str(name)], "the metadata")) is None:
             held = f"it has {some(self.metadata, 20)}" if self.metadata else "build from a table to have any"
             raise SemspaceError(f"the corpus has no metadata column {name!r}; {held}")
-        return name
+        return list(self.metadata)[place]
 
     def passage_text(self, first: int, last: int | None = None) -> str:
         """Get the text of a passage, or of a run of them.

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..errors import SemspaceError, some
 from ..read.cells import is_number
-from ..read.rows import fold
+from ..read.column_names import fold
 from ..read.sheets import Sheet
 from ..tables.table import Table
 from .scoring import complete_rows, result_row, similarities, unknown_words

@@ -10,9 +10,9 @@ import numpy as np
 
 from ..errors import SemspaceError, require, some
 from ..read.cells import cell_text, is_missing, is_number, read_numbers
+from ..read.column_names import find_column
 from ..read.delimited import Row
 from ..read.rows import TableRows, single_rows
-from ..read.sheets import find_column
 from .word2vec import VectorBatch
 
 _BATCH = 1024  # rows

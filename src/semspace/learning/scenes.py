@@ -10,10 +10,11 @@ from ..errors import SemspaceError, some, warn
 from ..read import files, jsonl
 from ..read.cells import cell_text
 from ..read.chat import check_speakers, read_chat, speaker_codes
+from ..read.column_names import find_column
 from ..read.folders import list_files
 from ..read.formats import RECORDS
 from ..read.rows import is_frame
-from ..read.sheets import Sheet, find_column, need_column, read_sheet
+from ..read.sheets import Sheet, need_column, read_sheet
 from ..tables.table import Table
 from ..text.tokens import lower, split_tokens
 from .labels import ObjectLabels, list_items

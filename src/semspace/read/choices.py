@@ -10,7 +10,7 @@ from typing import Any
 from ..errors import SemspaceError, some, warn
 from . import files
 from .cells import cell_text
-from .rows import fold
+from .column_names import fold
 from .sheets import Sheet, read_sheet
 
 STEM = ("stem", "word", "question", "target", "probe", "cue")

@@ -14,11 +14,11 @@ from .._runtime.progress import Progress, silent
 from ..errors import SemspaceError, warn
 from . import folders, joining
 from .catalogue import Catalogue
+from .column_names import fold
 from .documents import Batch, Reader
 from .filters import Where, parse_where
 from .remote.addresses import Address, is_address
 from .remote.fetching import fetch
-from .rows import fold
 from .selection import Selection
 from .sidecars import find_in_archives, find_sidecar, is_table, read_catalogue, try_table
 from .unread import FailedLate

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..errors import SemspaceError, some
 from ..text.tokens import fold
+from . import column_names
 from .cells import Date, is_missing, is_number, list_items, number_readings, read_dates, read_numbers
 from .sources import Where
 
@@ -112,7 +113,7 @@ def in_words(conditions: Sequence[Condition]) -> str:
     """For a methods paragraph: "(party=Whig or party=Federalist) and year>=1800"."""
     groups: dict[object, list[str]] = {}
     for condition in conditions:
-        group = fold(condition.field) if condition.sign == "=" else condition
+        group = column_names.fold(condition.field) if condition.sign == "=" else condition
         groups.setdefault(group, []).append(str(condition))
     parts = [" or ".join(group) for group in groups.values()]
     if len(parts) > 1:
@@ -124,11 +125,10 @@ def in_words(conditions: Sequence[Condition]) -> str:
 
 
 def find_field(name: str, fields: Collection[str]) -> str:
-    """The field of that name, in any case."""
-    named = [field for field in fields if fold(field) == fold(name)]
-    if not named:
+    """The field that a filter means by that name."""
+    if (place := column_names.find_column(list(fields), [name], "the metadata")) is None:
         raise SemspaceError(f"cannot filter on {name!r}; the fields are {some(fields, 20)}")
-    return name if name in named else named[0]
+    return list(fields)[place]
 
 
 def _cell_verdicts(column: Iterable[str | None], condition: Condition) -> dict[str | None, bool | None]:

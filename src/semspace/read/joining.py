@@ -8,9 +8,9 @@ import numpy as np
 
 from ..errors import SemspaceError, some
 from .catalogue import Catalogue, Cells
+from .column_names import fold
 from .file_names import EXTENSIONS, path_parts, stem, stems
 from .records import ID_NAMES
-from .rows import fold
 
 FILE_NAMES = ("file", "filename", "path", "filepath")
 KEY_NAMES = (*FILE_NAMES, *ID_NAMES)

@@ -11,8 +11,9 @@ import orjson
 
 from ..errors import SemspaceError
 from . import files, formats, smart
+from .column_names import fold
 from .files import Upload
-from .rows import fold, is_frame
+from .rows import is_frame
 from .sheets import Sheet, read_sheet
 
 ID_NAMES = ("query_id", "qid", "id", "_id", "query-id", "topic_id", "topic", "number", "num")

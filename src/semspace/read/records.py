@@ -12,11 +12,12 @@ from ..errors import SemspaceError, some, split_commas
 from ..tables.table import json_bytes
 from . import wiki
 from .cells import cell_text, list_cell, plain
+from .column_names import find_column, fold
 from .decoding import unix_lines
 from .document import OVERHEAD, RUN_SIZE, Run
 from .regular_rows import RowBlock
-from .rows import TableRows, fold
-from .sheets import find_column, need_column
+from .rows import TableRows
+from .sheets import need_column
 
 ID_NAMES = ("id", "_id", "doc_id", "document_id", "docno")
 SAMPLE = 30  # records from which the columns are chosen

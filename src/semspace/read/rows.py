@@ -2,7 +2,6 @@
 
 import itertools
 import re
-import unicodedata
 import weakref
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,6 +13,7 @@ from .._runtime.workers import spans
 from ..errors import SemspaceError, choose, counted, warn
 from . import files
 from .cells import cell_text, is_missing, is_number, plain
+from .column_names import fold
 from .decoding import Report, decoded, warn_of_encoding
 from .delimited import Row, Splitter, delimited_rows
 from .files import File
@@ -59,11 +59,6 @@ def single_rows(table: TableRows) -> Iterator[Row]:
     return itertools.chain.from_iterable(
         row.rows() if isinstance(row, RowBlock) else (row,) for row in table.rows
     )
-
-
-def fold(name: str) -> str:
-    """A column's name without what people vary: case, width, spaces, hyphens and underscores."""
-    return re.sub(r"[\s_\-\u200b\ufeff]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def is_frame(source: object) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import compress
 
 from ..errors import SemspaceError, counted, some
-from ..text.tokens import fold
+from .column_names import fold
 from .documents import Batch
 from .filters import Condition, compare_columns, doubts_about, find_field, in_words
 

@@ -14,9 +14,10 @@ from ..tables.table import Column, Table
 from ..tables.values import plain
 from . import files
 from .cells import Absent, cell_text, is_missing, read_numbers
+from .column_names import find_column
 from .files import Upload
 from .regular_rows import RowBlock
-from .rows import BLOCK_ROWS, TableRows, file_rows, fold, frame_rows, is_frame, numbered_rows, record_rows
+from .rows import BLOCK_ROWS, TableRows, file_rows, frame_rows, is_frame, numbered_rows, record_rows
 
 __all__ = ["Sheet", "Upload", "read_sheet"]
 
@@ -263,18 +264,6 @@ def _listed_rows(source: Any) -> TableRows:
     width = max(map(len, rows))
     padded = (row + [None] * (width - len(row)) for row in rows)
     return TableRows("the table", [""] * width, enumerate(padded, 1), "row", has_header=False)
-
-
-def find_column(header: Sequence[str], names: Iterable[str], source: str) -> int | None:
-    """The place of the first of the names that the header has. An exact match goes before a loose one."""
-    for name in names:
-        places = [place for place, known in enumerate(header) if known == name]
-        places = places or [place for place, known in enumerate(header) if fold(known) == fold(name)]
-        if len(places) > 1:
-            raise SemspaceError(f"{source} has {len(places)} columns named {name!r}; rename all but one")
-        if places:
-            return places[0]
-    return None
 
 
 def need_column(header: Sequence[str], name: str, source: str) -> int:

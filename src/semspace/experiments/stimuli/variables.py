@@ -10,7 +10,8 @@ import numpy as np
 
 from ...errors import SemspaceError, some, warn
 from ...read.cells import is_missing, is_number
-from ...read.sheets import Sheet, find_column
+from ...read.column_names import find_column
+from ...read.sheets import Sheet
 from ...spaces.space import Space
 from .pool import untagged
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ...errors import SemspaceError, counted, some
-from ...read.rows import fold
+from ...read.column_names import fold
 
 if TYPE_CHECKING:
     from ...read.sheets import Sheet
