@@ -24,8 +24,7 @@ _SAMPLE_LINES, _SAMPLE_CHARACTERS = 200, 1 << 20
 _MAX_CELL_LINES = 1_000_000
 _SPACED_NAMES = re.compile(r'"[^"]*"(?:(?: "[^"]*")+\n|\n"1" )')  # as R writes by default
 _QUOTED_NAMES = re.compile(r'"[^"]*"(?:[\t ,;|]"[^"]*")*\n')  # as R writes with any separator
-_AT_ONCE = 2  # This many of a file's blocks are split together.
-_TRIES = 4  # They are searched for regular rows at most this often, since a search looks at all that is left.
+_TRIES = 4  # A text is searched for regular rows at most this often, as a search looks at all that is left.
 _HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 
 
@@ -204,7 +203,7 @@ class Splitter:
 
     def _has_lines(self) -> bool:
         if self.at == len(self.text):
-            self.text, self.at, self.next_try = b"".join(itertools.islice(self.texts, _AT_ONCE)), 0, 0
+            self.text, self.at, self.next_try = next(self.texts, b""), 0, 0
         return bool(self.text)
 
     def _next_line(self) -> str:

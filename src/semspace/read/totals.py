@@ -20,7 +20,7 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _CHECKED = 5000  # rows that are kept to check a sum against
-_MANY = 1000  # A block with more rows has short ones, which take little memory as they are.
+_MANY = 500  # A block with more rows has short ones, which take little memory as they are.
 _SHORT = 30  # characters; a longer cell is neither a label nor a number
 
 
