@@ -1,6 +1,6 @@
 """How a corpus usually spells its words, whose capitals its tokens have lost."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 import numpy as np
@@ -32,10 +32,14 @@ def spelling_counts(corpus: Corpus, blocks: Iterable[np.ndarray], as_words: bool
             counts.update(joined.decode().split())
         else:
             counts.update(_run_counts(joined, as_words))
-    spellings = Counter[str]()
+    spellings, by_count = Counter[str](), defaultdict(list)
     for run, count in counts.items():
-        is_word = not as_words or (run.isascii() and run.isalnum())
-        for token in [run] if is_word else split_tokens(run, segmented=False, casing="kept")[1::2]:
+        if not as_words or (run.isascii() and run.isalnum()):
+            spellings[run] = count
+        else:
+            by_count[count].append(run)
+    for count, runs in by_count.items():  # One call for many runs is far quicker than one for each.
+        for token in split_tokens(" ".join(runs), segmented=False, casing="kept")[1::2]:
             spellings[token] += count
     return spellings
 
