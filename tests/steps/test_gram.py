@@ -12,10 +12,10 @@ from semspace.steps.sparse import Sparse
 from semspace.steps.tiles import TILE_ROWS
 
 
-def product(matrix, x, kept=None, threads=2):
+def product(matrix, x, kept=None, threads=2, **options):
     gram, copy = Gram(Sparse.from_scipy(matrix), Job(Workers(threads)), kept), slab(len(x), x.dtype)
     copy[:] = x
-    return gram(copy)
+    return gram(copy, **options)
 
 
 @settings(max_examples=20)
@@ -40,12 +40,18 @@ def test_threads_do_not_change_a_bit(threads):
 
 
 def test_a_large_matrix_has_a_task_for_each_of_32_threads():
-    assert gram_slabs(28_000_000, 26_000, Workers(32)) == 1 + 32
+    assert gram_slabs(56_000_000, 40_000, Workers(32)) == 1 + 32
 
 
-def test_the_diagonal_is_each_kept_columns_squared_length():
-    matrix = sp.random_array((5000, 60), density=0.02, dtype=np.float32, rng=0).toarray()
-    matrix[:2500], kept = 0, np.arange(60) % 3 > 0
-    gram = Gram(Sparse.from_scipy(matrix), Job(), kept)
-    assert np.allclose(gram.diagonal(), np.square(matrix[:, kept]).sum(axis=0), rtol=1e-5)
-    assert not gram.tiles_of(np.zeros(60, bool))[0].squares(1).any()
+def test_half_precision_is_right_to_a_part_in_300_and_has_no_bias():
+    matrix = sp.random_array((9000, 400), density=0.02, dtype=np.float32, rng=0)
+    x = np.random.default_rng(0).standard_normal((400, 32)).astype(np.float32)
+    exact, rough = product(matrix, x), product(matrix, x, half=True)
+    assert 0 < np.linalg.norm(rough - exact) < np.linalg.norm(exact) / 300
+    assert np.isclose(np.vdot(rough, exact), np.vdot(exact, exact), rtol=2e-4)
+    assert np.array_equal(rough, product(matrix, x, threads=1, half=True))
+
+
+def test_a_shift_and_a_scale():
+    matrix, x = np.diag(np.arange(1, 5, dtype=np.float32)), np.ones((4, 32), np.float32)
+    assert product(matrix, x, scale=0.5, shift=2)[:, 0].tolist() == [-0.5, 1, 3.5, 7]

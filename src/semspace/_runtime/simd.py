@@ -2,8 +2,12 @@
 
 Numba keeps a small accumulator array in memory. As an LLVM vector it stays in SIMD registers, on any
 processor. The arrays given to these functions must be C-contiguous, `WIDTH` wide.
+
+An array of `HALF` holds the first 16 bits of each float32 (bfloat16), so that a row is one cache line. Its
+numbers are good to about 1 part in 500, and only `load` and `save` know their order.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -16,6 +20,7 @@ from .lanes import LEAP
 
 WIDTH = 32
 CACHE_LINE = 64
+HALF = np.dtype(np.uint16)
 
 intrinsic: Any = extending.intrinsic  # callers leave out the first argument, which Numba supplies
 
@@ -39,11 +44,33 @@ def repeated(builder: Any, value: Any, vector: Any) -> Any:
     return builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(lane, vector.count), None))
 
 
+def _lanes_of(array: Any) -> Lanes:
+    return Lanes(array.dtype if _is_whole(array) else types.float32)
+
+
+def _is_whole(array: Any) -> bool:
+    return bool(array.dtype != types.uint16)
+
+
+def _whole_numbers(numbers: Iterable[int]) -> Any:
+    listed = list(numbers)
+    return ir.Constant(ir.VectorType(ir.IntType(32), len(listed)), listed)
+
+
+# Lanes i and i + 16 of a row of `HALF` share 32 bits, so that a mask and a shift unpack them all.
+_PAIRS = WIDTH // 2
+_HIGH, _SHIFT, _ROUNDING = (_whole_numbers([number] * _PAIRS) for number in (-1 << 16, 16, 1 << 15))
+
+
+def _row_type(context: Any, array: Any) -> Any:
+    return context.get_value_type(Lanes(array.dtype)) if _is_whole(array) else _HIGH.type
+
+
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     """A pointer to row `arguments[1]` of the array `arguments[0]`."""
     array = context.make_array(signature.args[0])(context, builder, arguments[0])
     row = context.cast(builder, arguments[1], signature.args[1], types.intp)
-    vector = context.get_value_type(Lanes(signature.args[0].dtype))
+    vector = _row_type(context, signature.args[0])
     return builder.gep(builder.bitcast(array.data, vector.as_pointer()), [row], source_etype=vector)
 
 
@@ -52,16 +79,40 @@ def zeros(_: Any, like: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return ir.Constant(context.get_value_type(signature.return_type), None)
 
-    return Lanes(like.dtype)(like), generate
+    return _lanes_of(like)(like), generate
 
 
 @intrinsic
 def load(_: Any, array: Any, row: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        vector = context.get_value_type(signature.return_type)
-        return builder.load(_address(context, builder, signature, arguments), align=4, typ=vector)
+        address = _address(context, builder, signature, arguments)
+        held = builder.load(address, align=4, typ=_row_type(context, array))
+        if _is_whole(array):
+            return held
+        high, low = builder.and_(held, _HIGH), builder.shl(held, _SHIFT)
+        bits = builder.shuffle_vector(high, low, _whole_numbers(range(WIDTH)))
+        return builder.bitcast(bits, context.get_value_type(signature.return_type))
 
-    return Lanes(array.dtype)(array, row), generate
+    return _lanes_of(array)(array, row), generate
+
+
+def _halved(builder: Any, lanes: Any) -> Any:
+    """Float32 lanes, rounded to a row of `HALF`."""
+    bits = builder.bitcast(lanes, ir.VectorType(ir.IntType(32), WIDTH))
+    high, low = (
+        builder.add(builder.shuffle_vector(bits, bits, _whole_numbers(part)), _ROUNDING)
+        for part in (range(_PAIRS), range(_PAIRS, WIDTH))
+    )
+    return builder.or_(builder.and_(high, _HIGH), builder.lshr(low, _SHIFT))
+
+
+@intrinsic
+def save(_: Any, array: Any, row: Any, lanes: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        held = arguments[2] if _is_whole(array) else _halved(builder, arguments[2])
+        builder.store(held, _address(context, builder, signature, arguments), align=4)
+
+    return types.void(array, row, lanes), generate
 
 
 def _fetch(builder: Any, address: Any, size: int) -> None:
@@ -125,14 +176,6 @@ def count_below(array: Any, at: int, value: int) -> int:
 @bare_kernel
 def unsigned(index: int) -> np.uint64:
     return np.uint64(index)
-
-
-@intrinsic
-def save(_: Any, array: Any, row: Any, lanes: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        builder.store(arguments[2], _address(context, builder, signature, arguments), align=4)
-
-    return types.void(array, row, lanes), generate
 
 
 @intrinsic

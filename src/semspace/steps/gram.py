@@ -1,20 +1,24 @@
 """The product Aᵀ A x, which an SVD repeats dozens of times."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from dataclasses import replace
+from functools import cached_property, partial
 
 import numpy as np
 
 from .._runtime.disk import Stored, panels
 from .._runtime.job import Job
+from .._runtime.simd import HALF
 from .._runtime.workers import Workers, spans
-from .slabs import slab
+from .column_split import ColumnSplit
+from .slabs import halved, slab
 from .sparse import Sparse
-from .tiles import Tiles, column_places
+from .tiles import Tiles, add_gram
 
-CELLS_PER_SUM = 20  # A group adds up its own product, which pays once it has this many cells a column.
+CELLS_PER_SUM = 40  # A group adds up its own product, which pays once it has this many cells a column.
 MOST_GROUPS = 64
-_SUM_BYTES = 1 << 18  # The tasks' products are added in pieces of this size.
+_SUM_BYTES = 1 << 19  # The tasks' products are added in pieces of this size.
+Block = tuple[Sparse, Tiles]
 
 
 def _pairwise_sum(slabs: Iterator[np.ndarray], count: int, spare: list[np.ndarray]) -> np.ndarray:
@@ -27,15 +31,14 @@ def _pairwise_sum(slabs: Iterator[np.ndarray], count: int, spare: list[np.ndarra
     return total
 
 
-def _gram_of(groups: Sequence[Sequence[Tiles]], x: Stored, spare: list[np.ndarray]) -> np.ndarray:
-    def product(blocks: Sequence[Tiles], x: np.ndarray) -> np.ndarray:
+def _gram_of(groups: Sequence[Sequence[Block]], x: Stored, spare: list[np.ndarray]) -> np.ndarray:
+    def product(blocks: Sequence[Block], x: np.ndarray) -> np.ndarray:
         try:
             out = spare.pop()  # Clearing a used slab is several times faster than touching new memory.
             out.fill(0)
         except IndexError:
-            out = slab(len(x), x.dtype)
-        for block in blocks:
-            block.add_gram(block, x, out)
+            out = slab(len(x), np.result_type(x.dtype, np.float32))
+        add_gram(blocks, x, out)
         return out
 
     return _pairwise_sum(map(partial(product, x=np.asarray(x)), groups), len(groups), spare)
@@ -55,49 +58,63 @@ def gram_slabs(cells: int, width: int, workers: Workers) -> int:
 
 
 class Gram:
-    """Aᵀ A for a sparse matrix A, or for the columns of it that `kept` marks."""
+    """Aᵀ A for a sparse matrix A, or for the columns of it that `kept` marks.
+
+    `others` then pairs each block with the same rows of the other columns, for `add_gram`.
+    """
 
     def __init__(self, cells: Sparse, job: Job, kept: np.ndarray | None = None) -> None:
-        kept = np.ones(cells.width, bool) if kept is None else kept
-        self.side, self._job, count = int(kept.sum()), job, len(cells.data)
-        self._groups, self._tasks = _shape(count, self.side, job.workers)
-        self._slabs = gram_slabs(count, self.side, job.workers)
+        self.side, self.cells = cells.width if kept is None else int(kept.sum()), len(cells.data)
+        self._groups, self._tasks = _shape(self.cells, self.side, job.workers)
+        self._job, self._slabs = job, gram_slabs(self.cells, self.side, job.workers)
         self._spare: dict[np.dtype, list[np.ndarray]] = {}
-        self._blocks = cells.blocks(min(max(count // (2 * self._groups) + 1, 1 << 16), 1 << 20))
-        self.tiles = self.tiles_of(kept)
+        self._blocks, self.others = list[Block](), list[Block]()
+        blocks = cells.blocks(min(max(self.cells // (2 * self._groups) + 1, 1 << 16), 1 << 20))
+        arrange = partial(_arranged, split=None if kept is None else ColumnSplit(kept), job=job)
+        for block, tiles, *other in job.workers.local.map(arrange, blocks):
+            self._blocks.append((block, tiles))
+            self.others += [(block, each) for each in other]
 
-    def tiles_of(self, kept: np.ndarray) -> list[Tiles]:
-        """Those columns of the whole matrix, in the same blocks of rows as `tiles`."""
-        arrange = partial(Tiles.of, places=column_places(kept), keep=self._keep)
-        return list(self._job.workers.local.map(arrange, self._blocks))
+    @cached_property
+    def _halves(self) -> np.ndarray:
+        return slab(self.side, HALF)
 
-    def _keep(self, array: np.ndarray) -> Stored:
-        """Mapped from a file where possible, since the system would not get freed memory back."""
-        job = self._job
-        return job.keep(array) if job.workers.remote else job.scratch.hold(job.scratch.set_aside(array))
+    def __call__(
+        self, x: np.ndarray, *, half: bool = False, scale: float = 1, shift: float = 0
+    ) -> np.ndarray:
+        """scale · (Aᵀ A − shift) x for a slab x, which is used up. Threads or a cluster change no bit of it.
 
-    def diagonal(self) -> np.ndarray:
-        """Each column's squared length."""
-        return sum(
-            self._job.workers.local.map(partial(Tiles.squares, width=self.side), self.tiles),
-            np.zeros(self.side),
-        )
-
-    def __call__(self, x: np.ndarray) -> np.ndarray:
-        """Aᵀ A x for a slab x, which is used up. The result is the same for any threads or cluster."""
+        With `half`, x and A x are rounded to half precision on the way, which takes half the time.
+        """
         workers, spare = self._job.workers, self._spare.setdefault(x.dtype, [])
-        groups = [self.tiles[first :: self._groups] for first in range(self._groups)]
+        groups = [self._blocks[first :: self._groups] for first in range(self._groups)]
         tasks = [groups[part] for part in spans(self._groups, self._groups // self._tasks)]
-        product = partial(_gram_of, x=self._job.share(x), spare=[] if workers.remote else spare)
-        parts = list(workers.map(product, tasks))
+        operand = self._job.share(halved(x, self._halves) if half else x)
+        parts = list(workers.map(partial(_gram_of, x=operand, spare=[] if workers.remote else spare), tasks))
 
         # The sum goes to x, since what comes over a network may lie at any address, and BLAS rounds
         # differently by alignment.
         def add(rows: slice) -> None:
-            x[rows] = _pairwise_sum((part[rows] for part in parts), len(parts), [])
+            total = _pairwise_sum((part[rows] for part in parts), len(parts), [])
+            np.multiply(total - shift * x[rows] if shift else total, scale, out=x[rows])
 
         workers.local.each(add, panels(x, _SUM_BYTES))
         if not workers.remote:
             spare += parts
             del spare[self._slabs :]
         return x
+
+
+def _arranged(block: Sparse, split: ColumnSplit | None, job: Job) -> tuple[Sparse, *tuple[Tiles, ...]]:
+    """The block's kept columns, their tiles, and the tiles of any others."""
+
+    def keep(array: np.ndarray) -> Stored:
+        """Mapped from a file where possible, since the system would not get freed memory back."""
+        aside = job.scratch.set_aside(array)
+        return aside if job.workers.remote else job.scratch.hold(aside)
+
+    if split is None:
+        return block if job.workers.remote else block.held(job.scratch), Tiles.of(block, keep)
+    own, other = split(block)
+    stored = replace(own, indices=keep(np.asarray(own.indices)), data=keep(np.asarray(own.data)))
+    return stored, Tiles.of(own, keep), Tiles.of(other, keep)

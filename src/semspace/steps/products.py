@@ -18,17 +18,23 @@ AHEAD = 64  # A row is prefetched this many cells before it is used.
 
 
 @kernel
-def _product(
+def multiply(
     indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, x: np.ndarray, out: np.ndarray
 ) -> None:
-    """out = A x"""
-    last = np.uint64(len(indices) - 1)
+    """out = A x. Two sums take the cells in turn, since one would wait for each addition."""
+    one, last = np.uint64(1), np.uint64(len(indices) - 1)
     for row in range(len(indptr) - 1):
-        total = zeros(x)
-        for cell in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
-            prefetch(x, indices[min(cell + np.uint64(AHEAD), last)])
-            total = add_scaled(total, data[cell], load(x, indices[cell]))
-        save(out, row, total)
+        cell, end, even, odd = np.uint64(indptr[row]), np.uint64(indptr[row + 1]), zeros(x), zeros(x)
+        while cell + one < end:
+            coming = min(cell + np.uint64(AHEAD), last)
+            prefetch(x, indices[coming - one])
+            prefetch(x, indices[coming])
+            even = add_scaled(even, data[cell], load(x, indices[cell]))
+            odd = add_scaled(odd, data[cell + one], load(x, indices[cell + one]))
+            cell += one + one
+        if cell < end:
+            even = add_scaled(even, data[cell], load(x, indices[cell]))
+        save(out, row, add_scaled(even, 1, odd))
 
 
 @kernel
@@ -47,7 +53,7 @@ def _scatter(
 def product_of(block: Sparse, x: np.ndarray) -> np.ndarray:
     """The block times a slab."""
     out = np.empty((len(block), WIDTH), x.dtype)
-    _product(*block.load(), x, out)
+    multiply(*block.load(), x, out)
     return out
 
 

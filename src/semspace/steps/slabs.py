@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from .._runtime.disk import Stored, panels
-from .._runtime.simd import CACHE_LINE, WIDTH
+from .._runtime.jit import kernel
+from .._runtime.simd import CACHE_LINE, HALF, WIDTH, load, save
 from .._runtime.workers import Workers
 
 
@@ -25,3 +26,16 @@ def slab_of(dense: Stored, columns: slice, dtype: DTypeLike, workers: Workers | 
 
     list((workers.map if workers else map)(copy, panels(dense)))
     return x
+
+
+@kernel
+def _copy(x: np.ndarray, out: np.ndarray) -> None:
+    for row in range(len(x)):
+        save(out, row, load(x, row))
+
+
+def halved(x: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+    """A float32 slab in half precision."""
+    out = slab(len(x), HALF) if out is None else out
+    _copy(x, out)
+    return out

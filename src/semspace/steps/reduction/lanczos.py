@@ -16,8 +16,8 @@ from .basis import Basis
 Product = Callable[[np.ndarray], np.ndarray]
 RESOLVED = {np.dtype(np.float32): 1e-4, np.dtype(np.float64): 1e-6}
 """The smallest eigenvalue that a precision gives well, as a share of the largest."""
+BLUR = 5e-4  # Equal eigenvalues may come out this far apart, after products in half precision.
 ROUGH = 0.05  # From this tolerance on, the fewest vectors are about enough.
-SLANT = 1e-4  # A model's vectors may be this far from orthogonal.
 
 
 @dataclass
@@ -47,62 +47,65 @@ def eigenpairs(
     tolerance: float,
     rng: np.random.Generator,
     job: Job,
-    slant: float = SLANT,
-    diagonal: np.ndarray | None = None,
+    *,
+    start: np.ndarray | None = None,
+    twice: bool = False,
+    least: float = 0,
 ) -> Eigenpairs:
     """Stops once every wanted pair has ‖G x − λ x‖ ≤ tolerance · λ.
 
     With basis Q, G Q = Q T + (the following slab) Eᵀ. A full basis shrinks to its best Ritz vectors and
-    goes on, which bounds memory (thick restart: Wu & Simon 2000). `slant` is about how far from orthogonal Q
-    may be, to save time. Given G's `diagonal`, the start favours the coordinates that are likely to matter.
+    goes on, which bounds memory (thick restart: Wu & Simon 2000). With `twice` it runs on G², which takes
+    fewer vectors, and finds the eigenvalues of largest size without their signs. It gives up, with no pairs,
+    if the kth value is under `least` when it first looks.
     """
     if is_small(side, k):
         return _direct(gram, side, k, dtype)
-    # With a tenth more room, the usual tolerance takes one restart and not two.
+    # With a tenth more room, the usual tolerance takes one restart and not two, or none on G².
     capacity = _fewest(k) + (_fewest(k) // (10 * WIDTH) * WIDTH if tolerance < ROUGH else 0)
     kept = (k + (_fewest(k) - k) // 4) // WIDTH * WIDTH + WIDTH
     basis, projected = Basis(side, capacity, dtype, job), np.zeros((capacity, capacity), dtype)
-    current = slab(side, dtype)
-    rng.random(out=current, dtype=current.dtype)
-    current -= 0.5
-    if diagonal is not None:
-        current *= np.clip(diagonal / np.partition(diagonal, -k)[-k], 0.1, 1)[:, None] ** 2
+    current = random_slab(side, dtype, rng) if start is None else start
     normalise(current, basis.orthogonalise(current)[1], 0, basis, rng)
     done, test_at, coupled = 0, capacity, 0
-    largest, most_slant, is_clean = 0.0, min(slant, tolerance / 100), True
     while True:
         done += WIDTH
         basis.append(current)
-        current, size = gram(current), basis.size
-        # In exact arithmetic only the coupled vectors need removing. Rounding brings back the others, by eps
-        # times what a step magnifies. That cannot build up if every second slab is cleaned of them all.
-        may_lean = slant > 0 and is_clean and coupled <= WIDTH
-        coefficients, rest = basis.orthogonalise(current, coupled + WIDTH, 0 if may_lean else size)
-        least, most = np.sqrt(np.abs(np.linalg.eigvalsh(rest)[[0, -1]]))
-        largest = max(largest, most, float(np.linalg.norm(coefficients[-WIDTH:], 2)))
-        is_clean = not may_lean or np.finfo(dtype).eps * largest >= most_slant * least
-        if may_lean and is_clean:
-            more, rest = basis.orthogonalise(current)
-            coefficients += more
-        if slant:  # The other coefficients are only its trace, which a restart would magnify.
-            coefficients[: -coupled - WIDTH] = 0
+        current, size = gram(gram(current) if twice else current), basis.size
+        # In exact arithmetic only the coupled vectors need removing. Rounding brings back traces of the
+        # others, which are removed too but stay out of T, where a restart would magnify them.
+        coefficients, rest = basis.orthogonalise(current, coupled + WIDTH, size)
+        traces, scale = coefficients[: -coupled - WIDTH], float(np.abs(coefficients).max())
+        if np.square(traces).sum() > rest.trace() / 10:  # Removing so much leaves traces in its turn.
+            rest = basis.orthogonalise(current)[1]
+        traces[:] = 0
         projected[:size, size - WIDTH : size], coupled = coefficients, WIDTH
-        job.progress("factoring", done, max(3 * capacity // 2, done + WIDTH))
+        job.progress("factoring", done, max(capacity if twice else 3 * capacity // 2, done + WIDTH))
         if size >= min(test_at, capacity):
-            values, vectors = descending(projected[:size, :size])
+            ritz, vectors = descending(projected[:size, :size])
+            values = np.sqrt(ritz.clip(0)) if twice else ritz
+            if least and values[k - 1] < least:
+                return Eigenpairs(np.empty(0), np.empty((side, 0), dtype))
             wanted = _resolved(values, k)
             last = vectors[-WIDTH:, :wanted]
-            residual = np.sqrt(np.abs(np.einsum("ij,ij->j", last, rest @ last))) / values[:wanted]
+            residual = np.sqrt(np.abs(np.einsum("ij,ij->j", last, rest @ last))) / ritz[:wanted]
             if (excess := residual.max(initial=0) / tolerance) <= 1:
                 found = _up_to_repeat(values[:wanted])
                 return Eigenpairs(values[:found].astype(np.float64), basis.combine(vectors[:, :found]))
-        normalise(current, rest, float(np.abs(coefficients).max()), basis, rng)
+        normalise(current, rest, scale, basis, rng)
         if size == capacity:
             basis.shrink(vectors[:, :kept])
-            projected[:kept, :kept], coupled = np.diag(values[:kept]), kept
+            projected[:kept, :kept], coupled = np.diag(ritz[:kept]), kept
         if size >= min(test_at, capacity):
             # A test costs an eigendecomposition. Residuals fall tenfold over about k further vectors.
-            test_at = basis.size + int(np.log10(excess) * (k + 2 * WIDTH))
+            test_at = basis.size + int(np.log10(excess) * (k + 2 * WIDTH) / (2 if twice else 1))
+
+
+def random_slab(side: int, dtype: DTypeLike, rng: np.random.Generator) -> np.ndarray:
+    x = slab(side, dtype)
+    rng.random(out=x, dtype=x.dtype)
+    x -= 0.5
+    return x
 
 
 def descending(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -117,7 +120,7 @@ def _resolved(values: np.ndarray, k: int) -> int:
 
 def _up_to_repeat(values: np.ndarray) -> int:
     """A slab finds only `WIDTH` copies of a repeated value, so what follows that many cannot be trusted."""
-    noise = 10 * np.finfo(values.dtype).eps * values[:1] + 1e-5 * values
+    noise = 10 * np.finfo(values.dtype).eps * values[:1] + BLUR * values
     repeats = np.flatnonzero(values[: 1 - WIDTH] - values[WIDTH - 1 :] <= noise[: 1 - WIDTH])
     return int((values >= (values - noise)[repeats[0]]).sum()) if len(repeats) else len(values)
 
@@ -129,15 +132,18 @@ def normalise(
 
     Directions lost in rounding, as at low rank, are replaced by random ones.
     """
-    eps = np.finfo(block.dtype).eps
+    eps, is_first = np.finfo(block.dtype).eps, True
     while True:
         squares, directions = np.linalg.eigh(gram)
-        lost = squares <= max((100 * eps * scale) ** 2, 100 * eps * squares[-1], np.finfo(block.dtype).tiny)
+        floor = 100 * eps * squares[-1]
+        # A direction that is too weak to measure at first has a second round to show itself.
+        squares = np.maximum(squares, floor)
+        lost = squares <= (np.finfo(block.dtype).tiny if is_first else max(floor, (100 * eps) ** 2))
         basis.transform(block, directions * ~lost / np.sqrt(np.where(lost, 1, squares)))
         if not lost.any() and squares[0] > max(1e-2 * squares[-1], 1e-6 * scale**2):
             return
         block[:, lost] = rng.standard_normal((len(block), lost.sum())) / np.sqrt(len(block))
-        gram, scale = basis.orthogonalise(block)[1], 1
+        gram, scale, is_first = basis.orthogonalise(block)[1], 1, False
 
 
 def _direct(gram: Product, side: int, k: int, dtype: DTypeLike) -> Eigenpairs:

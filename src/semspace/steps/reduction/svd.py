@@ -17,7 +17,9 @@ from ..matrix import Matrix
 from ..products import Operator
 from ..sparse import Sparse
 from ..transpose import transpose
-from .lanczos import SLANT, Eigenpairs, eigenpairs, is_small
+from .lanczos import Eigenpairs, eigenpairs, is_small
+from .quick import quick_eigenpairs
+from .squares import squares_of
 
 TOLERANCE = 1e-2
 LEAST_TOLERANCE = 1e-7
@@ -69,7 +71,7 @@ def svd(
     scale = np.ldexp(1.0, np.frexp(np.abs(cells.data).max(initial=0))[1] - 1)
     cells = replace(cells, data=np.asarray(cells.data) / dtype.type(scale))
     job = Job()
-    factors = factor(cells, k, seed=seed, tolerance=tolerance, slant=0, job=job)
+    factors = factor(cells, k, seed=seed, tolerance=tolerance, quick=False, job=job)
     left, right = np.asarray(factors.left, dtype), np.asarray(factors.right, dtype)
     signs = column_signs(left, job)
     left *= signs
@@ -124,10 +126,13 @@ def factor(
     right: bool = True,
     seed: int = 0,
     tolerance: float = TOLERANCE,
-    slant: float = SLANT,
+    quick: bool = True,
     job: Job,
 ) -> Factors:
-    """`svd` on blocks, for cells of moderate size, with only the sides asked for and signs left free."""
+    """`svd` on blocks, for cells of moderate size, with only the sides asked for and signs left free.
+
+    `quick` allows the short cuts of `quick_eigenpairs`, unless the tolerance is tighter than the usual one.
+    """
     at_least(1, dims=k)
     at_least(LEAST_TOLERANCE, tolerance=tolerance)
     # The basis has a coordinate for each column, so make the columns the shorter side.
@@ -139,14 +144,14 @@ def factor(
             right=left,
             seed=seed,
             tolerance=tolerance,
-            slant=slant,
+            quick=quick,
             job=job,
         )
         return Factors(flipped.s, flipped.right, flipped.left)
     make_room(len(cells.data), cells.width, job)
     with one_blas_thread():  # After each small eigenproblem, BLAS's idle threads would spin against ours.
         pairs = _gram_eigenpairs(
-            cells, min(k, cells.width), tolerance, slant, np.random.default_rng(seed), job
+            cells, min(k, cells.width), tolerance, quick, np.random.default_rng(seed), job
         )
     s = np.sqrt(pairs.values)
     other = None
@@ -161,8 +166,11 @@ def factor(
 
 def make_room(cells: int, width: int, job: Job) -> None:
     """Keep memory for the slabs of an SVD with that many cells and columns, or refuse it."""
-    size = (1 + gram_slabs(cells, width, job.workers)) * WIDTH * 4 * width
-    job.scratch.require(size, f"an SVD over {width:,} words", "raise --min-count")
+    require_slabs(2 + gram_slabs(cells, width, job.workers), width, job)
+
+
+def require_slabs(count: int, width: int, job: Job) -> None:
+    job.scratch.require(count * WIDTH * 4 * width, f"an SVD over {width:,} words", "raise --min-count")
 
 
 def _divide(vectors: Stored, s: np.ndarray, rows: slice) -> None:
@@ -170,19 +178,23 @@ def _divide(vectors: Stored, s: np.ndarray, rows: slice) -> None:
 
 
 def _gram_eigenpairs(
-    cells: Sparse, k: int, tolerance: float, slant: float, rng: np.random.Generator, job: Job
+    cells: Sparse, k: int, tolerance: float, quick: bool, rng: np.random.Generator, job: Job
 ) -> Eigenpairs:
     """Single precision where it resolves all k. Otherwise double, in rounds: each round's vectors are
     projected out of the operator, which brings the next, smaller values into range."""
     side, gram = cells.width, Gram(cells, job)
     if tolerance >= LEAST_SINGLE and not is_small(side, k):
-        pairs = eigenpairs(gram, side, k, np.float32, tolerance, rng, job, slant)
+        if quick and tolerance >= TOLERANCE:
+            squares = squares_of(cells, job)
+            pairs = quick_eigenpairs(gram, k, tolerance, rng, job, squares.columns, squares.rows)
+        else:
+            pairs = eigenpairs(gram, side, k, np.float32, tolerance, rng, job)
         if len(pairs.values) == k:
             return pairs
     values, vectors = np.empty(0), np.empty((side, 0))
     while len(values) < k:
         deflated = partial(_deflated, gram, vectors)
-        pairs = eigenpairs(deflated, side, k - len(values), np.float64, tolerance / 10, rng, job, 0)
+        pairs = eigenpairs(deflated, side, k - len(values), np.float64, tolerance / 10, rng, job)
         new = _without(vectors, np.asarray(pairs.vectors))
         real = _above_rounding(cells, np.sqrt(pairs.values), new, job)
         values, vectors = np.concatenate([values, pairs.values[:real]]), np.hstack([vectors, new[:, :real]])

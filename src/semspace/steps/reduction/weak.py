@@ -15,12 +15,14 @@ from ..._runtime.jit import kernel
 from ..._runtime.job import Job
 from ..._runtime.simd import WIDTH
 from ..._runtime.workers import one_blas_thread, spans
-from ..gram import Gram
-from ..slabs import slab, slab_of
+from ..gram import Block, Gram
+from ..slabs import halved, slab, slab_of
 from ..sparse import Sparse
-from ..tiles import Tiles
-from .lanczos import descending, eigenpairs, is_small
-from .svd import TOLERANCE, Factors, factor, make_room
+from ..tiles import add_gram
+from .lanczos import descending, is_small
+from .quick import quick_eigenpairs
+from .squares import GROUPS, Squares, squares_of
+from .svd import TOLERANCE, Factors, factor, make_room, require_slabs
 from .tall import inner, side_by_side
 
 WEAK = 0.04  # A weak column's squared length is under this share of the kth largest.
@@ -28,36 +30,26 @@ EACH_ROW = 0.012  # The weak columns add at most this share of it to the squared
 JOINTLY = 0.2  # The weak columns' own largest eigenvalue is held under this share of it.
 WORTHWHILE = 0.7  # The strong columns must be fewer than this share of the matrix's shorter side.
 MOST_SHARE = 0.02  # If the weak columns turn out to hold more of a vector, the whole matrix is factored.
-_GROUPS = 16
 
 
 def right_factors(cells: Sparse, k: int, *, seed: int, tolerance: float = TOLERANCE, job: Job) -> Factors:
     """`factor` with only the right side."""
-    is_weak = weak_columns(cells, k, tolerance, job)
-    if is_weak is not None and (factors := _from_strong(cells, is_weak, k, seed, tolerance, job)):
+    weak = weak_columns(cells, k, tolerance, job)
+    if weak and (factors := _from_strong(cells, *weak, k, seed, tolerance, job)):
         return factors
     return factor(cells, k, left=False, seed=seed, tolerance=tolerance, job=job)
 
 
-def weak_columns(cells: Sparse, k: int, tolerance: float, job: Job) -> np.ndarray | None:
-    """Which columns to leave out of the iteration; or None if they are too few, or the tolerance is tight."""
+def weak_columns(cells: Sparse, k: int, tolerance: float, job: Job) -> tuple[np.ndarray, Squares] | None:
+    """Which columns to leave out of the iteration, with the squares that chose them.
+
+    None if they are too few, or the tolerance is tight.
+    """
     if tolerance < TOLERANCE or is_small(min(cells.shape), k):
         return None
-    is_weak = _short_columns(cells, k, job)
-    return is_weak if np.count_nonzero(~is_weak) < WORTHWHILE * min(cells.shape) else None
-
-
-@kernel
-def _add_squares(indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, out: np.ndarray) -> None:
-    """Each column's sum of squares: plain, and with each cell weighed by its row's sum."""
-    for row in range(len(indptr) - 1):
-        start, end, total = np.uint64(indptr[row]), np.uint64(indptr[row + 1]), np.float32(0)
-        for cell in range(start, end):
-            total += data[cell] * data[cell]
-        for cell in range(start, end):
-            column, square = np.uint32(indices[cell]), data[cell] * data[cell]
-            out[column, 0] += square
-            out[column, 1] += square * total
+    squares = squares_of(cells, job)
+    is_weak = _short_columns(cells, squares, k, job)
+    return (is_weak, squares) if np.count_nonzero(~is_weak) < WORTHWHILE * min(cells.shape) else None
 
 
 @kernel
@@ -73,17 +65,11 @@ def _add_overlaps(
             out[np.uint32(indices[cell])] += abs(data[cell]) * total
 
 
-def _short_columns(cells: Sparse, k: int, job: Job) -> np.ndarray:
+def _short_columns(cells: Sparse, lengths: Squares, k: int, job: Job) -> np.ndarray:
     """The short columns, less those that are strong together, such as the words of one foreign passage.
 
     No eigenvalue of a matrix is above the largest sum of its rows' sizes (Gershgorin).
     """
-
-    def squares_of(blocks: Sequence[Sparse]) -> np.ndarray:
-        out = np.zeros((cells.width, 2), np.float32)
-        for block in blocks:
-            _add_squares(*block.load(), out)
-        return out
 
     def overlaps_of(blocks: Sequence[Sparse]) -> np.ndarray:
         out = np.zeros(cells.width, np.float32)
@@ -91,25 +77,24 @@ def _short_columns(cells: Sparse, k: int, job: Job) -> np.ndarray:
             _add_overlaps(*block.load(), is_short, out)
         return out
 
-    squares, weighed = job.workers.local.sum(squares_of, cells.blocks(), _GROUPS).astype(np.float64).T
+    _, squares, weighed = lengths
     order = np.argsort(squares)
     kth = squares[order[-k]]
     affordable = np.searchsorted(np.cumsum(weighed[order[:-k]]), EACH_ROW * kth * squares.sum())
     is_short = squares < min(WEAK * kth, squares[order[affordable]])
-    overlaps = job.workers.local.sum(overlaps_of, cells.blocks(), _GROUPS)
+    overlaps = job.workers.local.sum(overlaps_of, cells.blocks(), GROUPS)
     return np.asarray(is_short & (overlaps < JOINTLY * kth))
 
 
-def _folded(columns: slice, blocks: list[tuple[Tiles, Tiles]], vectors: Stored, height: int) -> np.ndarray:
+def _folded(columns: slice, blocks: list[Block], vectors: Stored, height: int) -> np.ndarray:
     """A₂ᵀ A₁ times those columns of the vectors."""
-    x, out = slab_of(vectors, columns, np.float32), slab(height, np.float32)
-    for strong, weak in blocks:
-        strong.add_gram(weak, x, out)
+    out = slab(height, np.float32)
+    add_gram(blocks, halved(slab_of(vectors, columns, np.float32)), out)
     return out[:, : columns.stop - columns.start]
 
 
 def _from_strong(
-    cells: Sparse, is_weak: np.ndarray, k: int, seed: int, tolerance: float, job: Job
+    cells: Sparse, is_weak: np.ndarray, squares: Squares, k: int, seed: int, tolerance: float, job: Job
 ) -> Factors | None:
     """None if the weak columns matter too much after all."""
     scratch, height = job.scratch, int(is_weak.sum())
@@ -117,15 +102,13 @@ def _from_strong(
     gram = Gram(cells, job, ~is_weak)
     rng = np.random.default_rng(seed)
     with one_blas_thread():
-        first = eigenpairs(gram, gram.side, k, np.float32, tolerance, rng, job, diagonal=gram.diagonal())
+        first = quick_eigenpairs(gram, k, tolerance, rng, job, squares.columns[~is_weak], squares.rows)
     if len(first.values) < k:
         return None
-    size = (job.workers.local.threads + 1) * WIDTH * 4 * cells.width
-    scratch.require(size, f"an SVD over {cells.width:,} words", "raise --min-count")
-    blocks = list(zip(gram.tiles, gram.tiles_of(is_weak), strict=True))
-    fold = partial(_folded, blocks=blocks, vectors=first.vectors, height=height)
+    require_slabs(job.workers.local.threads + 1, cells.width, job)
+    fold = partial(_folded, blocks=gram.others, vectors=first.vectors, height=height)
     folded = list(map(scratch.set_aside, job.workers.map(fold, spans(k, WIDTH))))
-    del gram, blocks, fold
+    del gram, fold
     roots = np.sqrt(first.values)
     with one_blas_thread():
         added = inner(folded, job) / np.outer(roots, roots)

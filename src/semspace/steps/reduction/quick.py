@@ -1,0 +1,67 @@
+"""The largest eigenpairs of a Gram matrix G, to the accuracy that a model needs and no more.
+
+Lanczos spends its time on products with G and on keeping its vectors orthogonal. Where the products cost
+more, they are made in half precision: the rounding errors are independent, so they all but cancel in an
+eigenvalue. Where they cost less, each step takes two, on (G − shift)². That folds the small eigenvalues onto
+each other, and about two thirds as many vectors are needed.
+"""
+
+from functools import partial
+
+import numpy as np
+
+from ..._runtime.job import Job
+from ..gram import Gram
+from .basis import Basis
+from .lanczos import ROUGH, Eigenpairs, eigenpairs, normalise, random_slab
+
+# These three are multiples of a guess at the kth eigenvalue.
+CUT = 0.75  # Eigenvalues up to here are folded. On text, that eigenvalue is seldom under 0.9.
+WIDEST = 200  # Beside a larger eigenvalue, either short cut would drown the kth in rounding.
+MILD = 16  # Half precision waits until the products are this small, since its errors grow with them.
+
+
+class _Product:
+    """G x over `unit`, in half precision once the strongest eigenvectors have left the slabs."""
+
+    def __init__(self, gram: Gram, unit: float) -> None:
+        self._gram, self._unit, self.size = gram, unit, 0.0
+
+    def __call__(self, x: np.ndarray) -> np.ndarray:
+        x = self._gram(x, half=self.size < MILD, scale=1 / self._unit)
+        self.size = float(np.sqrt(np.einsum("ij,ij->j", x, x).max()))
+        return x
+
+
+def quick_eigenpairs(
+    gram: Gram,
+    k: int,
+    tolerance: float,
+    rng: np.random.Generator,
+    job: Job,
+    columns: np.ndarray,
+    rows: np.ndarray,
+) -> Eigenpairs:
+    """`columns` and `rows` are the squared lengths of those of the matrix."""
+    solve = partial(eigenpairs, side=gram.side, k=k, dtype=np.float32, tolerance=tolerance, rng=rng, job=job)
+    kth_column, kth_row = (float(np.partition(squares, -k)[-k]) for squares in (columns, rows))
+    if not min(kth_column, kth_row):
+        return solve(gram)
+    guess = max(kth_column, kth_row)
+    product, nothing = _Product(gram, guess), Basis(gram.side, 0, np.float32, job)
+    # The start favours the long columns, and two products draw the strongest eigenvectors into it.
+    start = random_slab(gram.side, np.float32, rng)
+    start *= np.clip(columns / kth_column, 0.1, 1)[:, None] ** 2
+    for _ in range(2):
+        normalise(start, nothing.orthogonalise(product(start))[1], 0, nothing, rng)
+    is_rough, shift = tolerance >= ROUGH, 0.0
+    if product.size > WIDEST and not is_rough:
+        return solve(gram, start=start)
+    if gram.cells < k * gram.side and not is_rough:
+        shift = CUT / 2  # Zeros fold to the size of the shift, so the kth value must be clear of it.
+        folded = partial(gram, scale=1 / guess, shift=shift * guess)
+        pairs = solve(folded, start=start, twice=True, least=1.1 * shift)
+    else:
+        product.size = np.inf  # A vector that lies in one column would keep that column's rounding error.
+        pairs = solve(product, start=start, least=0 if is_rough else CUT / 2)
+    return Eigenpairs((pairs.values + shift) * guess, pairs.vectors) if len(pairs.values) else solve(gram)
