@@ -303,6 +303,24 @@ def test_the_labels_of_a_qualtrics_export_are_no_responses(tmp_path, head):
     assert sheet.table()["Q1"] == ["cat", "dog"]
 
 
+@pytest.mark.parametrize("units", [",ms,1-7", "-,(ms),", "[text],[ms],[%]", ",-,-"])
+def test_a_row_of_units_is_no_data_and_keeps_its_place(tmp_path, units):
+    path = tmp_path / "norms.csv"
+    path.write_text(f"word,rt,rating\n{units}\ncat,510,6\ndog,NA,5\nemu,640,2\n")
+    with pytest.warns(SemspaceWarning, match="line 2 has units"):
+        sheet = read_sheet(path)
+    assert sheet.column("word") == ["cat", "dog", "emu"]
+    assert sheet.numbers("rating").tolist() == [6, 5, 2]
+    assert sheet.table()["word"] == [None, "cat", "dog", "emu"]
+
+
+@pytest.mark.parametrize("first", ["ant,slow,-", ",ms,3", ",NA,NA", ",#DIV/0!,"])
+def test_a_first_row_with_odd_cells_is_still_data(tmp_path, first):
+    path = tmp_path / "norms.csv"
+    path.write_text(f"word,rt,rating\n{first}\ncat,510,6\ndog,530,5\n")
+    assert len(read_sheet(path)) == 3
+
+
 def test_an_old_workbook_says_once_that_midnight_may_be_an_early_date():
     grid = SimpleNamespace(to_python=lambda nrows: [["written"], [time()], [time()]])
     sheet = Worksheet("Sheet1", grid, [1, 2, 3], [1], {}, old_file="letters.xls")

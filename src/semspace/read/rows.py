@@ -28,6 +28,8 @@ RECORDS = (".jsonl", ".ndjson", ".json")
 _FREE_CELLS, _MOST_GAPS = 1 << 22, 20
 _BAD_NUMBER = re.compile(r"\d[.,]\d|^#\S+[!?]$|^-?inf$")  # such as "about 1.5" or #DIV/0!
 _QUALTRICS = (("ResponseId", "Response ID"), ("StartDate", "Start Date"))  # a column's name, and its label
+_NO_WORD = re.compile(r"[-–—]?|\(.*\)|\[.*\]")  # what a row of units has over a column of text
+_LONGEST_UNIT = 30  # characters
 _HEAD = 30  # rows among which the header is looked for
 _SPOOLED = 16 << 20  # More JSON than this many bytes waits in a temporary file.
 BLOCK_ROWS = 1 << 12  # This many rows of a table in memory become Python objects at a time.
@@ -219,8 +221,12 @@ def _headed(table: TableRows, header: bool | None, wanted: set[str]) -> TableRow
         table.header = [cell_text(value) for value in head[start][1]]
         if labels := _qualtrics_labels([cells for _, cells in head[start:]]):
             warn(f"{basename(table.name)}: passed over the labels that Qualtrics puts under the header")
-        table.head = head[start + labels]
-        table.rows = _even(itertools.chain(head[start + labels + 1 :], rows), len(table.header), table)
+        table.head, body = head[start + labels], head[start + labels + 1 :]
+        if _starts_with_units([cells for _, cells in body]):
+            warn(
+                f"{basename(table.name)}, {table.unit} {body.pop(0)[0]} has units, not data, and is left out"
+            )
+        table.rows = _even(itertools.chain(body, rows), len(table.header), table)
     else:
         body = head[start:] + list(rows)
         table.header = [""] * max(len(cells) for _, cells in body)
@@ -235,6 +241,21 @@ def _qualtrics_labels(head: list[list[Any]]) -> int:
         return 2
     labelled = zip(*head[:2], strict=False) if len(head) > 1 else ()
     return int(any(tuple(map(cell_text, cells)) in _QUALTRICS for cells in labelled))
+
+
+def _starts_with_units(body: list[list[Any]]) -> bool:
+    """Whether the first row has labels such as "ms" over numbers, and no number or plain word of its own."""
+    has_unit = False
+    for first, *below in itertools.zip_longest(*body):
+        text = cell_text(first).strip()
+        if is_number(first) or len(text) > _LONGEST_UNIT or _BAD_NUMBER.fullmatch(text):
+            return False
+        known = [cell for cell in below if not is_missing(cell, among_numbers=True)]
+        if len(known) > 1 and all(map(is_number, known)):
+            has_unit |= text == "-" or not is_missing(text, among_numbers=True)
+        elif not _NO_WORD.fullmatch(text):
+            return False
+    return has_unit and len(body[0]) > 1
 
 
 def _first_of_table(head: list[list[Any]]) -> int:
