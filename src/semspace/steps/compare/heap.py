@@ -6,7 +6,7 @@ from ..._runtime.deferred import inner
 
 
 @inner
-def push(found: np.ndarray, scores: np.ndarray, row: int, score: float) -> None:
+def push(found: np.ndarray, scores: np.ndarray, row: int, score: float | np.float32) -> None:
     """Offer a row to a heap whose root is the worst kept: lowest score, then latest row."""
     if not (score > scores[0] or (score == scores[0] and row < found[0])):
         return
