@@ -17,7 +17,7 @@ from ..steps.matrix import Matrix
 from ..steps.products import Operator
 from ..steps.reduction.reduce import Reduction
 from ..steps.sparse import Sparse
-from ..steps.weighting import matrix_margins, reweigh, text_weights
+from ..steps.weighting import reweigh, row_margins, text_weights
 from ..version import __version__
 from .space import Space
 from .text_rules import SUM, TextRule
@@ -40,7 +40,7 @@ def word_arrays(reduction: Reduction, corpus: Corpus, weights: np.ndarray, job: 
         for row in np.flatnonzero((sizes > 0) & (sizes < NOISE * sizes.max())):
             reduction.vectors[row : row + 1] = np.zeros((1, reduction.vectors.shape[1]), np.float32)
             sizes[row] = 0
-    ids = corpus.words.find_all(reduction.rows.keys)
+    ids = corpus.words.positions_of(reduction.rows)
     return {
         **reduction.arrays(),
         "word_ids": ids,
@@ -119,8 +119,8 @@ def make_space(
     """
     job = job or Job()
     if counts is None:
-        counts = term_document(corpus, words=corpus.words.find_all(reduction.rows.keys), job=job)
-    margins, sparse = matrix_margins(counts, job)[0], isinstance(reduction.vectors, Sparse)
+        counts = term_document(corpus, words=corpus.words.positions_of(reduction.rows), job=job)
+    margins, sparse = row_margins(counts, job), isinstance(reduction.vectors, Sparse)
     in_text = weights(margins).astype(np.float32) if weights else text_weights(margins, sparse)
     arrays = word_arrays(reduction, corpus, in_text, job)
     if rule.is_linear and not sparse:

@@ -11,7 +11,7 @@ from .._runtime.jit import kernel
 from .._runtime.job import Job
 from .._runtime.simd import WIDTH, add_scaled, load, prefetch, save, zeros
 from .._runtime.workers import spans
-from .slabs import slab_of
+from .slabs import halved, slab_of
 from .sparse import Sparse
 
 AHEAD = 64  # A row is prefetched this many cells before it is used.
@@ -52,7 +52,7 @@ def _scatter(
 
 def product_of(block: Sparse, x: np.ndarray) -> np.ndarray:
     """The block times a slab."""
-    out = np.empty((len(block), WIDTH), x.dtype)
+    out = np.empty((len(block), WIDTH), np.result_type(x.dtype, np.float32))
     multiply(*block.load(), x, out)
     return out
 
@@ -83,13 +83,14 @@ class Operator:
         parts = workers.map(partial(_products_of, x=self.job.share(x), squared=squared), groups)
         return zip((block.rows for block in chain(*groups)), chain.from_iterable(parts), strict=True)
 
-    def times(self, dense: Stored) -> Stored:
-        """A times a dense matrix of any width."""
+    def times(self, dense: Stored, *, half: bool = False) -> Stored:
+        """A times a dense matrix of any width, which with `half` is read in half precision."""
         scratch, local, height = self.job.scratch, self.job.workers.local, self.shape[0]
         slabs, dense = [], scratch.hold(dense)
         for columns in spans(dense.shape[1], WIDTH):
             slabs.append(scratch.empty((height, columns.stop - columns.start), dense.dtype))
-            for rows, part in self._parts(slab_of(dense, columns, dense.dtype, local), False):
+            x = slab_of(dense, columns, dense.dtype, local)
+            for rows, part in self._parts(halved(x) if half and x.dtype == np.float32 else x, False):
                 slabs[-1][rows] = part[:, : columns.stop - columns.start]
         out = scratch.result((height, dense.shape[1]), dense.dtype)
 

@@ -7,6 +7,7 @@ A weighting is called once with the margins of the rows and of the columns, and 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from .sparse import Sparse
 
 Rule = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 Weighting = Callable[[Margins, Margins], Rule]
+_ROW_MARGINS = WeakKeyDictionary[Matrix, Margins]()
 _CACHED_CELLS = 1 << 18  # A rule's temporary arrays for this many cells stay in cache.
 
 
@@ -149,7 +151,14 @@ def apply_rule(block: Sparse, rule: Rule, by_column: bool = False) -> Sparse:
 def matrix_margins(matrix: Matrix, job: Job) -> tuple[Margins, Margins]:
     """The margins of the rows and of the columns, whichever way the cells are stored."""
     first, second = margins(matrix.cells, job)
-    return (second, first) if matrix.by_column else (first, second)
+    rows, columns = (second, first) if matrix.by_column else (first, second)
+    _ROW_MARGINS[matrix] = rows
+    return rows, columns
+
+
+def row_margins(matrix: Matrix, job: Job) -> Margins:
+    """A build asks again for the margins of its words, so they are kept as long as their matrix."""
+    return _ROW_MARGINS.get(matrix) or matrix_margins(matrix, job)[0]
 
 
 def reweigh(matrix: Matrix, rule: Rule, job: Job) -> Matrix:

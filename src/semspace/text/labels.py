@@ -14,6 +14,8 @@ from .._runtime.disk import Stored
 class Labels:
     """Names in order, each found by its key: the name itself, or the stem that the name stands for."""
 
+    _taken_from: "tuple[Labels, np.ndarray] | None" = None
+
     def __init__(self, names: Iterable[str], keys: Iterable[str] | None = None) -> None:
         self.names = list(names)
         self.keys = self.names if keys is None else list(keys)
@@ -48,7 +50,15 @@ class Labels:
     def take(self, positions: np.ndarray) -> "Labels":
         chosen = positions.tolist()
         keys = None if self.keys is self.names else map(self.keys.__getitem__, chosen)
-        return Labels(map(self.names.__getitem__, chosen), keys)
+        taken = Labels(map(self.names.__getitem__, chosen), keys)
+        taken._taken_from = self, positions.astype(np.int32)
+        return taken
+
+    def positions_of(self, other: "Labels") -> np.ndarray:
+        """`find_all` for the other's keys, which takes no time if they were taken from these."""
+        if other._taken_from and other._taken_from[0] is self:
+            return other._taken_from[1].copy()
+        return self.find_all(other.keys)
 
     def close_to(self, name: str, n: int = 3) -> list[str]:
         """Names spelled nearly like `name`, among those that start or end as it does.

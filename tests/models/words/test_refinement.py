@@ -40,7 +40,9 @@ def test_relatives_are_denoised_and_look_alikes_left_apart():
     truth = np.vstack([meanings, meanings + 0.3 * plural, rng.normal(size=meanings.shape)])
     x = unit((truth + 0.7 * rng.normal(size=truth.shape)).astype(np.float32))
     before, singulars, plurals, look_alikes = x.copy(), *np.split(np.arange(len(x)), 3)
-    move(x, relatives(names, False, np.full(len(x), 50), partial(pair_cosines, x, job=Job())), 1, Job())
+    move(
+        x, relatives(names, False, np.full(len(x), 50), partial(pair_cosines, x, job=Job()), Job()), 1, Job()
+    )
     gain = np.vecdot(x - before, unit(truth))
     assert gain[singulars].mean() > 0.04
     np.testing.assert_allclose(x[look_alikes], before[look_alikes], atol=1e-3)
@@ -59,7 +61,7 @@ def test_the_same_cosine_counts_under_a_reliable_alternation_and_not_under_a_dou
         closeness = np.where(stem == 1, 0.26, np.where(is_plural | (stem % 10 == 0), 0.7, 0))
         return np.where(stem == second % stems, closeness, 0)
 
-    links = relatives(names, False, np.full(len(names), 500), cosines)
+    links = relatives(names, False, np.full(len(names), 500), cosines, Job())
     assert [names[row] for row in links.targets[links.sources == 1]] == [STEMS[1] + "s"]
     assert len(links.targets[links.sources == 10]) == 2
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..._runtime.job import Job
 from ...steps.alternations import FEWEST_PAIRS, STEM_CLASSES, Cosines, WordPairs, chance_cosine, word_pairs
 from ...steps.reduction.refine import Links
 
@@ -15,7 +16,9 @@ DEFERENCE = 0.15  # The rarer word moves further, by this power of the ratio of 
 WORD_BYTES = 1000  # A word's pairs and its part of the slabs in use take this much memory.
 
 
-def relatives(names: Sequence[str], tagged: bool, frequencies: np.ndarray, cosines: Cosines) -> Links:
+def relatives(
+    names: Sequence[str], tagged: bool, frequencies: np.ndarray, cosines: Cosines, job: Job
+) -> Links:
     """Links to the words that differ from each word by an affix, and are used like it.
 
     A link weighs the root of its alternation's reliability, and counts only as far as the two words' own
@@ -23,9 +26,13 @@ def relatives(names: Sequence[str], tagged: bool, frequencies: np.ndarray, cosin
     learns nothing from "car". Prefixes and suffixes each count by how much the language uses them.
     """
     chance = max(chance_cosine(cosines, len(names), CHANCE), 1e-3)
+    ends = list(
+        job.workers.local.map(
+            lambda at_start: word_pairs(names, prefixes=at_start, tagged=tagged), (False, True)
+        )
+    )
     (suffixed, suffix_weights, by_suffix), (prefixed, prefix_weights, by_prefix) = (
-        _pairs_at_one_end(word_pairs(names, prefixes=prefixes, tagged=tagged), frequencies, cosines, chance)
-        for prefixes in (False, True)
+        _pairs_at_one_end(pairs, frequencies, cosines, chance) for pairs in ends
     )
     first = np.append(suffixed.first, prefixed.first)
     second = np.append(suffixed.second, prefixed.second)

@@ -12,7 +12,7 @@ from ...spaces.make_space import make_space, row_lengths
 from ...spaces.space import Space
 from ...spaces.text_rules import SUM, TextRule
 from ...steps.compare.measures import unit
-from ...steps.count.passages import frequent_words, term_document
+from ...steps.count.passages import frequent_words, term_document, word_rows
 from ...steps.margins import Margins
 from ...steps.matrix import Matrix
 from ...steps.reduction.dimensions import FEWEST_ROWS, choose_dims
@@ -20,7 +20,7 @@ from ...steps.reduction.reduce import Reduction
 from ...steps.reduction.refine import centre, move, pair_cosines, rewrite
 from ...steps.reduction.warm import WarmStart
 from ...steps.sparse import Sparse
-from ...steps.weighting import matrix_margins, topic_weights, weight
+from ...steps.weighting import row_margins, topic_weights, weight
 from .compression import compression
 from .coordination import coordinators, partners
 from .morphology import WORD_BYTES, relatives
@@ -47,10 +47,10 @@ def refined(
     if share and settings.spelling:
         job.scratch.require(WORD_BYTES * len(words), "the spelling step", "give --spelling 0")
         tagged = corpus.analyser.tokens == "tagged"
-        links = relatives(words.keys if tagged else words.names, tagged, margins.total, cosines)
+        links = relatives(words.keys if tagged else words.names, tagged, margins.total, cosines, job)
         move(vectors, links, share * settings.spelling, job)
     if share and settings.coordination:
-        rows = words.find_all(corpus.words.keys)
+        rows = word_rows(corpus.words.positions_of(words), len(corpus.words))
         if len(joining := coordinators(corpus, rows, cosines, job)):
             move(vectors, partners(corpus, rows, joining, cosines, job), share * settings.coordination, job)
             job.notes.append(f"Coordination was read from: {', '.join(corpus.words.take(joining))}.")
@@ -101,7 +101,7 @@ def build(
         reduction = _factored(corpus, settings, job, start)
         if not settings.refine:
             return reduction
-        return refined(reduction, corpus, matrix_margins(passages(), job)[0], settings, job)
+        return refined(reduction, corpus, row_margins(passages(), job), settings, job)
 
     reduction = job.stage("factoring", Reduction, vectors)
     weights = None if settings.reduction == "none" else topic_weights

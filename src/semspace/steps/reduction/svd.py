@@ -17,7 +17,7 @@ from ..matrix import Matrix
 from ..products import Operator
 from ..sparse import Sparse
 from ..transpose import transpose
-from .lanczos import Eigenpairs, eigenpairs, is_small
+from .lanczos import ROUGH, Eigenpairs, eigenpairs, is_small
 from .quick import quick_eigenpairs
 from .squares import squares_of
 
@@ -156,7 +156,8 @@ def factor(
     s = np.sqrt(pairs.values)
     other = None
     if left:
-        other = Operator(cells, job).times(pairs.vectors) if len(s) else np.empty((len(cells), 0))
+        half = quick and tolerance >= ROUGH
+        other = Operator(cells, job).times(pairs.vectors, half=half) if len(s) else np.empty((len(cells), 0))
         job.workers.local.each(partial(_divide, other, s.astype(other.dtype)), panels(other))
         if len(s) and s[0] > 1e3 * s[-1]:  # Dividing by a tiny s has magnified traces of the first columns.
             other, triangle = np.linalg.qr(other)
