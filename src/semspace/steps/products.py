@@ -14,7 +14,7 @@ from .._runtime.workers import spans
 from .slabs import halved, slab_of
 from .sparse import Sparse
 
-AHEAD = 64  # A row is prefetched this many cells before it is used.
+AHEAD = 32  # A row is prefetched this many cells before it is used.
 
 
 @kernel
@@ -27,10 +27,10 @@ def multiply(
         cell, end, even, odd = np.uint64(indptr[row]), np.uint64(indptr[row + 1]), zeros(x), zeros(x)
         while cell + one < end:
             coming = min(cell + np.uint64(AHEAD), last)
-            prefetch(x, indices[coming - one])
-            prefetch(x, indices[coming])
-            even = add_scaled(even, data[cell], load(x, indices[cell]))
-            odd = add_scaled(odd, data[cell + one], load(x, indices[cell + one]))
+            prefetch(x, np.uint32(indices[coming - one]))
+            prefetch(x, np.uint32(indices[coming]))
+            even = add_scaled(even, data[cell], load(x, np.uint32(indices[cell])))
+            odd = add_scaled(odd, data[cell + one], load(x, np.uint32(indices[cell + one])))
             cell += one + one
         if cell < end:
             even = add_scaled(even, data[cell], load(x, indices[cell]))
