@@ -5,11 +5,17 @@ import pytest
 import scipy.sparse as sp
 
 from semspace._runtime.job import Job
+from semspace.steps import slabs
 from semspace.steps.reduction import quick
 from semspace.steps.reduction.svd import factor
 from semspace.steps.sparse import Sparse
 
 K, SIDE = 60, 900
+
+
+@pytest.fixture(autouse=True)
+def every_matrix_is_large(monkeypatch):
+    monkeypatch.setattr(slabs, "MANY_CELLS", 0)
 
 
 def scattered(density):

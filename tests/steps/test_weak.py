@@ -5,6 +5,7 @@ from scipy.sparse.linalg import svds
 
 from semspace._runtime.job import Job
 from semspace._runtime.workers import Workers
+from semspace.steps import slabs
 from semspace.steps.reduction import weak
 from semspace.steps.sparse import Sparse
 
@@ -38,8 +39,9 @@ def no_whole_svd(monkeypatch):
     monkeypatch.setattr(weak, "factor", None)
 
 
-@pytest.mark.parametrize("seed", [0, 1])
-def test_rare_words_join_afterwards_and_the_factors_are_exact(seed, no_whole_svd):
+@pytest.mark.parametrize("seed, many_cells", [(0, slabs.MANY_CELLS), (1, 0)])
+def test_rare_words_join_afterwards_and_the_factors_are_exact(seed, many_cells, no_whole_svd, monkeypatch):
+    monkeypatch.setattr(slabs, "MANY_CELLS", many_cells)
     matrix = topical(seed)
     found = factors(matrix)
     assert_exact(matrix, found)

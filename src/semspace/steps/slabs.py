@@ -8,6 +8,8 @@ from .._runtime.jit import kernel
 from .._runtime.simd import CACHE_LINE, HALF, WIDTH, load, save
 from .._runtime.workers import Workers
 
+MANY_CELLS = 1 << 23
+
 
 def slab(rows: int, dtype: DTypeLike) -> np.ndarray:
     """Zeros, `WIDTH` wide, aligned so that a row touches as few cache lines as it can."""
@@ -32,6 +34,11 @@ def slab_of(dense: Stored, columns: slice, dtype: DTypeLike, workers: Workers | 
 def _copy(x: np.ndarray, out: np.ndarray) -> None:
     for row in range(len(x)):
         save(out, row, load(x, row))
+
+
+def is_worth_halving(cells: int) -> bool:
+    """Half precision magnifies the differences between processors, so a small matrix goes without."""
+    return cells >= MANY_CELLS
 
 
 def halved(x: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:

@@ -1,9 +1,9 @@
 """The largest eigenpairs of a Gram matrix G, to the accuracy that a model needs and no more.
 
-Lanczos spends its time on products with G and on keeping its vectors orthogonal. Where the products cost
-more, they are made in half precision: the rounding errors are independent, so they all but cancel in an
-eigenvalue. Where they cost less, each step takes two, on (G − shift)². That folds the small eigenvalues onto
-each other, and about two thirds as many vectors are needed.
+Lanczos spends its time on products with G and on keeping its vectors orthogonal. Where products are cheap,
+each step takes two, on (G − shift)². That folds the small eigenvalues onto each other, and about two thirds
+as many vectors are needed. Otherwise a large matrix's products are made in half precision: the rounding
+errors are independent, so they all but cancel in an eigenvalue.
 """
 
 from functools import partial
@@ -12,6 +12,7 @@ import numpy as np
 
 from ..._runtime.job import Job
 from ..gram import Gram
+from ..slabs import is_worth_halving
 from .basis import Basis
 from .lanczos import ROUGH, Eigenpairs, eigenpairs, normalise, random_slab
 
@@ -28,7 +29,8 @@ class _Product:
         self._gram, self._unit, self.size = gram, unit, 0.0
 
     def __call__(self, x: np.ndarray) -> np.ndarray:
-        x = self._gram(x, half=self.size < MILD, scale=1 / self._unit)
+        half = self.size < MILD and is_worth_halving(self._gram.cells)
+        x = self._gram(x, half=half, scale=1 / self._unit)
         self.size = float(np.sqrt(np.einsum("ij,ij->j", x, x).max()))
         return x
 

@@ -15,6 +15,7 @@ from ...steps.sparse import Vectors
 from ..gram import Gram, gram_slabs
 from ..matrix import Matrix
 from ..products import Operator
+from ..slabs import is_worth_halving
 from ..sparse import Sparse
 from ..transpose import transpose
 from .lanczos import ROUGH, Eigenpairs, eigenpairs, is_small
@@ -156,7 +157,7 @@ def factor(
     s = np.sqrt(pairs.values)
     other = None
     if left:
-        half = quick and tolerance >= ROUGH
+        half = quick and tolerance >= ROUGH and is_worth_halving(len(cells.data))
         other = Operator(cells, job).times(pairs.vectors, half=half) if len(s) else np.empty((len(cells), 0))
         job.workers.local.each(partial(_divide, other, s.astype(other.dtype)), panels(other))
         if len(s) and s[0] > 1e3 * s[-1]:  # Dividing by a tiny s has magnified traces of the first columns.

@@ -16,7 +16,7 @@ from ..._runtime.job import Job
 from ..._runtime.simd import WIDTH
 from ..._runtime.workers import one_blas_thread, spans
 from ..gram import Block, Gram
-from ..slabs import halved, slab, slab_of
+from ..slabs import halved, is_worth_halving, slab, slab_of
 from ..sparse import Sparse
 from ..tiles import add_gram
 from .lanczos import descending, is_small
@@ -86,10 +86,10 @@ def _short_columns(cells: Sparse, lengths: Squares, k: int, job: Job) -> np.ndar
     return np.asarray(is_short & (overlaps < JOINTLY * kth))
 
 
-def _folded(columns: slice, blocks: list[Block], vectors: Stored, height: int) -> np.ndarray:
+def _folded(columns: slice, blocks: list[Block], vectors: Stored, height: int, half: bool) -> np.ndarray:
     """A₂ᵀ A₁ times those columns of the vectors."""
-    out = slab(height, np.float32)
-    add_gram(blocks, halved(slab_of(vectors, columns, np.float32)), out)
+    x, out = slab_of(vectors, columns, np.float32), slab(height, np.float32)
+    add_gram(blocks, halved(x) if half else x, out)
     return out[:, : columns.stop - columns.start]
 
 
@@ -106,7 +106,8 @@ def _from_strong(
     if len(first.values) < k:
         return None
     require_slabs(job.workers.local.threads + 1, cells.width, job)
-    fold = partial(_folded, blocks=gram.others, vectors=first.vectors, height=height)
+    half = is_worth_halving(gram.cells)
+    fold = partial(_folded, blocks=gram.others, vectors=first.vectors, height=height, half=half)
     folded = list(map(scratch.set_aside, job.workers.map(fold, spans(k, WIDTH))))
     del gram, fold
     roots = np.sqrt(first.values)
