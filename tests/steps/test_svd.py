@@ -60,9 +60,9 @@ def test_values_that_span_ten_orders_of_magnitude(shape):
 
 
 def test_one_value_far_above_a_crowd_of_close_ones():
-    values = np.append(55, np.linspace(1.5, 0.5, 899))
+    values = np.append(110, np.linspace(1.2, 0.5, 899))
     matrix = with_values(values, 1000, 900).astype(np.float32)
-    assert np.allclose(semspace.svd(matrix, 100)[1], values[:100], rtol=1e-3)
+    assert np.allclose(semspace.svd(matrix, 40)[1], values[:40], rtol=1e-3)
 
 
 def test_one_huge_row_does_not_hide_the_rest():

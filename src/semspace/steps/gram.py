@@ -71,7 +71,7 @@ class Gram:
         self._blocks, self.others = list[Block](), list[Block]()
         blocks = cells.blocks(min(max(self.cells // (2 * self._groups) + 1, 1 << 16), 1 << 20))
         arrange = partial(_arranged, split=None if kept is None else ColumnSplit(kept), job=job)
-        for block, tiles, *other in job.workers.local.map(arrange, blocks):
+        for block, (tiles, *other) in job.workers.local.map(arrange, blocks):
             self._blocks.append((block, tiles))
             self.others += [(block, each) for each in other]
 
@@ -105,7 +105,7 @@ class Gram:
         return x
 
 
-def _arranged(block: Sparse, split: ColumnSplit | None, job: Job) -> tuple[Sparse, *tuple[Tiles, ...]]:
+def _arranged(block: Sparse, split: ColumnSplit | None, job: Job) -> tuple[Sparse, list[Tiles]]:
     """The block's kept columns, their tiles, and the tiles of any others."""
 
     def keep(array: np.ndarray) -> Stored:
@@ -114,7 +114,7 @@ def _arranged(block: Sparse, split: ColumnSplit | None, job: Job) -> tuple[Spars
         return aside if job.workers.remote else job.scratch.hold(aside)
 
     if split is None:
-        return block if job.workers.remote else block.held(job.scratch), Tiles.of(block, keep)
+        return block if job.workers.remote else block.held(job.scratch), [Tiles.of(block, keep)]
     own, other = split(block)
     stored = replace(own, indices=keep(np.asarray(own.indices)), data=keep(np.asarray(own.data)))
-    return stored, Tiles.of(own, keep), Tiles.of(other, keep)
+    return stored, [Tiles.of(own, keep), Tiles.of(other, keep)]

@@ -68,17 +68,9 @@ def _arrange(
 
 
 @kernel
-def _add_transposed(
-    starts: np.ndarray,
-    columns: np.ndarray,
-    sizes: np.ndarray,
-    rows: np.ndarray,
-    data: np.ndarray,
-    tile: int,
-    y: np.ndarray,
-    out: np.ndarray,
-) -> None:
+def _add_transposed(tiles: tuple[np.ndarray, ...], tile: int, y: np.ndarray, out: np.ndarray) -> None:
     """out += Bᵀ y for one tile B, with two sums as in `multiply`."""
+    starts, columns, sizes, rows, data = tiles
     one, end = np.uint64(1), np.uint64(starts[tile, 1])
     for run in range(np.uint64(starts[tile, 0]), np.uint64(starts[tile + 1, 0])):
         prefetch(out, columns[run + np.uint64(AHEAD)])
@@ -128,4 +120,4 @@ def add_gram(blocks: Iterable[tuple[Sparse, Tiles]], x: np.ndarray, out: np.ndar
         (indptr, indices, data), arrays = block.load(), tiles.load()
         for tile, first in enumerate(range(0, len(block), TILE_ROWS)):
             multiply(indptr[first : first + TILE_ROWS + 1], indices, data, x, y)
-            _add_transposed(*arrays, tile, y, out)
+            _add_transposed(arrays, tile, y, out)
