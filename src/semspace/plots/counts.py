@@ -64,11 +64,11 @@ def frequency_plot(table: Table) -> "Figure":
     periods, is_ordered = periods_of(table["period"], table), table.extras["ordered"]
     is_dense = is_ordered and len(periods) > MOST_TICKS
     # The interval of a group with little text would flatten all the rates, so it may run off the top.
-    highest = np.max(np.nan_to_num(numbers_of(table, "per_million")))
+    top = 2.5 * np.max(np.nan_to_num(numbers_of(table, "per_million"))) or np.inf
     if has_many_names(periods):
         series = {short_label(word): Table(own.columns | periods.columns) for word, own in words.items()}
         figure, axes = series_rows(series, "per_million", f"By {short_label(table.extras['by'])}", measure)
-        axes.set_xlim(0, min(axes.get_xlim()[1], 2.5 * highest or np.inf))
+        axes.set_xlim(0, min(axes.get_xlim()[1], top))
         return figure
     figure, axes = new_figure(size=(8.4 if is_dense else periods_width(periods), 4.6))
     places = np.arange(len(periods))
@@ -77,6 +77,8 @@ def frequency_plot(table: Table) -> "Figure":
         color, beside = COLORS[number], places + 0.07 * (number - (len(words) - 1) / 2)
         style = {"linestyle": "-" if is_ordered else "", "markersize": 2 if is_dense else 6, "clip_on": False}
         axes.vlines(beside, low, high, color=color, alpha=0.5)
+        if len(cut := beside[high > top]):
+            axes.scatter(cut, np.full(len(cut), top), marker="^", color=color, alpha=0.5, clip_on=False)
         axes.plot(beside, rate, marker=MARKERS[number], color=color, label=short_label(word), **style)
     keys = list(axes.lines)
     if (is_empty := np.isnan(rate)).any():
@@ -86,7 +88,7 @@ def frequency_plot(table: Table) -> "Figure":
         name_some_periods(axes, periods)
     else:
         name_periods(axes, periods)
-    axes.set(ylabel=measure, ylim=(0, min(axes.get_ylim()[1], 2.5 * highest or np.inf)))
+    axes.set(ylabel=measure, ylim=(0, min(axes.get_ylim()[1], top)))
     figure.legend(
         keys,
         [key.get_label() for key in keys],

@@ -50,6 +50,13 @@ def test_a_period_without_text_is_missing_and_one_without_the_word_is_zero(lette
     assert "no text" in svg(frequency_plot(table))
 
 
+def test_an_interval_that_runs_off_the_plot_ends_in_an_arrow():
+    rates = {"per_million": [10.0, 20.0], "low": [5.0, 1.0], "high": [15.0, 900.0]}
+    table = semspace.Table({"word": ["tea"] * 2, "period": ["1700", "1800"]} | rates, by="year", ordered=True)
+    axes = frequency_plot(table).axes[0]
+    assert axes.collections[-1].get_offsets().tolist() == [[1, axes.get_ylim()[1]]]
+
+
 def test_a_single_document_has_a_count_but_no_interval(letters):
     table = frequency(letters, "tea", by="year", groups=["1700", "2000"])
     assert [(row.count, row.low) for row in table] == [(2, None)] * 2
