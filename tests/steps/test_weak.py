@@ -58,6 +58,15 @@ def test_rare_words_that_are_strong_together_get_their_dimension(no_whole_svd, m
     assert np.isclose(np.square(found.right[-600:]).sum(), 1, atol=1e-3)
 
 
+def test_rare_words_lift_a_later_value_past_the_kth(monkeypatch):
+    monkeypatch.setattr(weak, "EACH_ROW", np.inf)
+    matrix = topical(0)
+    last = factors(matrix).s[-1]
+    passage = last * np.sqrt(np.append(0.98, np.full(100, 0.0005)), dtype=np.float32)
+    matrix = sp.block_diag([matrix, passage[None]], format="csr", dtype=np.float32)
+    assert_exact(matrix, factors(matrix))
+
+
 def test_columns_that_only_looked_weak_get_the_whole_svd():
     # Copies of one column make the kth column far longer than the kth singular value.
     matrix = topical(0)

@@ -51,13 +51,14 @@ def eigenpairs(
     start: np.ndarray | None = None,
     twice: bool = False,
     least: float = 0,
+    spare: int = 0,
 ) -> Eigenpairs:
     """Stops once every wanted pair has ‖G x − λ x‖ ≤ tolerance · λ.
 
     With basis Q, G Q = Q T + (the following slab) Eᵀ. A full basis shrinks to its best Ritz vectors and
     goes on, which bounds memory (thick restart: Wu & Simon 2000). With `twice` it runs on G², which takes
     fewer vectors, and finds the eigenvalues of largest size without their signs. It gives up, with no pairs,
-    if the kth value is under `least` when it first looks.
+    if the kth value is under `least` when it first looks. Up to `spare` more pairs follow, however rough.
     """
     if is_small(side, k):
         return _direct(gram, side, k, dtype)
@@ -90,7 +91,7 @@ def eigenpairs(
             last = vectors[-WIDTH:, :wanted]
             residual = np.sqrt(np.abs(np.einsum("ij,ij->j", last, rest @ last))) / ritz[:wanted]
             if (excess := residual.max(initial=0) / tolerance) <= 1:
-                found = _up_to_repeat(values[:wanted])
+                found = _up_to_repeat(values[: _resolved(values, k + spare)])
                 return Eigenpairs(values[:found].astype(np.float64), basis.combine(vectors[:, :found]))
         normalise(current, rest, scale, basis, rng)
         if size == capacity:

@@ -43,9 +43,12 @@ def quick_eigenpairs(
     job: Job,
     columns: np.ndarray,
     rows: np.ndarray,
+    spare: int = 0,
 ) -> Eigenpairs:
-    """`columns` and `rows` are the squared lengths of those of the matrix."""
-    solve = partial(eigenpairs, side=gram.side, k=k, dtype=np.float32, tolerance=tolerance, rng=rng, job=job)
+    """`columns` and `rows` are the squared lengths of those of the matrix. For `spare`, see `eigenpairs`."""
+    solve = partial(
+        eigenpairs, side=gram.side, k=k, dtype=np.float32, tolerance=tolerance, rng=rng, job=job, spare=spare
+    )
     kth_column, kth_row = (float(np.partition(squares, -k)[-k]) for squares in (columns, rows))
     if not min(kth_column, kth_row):
         return solve(gram)

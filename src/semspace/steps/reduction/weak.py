@@ -30,6 +30,7 @@ EACH_ROW = 0.012  # The weak columns add at most this share of it to the squared
 JOINTLY = 0.2  # The weak columns' own largest eigenvalue is held under this share of it.
 WORTHWHILE = 0.7  # The strong columns must be fewer than this share of the matrix's shorter side.
 MOST_SHARE = 0.02  # If the weak columns turn out to hold more of a vector, the whole matrix is factored.
+SPARE = 16  # The weak columns may lift a later value past the kth, so at least this many more are kept.
 
 
 def right_factors(cells: Sparse, k: int, *, seed: int, tolerance: float = TOLERANCE, job: Job) -> Factors:
@@ -100,15 +101,15 @@ def _from_strong(
     scratch, height = job.scratch, int(is_weak.sum())
     make_room(len(cells.data), cells.width - height, job)
     gram = Gram(cells, job, ~is_weak)
-    rng = np.random.default_rng(seed)
+    rng, spare = np.random.default_rng(seed), SPARE + -(k + SPARE) % WIDTH
     with one_blas_thread():
-        first = quick_eigenpairs(gram, k, tolerance, rng, job, squares.columns[~is_weak], squares.rows)
+        first = quick_eigenpairs(gram, k, tolerance, rng, job, squares.columns[~is_weak], squares.rows, spare)
     if len(first.values) < k:
         return None
     require_slabs(job.workers.local.threads + 1, cells.width, job)
     half = is_worth_halving(gram.cells)
     fold = partial(_folded, blocks=gram.others, vectors=first.vectors, height=height, half=half)
-    folded = list(map(scratch.set_aside, job.workers.map(fold, spans(k, WIDTH))))
+    folded = list(map(scratch.set_aside, job.workers.map(fold, spans(len(first.values), WIDTH))))
     del gram, fold
     roots = np.sqrt(first.values)
     with one_blas_thread():
@@ -116,7 +117,7 @@ def _from_strong(
         if (added.diagonal() > MOST_SHARE * first.values).any():
             return None
         values, mixes = descending(np.diag(first.values) + added)
-    s = np.sqrt(values)
+    s, mixes = np.sqrt(values[:k]), mixes[:, :k]
     of_strong = (mixes * roots[:, None] / s).astype(np.float32)
     of_weak = (mixes / roots[:, None] / s).astype(np.float32)
     out, before = scratch.result((cells.width, k), np.float32), np.append(0, np.cumsum(is_weak))
