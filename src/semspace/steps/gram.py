@@ -84,7 +84,7 @@ class Gram:
     ) -> np.ndarray:
         """scale · (Aᵀ A − shift) x for a slab x, which is used up. Threads or a cluster change no bit of it.
 
-        With `half`, x and A x are rounded to half precision on the way, which takes half the time.
+        With `half`, x and A x are rounded to half precision on the way, which halves what is read.
         """
         workers, spare = self._job.workers, self._spare.setdefault(x.dtype, [])
         groups = [self._blocks[first :: self._groups] for first in range(self._groups)]

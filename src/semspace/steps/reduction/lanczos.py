@@ -58,10 +58,10 @@ def eigenpairs(
     With basis Q, G Q = Q T + (the following slab) Eᵀ. A full basis shrinks to its best Ritz vectors and
     goes on, which bounds memory (thick restart: Wu & Simon 2000). With `twice` it runs on G², which takes
     fewer vectors, and finds the eigenvalues of largest size without their signs. It gives up, with no pairs,
-    if the kth value is under `least` when it first looks. Up to `spare` more pairs follow, however rough.
+    if the kth value is under `least` when it first looks. Up to `spare` rougher pairs above it follow.
     """
     if is_small(side, k):
-        return _direct(gram, side, k, dtype)
+        return _direct(gram, side, k + spare, dtype)
     # With a tenth more room, the usual tolerance takes one restart and not two, or none on G².
     capacity = _fewest(k) + (_fewest(k) // (10 * WIDTH) * WIDTH if tolerance < ROUGH else 0)
     kept = (k + (_fewest(k) - k) // 4) // WIDTH * WIDTH + WIDTH
@@ -91,7 +91,7 @@ def eigenpairs(
             last = vectors[-WIDTH:, :wanted]
             residual = np.sqrt(np.abs(np.einsum("ij,ij->j", last, rest @ last))) / ritz[:wanted]
             if (excess := residual.max(initial=0) / tolerance) <= 1:
-                found = _up_to_repeat(values[: _resolved(values, k + spare)])
+                found = _up_to_repeat(values[: _resolved(values[values >= least], k + spare)])
                 return Eigenpairs(values[:found].astype(np.float64), basis.combine(vectors[:, :found]))
         normalise(current, rest, scale, basis, rng)
         if size == capacity:
@@ -116,7 +116,7 @@ def descending(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _resolved(values: np.ndarray, k: int) -> int:
-    return int((values[:k] > max(values[0], 0) * RESOLVED[values.dtype]).sum())
+    return int((values[:k] > values.max(initial=0) * RESOLVED[values.dtype]).sum())
 
 
 def _up_to_repeat(values: np.ndarray) -> int:

@@ -14,10 +14,10 @@ from ..._runtime.job import Job
 from ..gram import Gram
 from ..slabs import is_worth_halving
 from .basis import Basis
-from .lanczos import ROUGH, Eigenpairs, eigenpairs, normalise, random_slab
+from .lanczos import ROUGH, Eigenpairs, eigenpairs, is_small, normalise, random_slab
 
 # These three are multiples of a guess at the kth eigenvalue.
-CUT = 0.75  # Eigenvalues up to here are folded. On text, that eigenvalue is seldom under 0.9.
+CUT = 0.75  # Eigenvalues up to here are folded. On text, the kth is seldom under 0.9.
 WIDEST = 200  # Beside a larger eigenvalue, either short cut would drown the kth in rounding.
 MILD = 16  # Half precision waits until the products are this small, since its errors grow with them.
 
@@ -50,7 +50,7 @@ def quick_eigenpairs(
         eigenpairs, side=gram.side, k=k, dtype=np.float32, tolerance=tolerance, rng=rng, job=job, spare=spare
     )
     kth_column, kth_row = (float(np.partition(squares, -k)[-k]) for squares in (columns, rows))
-    if not min(kth_column, kth_row):
+    if is_small(gram.side, k) or not min(kth_column, kth_row):
         return solve(gram)
     guess = max(kth_column, kth_row)
     product, nothing = _Product(gram, guess), Basis(gram.side, 0, np.float32, job)
