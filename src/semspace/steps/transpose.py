@@ -8,6 +8,7 @@ from .._runtime.workers import weighted_spans
 from .sparse import Sparse
 
 BLOCK_CELLS = 1 << 22
+JOINED_CELLS = 1 << 20
 
 
 @kernel
@@ -50,19 +51,6 @@ def _append(
             free[row] += 1
 
 
-def _side_by_side(parts: list[Sparse]) -> Sparse:
-    """Join the same rows of matrices whose columns follow one another."""
-    indptr = np.sum([part.indptr for part in parts], axis=0)
-    indices, data, free = (
-        np.empty(indptr[-1], np.int32),
-        np.empty(indptr[-1], parts[0].data.dtype),
-        indptr.copy(),
-    )
-    for part in parts:
-        _append(*part.load(), free, indices, data)
-    return Sparse(indptr, indices, data, parts[-1].width)
-
-
 def transpose(cells: Sparse, job: Job) -> Sparse:
     """Each block is transposed alone, then ranges of rows are gathered from all. Indices come out sorted."""
     scratch, height = job.scratch, cells.width
@@ -73,5 +61,16 @@ def transpose(cells: Sparse, job: Job) -> Sparse:
     if len(parts) == 1:
         return parts[0]
     indptr = sum((part.indptr for part in parts), np.zeros(height + 1, np.int64))
-    ranges = ([part[rows] for part in parts] for rows in weighted_spans(indptr, BLOCK_CELLS))
-    return Sparse.stack(job.workers.map(_side_by_side, ranges), len(cells), cells.data.dtype, scratch)
+    room = scratch.file if job.workers.remote else scratch.empty
+    indices, data = (room((indptr[-1],), dtype) for dtype in (np.int32, cells.data.dtype))
+
+    def join(rows: slice) -> None:
+        own = slice(indptr[rows.start], indptr[rows.stop])
+        joined = [np.empty(own.stop - own.start, array.dtype) for array in (indices, data)]
+        free = indptr[rows] - own.start
+        for part in parts:
+            _append(*part[rows].load(), free, *joined)
+        indices[own], data[own] = joined
+
+    job.workers.local.each(join, weighted_spans(indptr, JOINED_CELLS))
+    return Sparse(indptr, indices, data, len(cells))
