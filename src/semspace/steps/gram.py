@@ -116,5 +116,6 @@ def _arranged(block: Sparse, split: ColumnSplit | None, job: Job) -> tuple[Spars
     if split is None:
         return block if job.workers.remote else block.held(job.scratch), [Tiles.of(block, keep)]
     own, other = split(block)
-    stored = replace(own, indices=keep(np.asarray(own.indices)), data=keep(np.asarray(own.data)))
+    indices = np.asarray(own.indices, np.uint16 if own.width <= 1 << 16 else np.int32)
+    stored = replace(own, indices=keep(indices), data=keep(np.asarray(own.data)))
     return stored, [Tiles.of(own, keep), Tiles.of(other, keep)]
