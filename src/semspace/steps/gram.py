@@ -1,7 +1,6 @@
 """The product Aᵀ A x, which an SVD repeats dozens of times."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -13,12 +12,12 @@ from .._runtime.workers import Workers, spans
 from .column_split import ColumnSplit
 from .slabs import halved, slab
 from .sparse import Sparse
-from .tiles import Tiles, add_gram
+from .tiles import Rows, Tiles, add_gram
 
 CELLS_PER_SUM = 40  # A group adds up its own product, which pays once it has this many cells a column.
 MOST_GROUPS = 64
 _SUM_BYTES = 1 << 19  # The tasks' products are added in pieces of this size.
-Block = tuple[Sparse, Tiles]
+Block = tuple[Rows, Tiles]
 
 
 def _pairwise_sum(slabs: Iterator[np.ndarray], count: int, spare: list[np.ndarray]) -> np.ndarray:
@@ -105,7 +104,7 @@ class Gram:
         return x
 
 
-def _arranged(block: Sparse, split: ColumnSplit | None, job: Job) -> tuple[Sparse, list[Tiles]]:
+def _arranged(block: Sparse, split: ColumnSplit | None, job: Job) -> tuple[Rows, list[Tiles]]:
     """The block's kept columns, their tiles, and the tiles of any others."""
 
     def keep(array: np.ndarray) -> Stored:
@@ -114,8 +113,9 @@ def _arranged(block: Sparse, split: ColumnSplit | None, job: Job) -> tuple[Spars
         return aside if job.workers.remote else job.scratch.hold(aside)
 
     if split is None:
-        return block if job.workers.remote else block.held(job.scratch), [Tiles.of(block, keep)]
+        held = block if job.workers.remote else block.held(job.scratch)
+        return (job.share(held.indptr), held.indices, held.data), [Tiles.of(block, keep)]
     own, other = split(block)
     indices = np.asarray(own.indices, np.uint16 if own.width <= 1 << 16 else np.int32)
-    stored = replace(own, indices=keep(indices), data=keep(np.asarray(own.data)))
-    return stored, [Tiles.of(own, keep), Tiles.of(other, keep)]
+    rows = keep(own.indptr), keep(indices), keep(np.asarray(own.data))
+    return rows, [Tiles.of(own, keep), Tiles.of(other, keep)]

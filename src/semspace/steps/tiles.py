@@ -19,6 +19,7 @@ from .sparse import Sparse
 
 TILE_ROWS = 4096
 AHEAD = 8  # A column's row of a slab is prefetched this many columns before it is used.
+Rows = tuple[Stored, Stored, Stored]  # the arrays of a `Sparse`, of which a cluster is sent only the paths
 
 
 @kernel
@@ -113,11 +114,11 @@ class Tiles:
         return tuple(map(np.asarray, (self.starts, self.columns, self.sizes, self.rows, self.data)))
 
 
-def add_gram(blocks: Iterable[tuple[Sparse, Tiles]], x: np.ndarray, out: np.ndarray) -> None:
+def add_gram(blocks: Iterable[tuple[Rows, Tiles]], x: np.ndarray, out: np.ndarray) -> None:
     """out += Bᵀ A x, given blocks of A, each with the same rows of B. A x is rounded as x is."""
     y = slab(TILE_ROWS, x.dtype)
-    for block, tiles in blocks:
-        (indptr, indices, data), arrays = block.load(), tiles.load()
-        for tile, first in enumerate(range(0, len(block), TILE_ROWS)):
+    for rows, tiles in blocks:
+        (indptr, indices, data), arrays = map(np.asarray, rows), tiles.load()
+        for tile, first in enumerate(range(0, len(indptr) - 1, TILE_ROWS)):
             multiply(indptr[first : first + TILE_ROWS + 1], indices, data, x, y)
             _add_transposed(arrays, tile, y, out)

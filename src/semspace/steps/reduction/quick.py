@@ -26,7 +26,7 @@ class _Product:
     """G x over `unit`, in half precision once the strongest eigenvectors have left the slabs."""
 
     def __init__(self, gram: Gram, unit: float) -> None:
-        self._gram, self._unit, self.size = gram, unit, 0.0
+        self._gram, self._unit, self.size = gram, unit, np.inf
 
     def __call__(self, x: np.ndarray) -> np.ndarray:
         half = self.size < MILD and is_worth_halving(self._gram.cells)
@@ -53,20 +53,25 @@ def quick_eigenpairs(
     if is_small(gram.side, k) or not min(kth_column, kth_row):
         return solve(gram)
     guess = max(kth_column, kth_row)
-    product, nothing = _Product(gram, guess), Basis(gram.side, 0, np.float32, job)
-    # The start favours the long columns, and two products draw the strongest eigenvectors into it.
     start = random_slab(gram.side, np.float32, rng)
-    start *= np.clip(columns / kth_column, 0.1, 1)[:, None] ** 2
-    for _ in range(2):
-        normalise(start, nothing.orthogonalise(product(start))[1], 0, nothing, rng)
-    is_rough, shift = tolerance >= ROUGH, 0.0
-    if product.size > WIDEST and not is_rough:
+    start *= np.clip(columns / kth_column, 0.1, 1)[:, None] ** 2  # Long columns are likely to matter.
+    product, shift = _Product(gram, guess), 0.0
+    if tolerance >= ROUGH:
+        pairs = solve(product, start=start)
+    elif _sharpen(start, _Product(gram, guess), rng, job) > WIDEST:
         return solve(gram, start=start)
-    if gram.cells < k * gram.side and not is_rough:
+    elif gram.cells < k * gram.side:
         shift = CUT / 2  # Zeros fold to the size of the shift, so the kth value must be clear of it.
         folded = partial(gram, scale=1 / guess, shift=shift * guess)
         pairs = solve(folded, start=start, twice=True, least=1.1 * shift)
     else:
-        product.size = np.inf  # A vector that lies in one column would keep that column's rounding error.
-        pairs = solve(product, start=start, least=0 if is_rough else CUT / 2)
+        pairs = solve(product, start=start, least=CUT / 2)
     return Eigenpairs((pairs.values + shift) * guess, pairs.vectors) if len(pairs.values) else solve(gram)
+
+
+def _sharpen(start: np.ndarray, product: _Product, rng: np.random.Generator, job: Job) -> float:
+    """Draw the strongest eigenvectors into the start, and return about the largest eigenvalue."""
+    nothing, product.size = Basis(len(start), 0, np.float32, job), 0  # A start need not be exact.
+    for _ in range(2):
+        normalise(start, nothing.orthogonalise(product(start))[1], 0, nothing, rng)
+    return product.size
